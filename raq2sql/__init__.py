@@ -1,0 +1,1 @@
+"""Extract data from web pages by where a reader sees it."""

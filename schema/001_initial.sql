@@ -1,0 +1,103 @@
+CREATE TABLE snapshots (
+    snapshot_id VARCHAR NOT NULL,
+    page VARCHAR NOT NULL,
+    captured_at TIMESTAMP NOT NULL,
+    layout_id BIGINT,            -- null when the capture failed
+    error VARCHAR,
+    url VARCHAR,
+    final_url VARCHAR,
+    redirected BOOLEAN NOT NULL,
+    http_status INTEGER,
+    title VARCHAR,
+    lang VARCHAR,
+    viewport_width INTEGER,
+    viewport_height INTEGER,
+    locale VARCHAR,
+    timezone VARCHAR,
+    browser VARCHAR,
+    warnings VARCHAR[] NOT NULL
+);
+
+CREATE TABLE screenshots (snapshot_id VARCHAR NOT NULL, image BLOB NOT NULL);
+
+CREATE TABLE layouts (
+    layout_id BIGINT NOT NULL,   -- rises with each new layout, so that a scan can skip by it
+    digest VARCHAR NOT NULL,
+    text BLOB NOT NULL           -- all the page's text in UTF-8; a blob, because slicing one takes constant time
+);
+
+CREATE TABLE elements (
+    layout_id BIGINT NOT NULL,
+    box_id INTEGER NOT NULL,     -- document order, from 0
+    parent INTEGER NOT NULL,     -- -1 for the root
+    last_id INTEGER NOT NULL,    -- its last descendant, or itself
+    twin_id INTEGER NOT NULL,    -- shared by nested boxes with the same rectangle and text
+    tag VARCHAR NOT NULL,
+    display VARCHAR NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    text_start INTEGER NOT NULL, -- bytes of layouts.text before its text
+    text_length INTEGER NOT NULL,
+    text_key BIGINT NOT NULL,    -- hash of the folded text
+    bold BOOLEAN NOT NULL,
+    struck BOOLEAN NOT NULL,
+    font_size DOUBLE NOT NULL,
+    color VARCHAR NOT NULL,
+    rtl BOOLEAN NOT NULL,
+    lang VARCHAR,
+    layer INTEGER NOT NULL,
+    pane INTEGER NOT NULL,
+    scrolled_out BOOLEAN NOT NULL,
+    table_first INTEGER NOT NULL, -- the box ids of the table or list that it heads
+    table_last INTEGER NOT NULL,
+    id VARCHAR,
+    class VARCHAR,               -- with single spaces
+    href VARCHAR,
+    src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL  -- all but id and class
+);
+
+CREATE TABLE runs (
+    layout_id BIGINT NOT NULL,
+    box_id INTEGER NOT NULL,
+    text_start INTEGER NOT NULL,
+    text_length INTEGER NOT NULL,
+    gap TINYINT NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    -- Null for a run of one line.
+    first_x1 INTEGER, first_x2 INTEGER, first_y2 INTEGER, last_x1 INTEGER, last_x2 INTEGER, last_y1 INTEGER
+);
+
+-- Every reading of the page's text: phrases, their parts, and the empty places where a value could stand.
+CREATE TABLE readings (
+    layout_id BIGINT NOT NULL,
+    phrase_id INTEGER NOT NULL,  -- reading order, from 0
+    kind TINYINT NOT NULL,       -- 0 a phrase, 1 a lead-in of one, 2 another part of one, 3 an empty place
+    whole_id INTEGER NOT NULL,   -- the phrase that it is, or is part of
+    line INTEGER NOT NULL,       -- shared by phrases that start side by side
+    box_id INTEGER NOT NULL,     -- the innermost element that holds it
+    text VARCHAR NOT NULL,
+    text_key BIGINT NOT NULL,
+    label INTEGER NOT NULL,      -- 0, or a code for the way in which it is marked as a label
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
+    -- The edges that face its neighbours on a line.
+    left_x INTEGER NOT NULL, left_y1 INTEGER NOT NULL, left_y2 INTEGER NOT NULL,
+    right_x INTEGER NOT NULL, right_y1 INTEGER NOT NULL, right_y2 INTEGER NOT NULL,
+    bold BOOLEAN NOT NULL,
+    struck BOOLEAN NOT NULL,
+    font_size DOUBLE NOT NULL,
+    color VARCHAR NOT NULL,
+    lang VARCHAR,
+    layer INTEGER NOT NULL,
+    pane INTEGER NOT NULL,
+    scrolled_out BOOLEAN NOT NULL,
+    table_first INTEGER NOT NULL,
+    table_last INTEGER NOT NULL,
+    tag VARCHAR NOT NULL,
+    tags VARCHAR NOT NULL,       -- of every element that holds only it, with single spaces
+    id VARCHAR,
+    class VARCHAR,
+    href VARCHAR,
+    src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+);
