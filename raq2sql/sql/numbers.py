@@ -36,7 +36,7 @@ _COMMA_WHOLE = rf"(?:{_LEAD}(?:,\d{{3}}){{0,3}}|[1-9]\d?(?:,\d\d){{1,5}}),\d{{3}
 _POINT_WHOLE = rf"{_LEAD}(?:\.\d{{3}}){{1,4}}"
 _WHOLE = f"{_PLAIN_WHOLE}|{_COMMA_WHOLE}|{_POINT_WHOLE}"
 _FIGURE = (
-    rf"(?:{_PLAIN_WHOLE})(?:[.,{ARABIC_POINT}]\d+)?|{_COMMA_WHOLE}(?:\.\d+)?|{_POINT_WHOLE}(?:,\d+)?|\.\d+"
+    rf"(?:{_PLAIN_WHOLE})(?:[.,{ARABIC_POINT}]\d+)?|{_COMMA_WHOLE}(?:\.\d+)?|{_POINT_WHOLE}(?:,\d+)?|\B\.\d+"
 )
 _BEFORE = rf"(?:\( ?)?(?:[{MINUS}+] ?)?(?:(?:{CURRENCY} ?)+(?:[{MINUS}+(] ?)?)?"
 _UNIT = rf'[ /]*[{LETTERS}{CURRENCY_SIGNS}%‰°℃"″][.²³]?'
