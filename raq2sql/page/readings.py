@@ -1,0 +1,160 @@
+"""Give each phrase, and each part of one, its rectangles and the element that holds it."""
+
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from raq2sql.page.leads import COLONS
+from raq2sql.page.phrases import Phrase
+from raq2sql.page.tree import INLINE, PICTURES, Rect, Tree
+
+Side = tuple[int, int, int]  # an edge's x, top and bottom
+
+_NARROWEST_CELL = 24
+
+
+class Kind(IntEnum):
+    PHRASE = 0
+    LEAD = 1
+    REST = 2
+    EMPTY = 3
+
+
+@dataclass(slots=True)
+class Reading:
+    kind: Kind
+    text: str
+    first: int  # its runs
+    last: int
+    holders: list[int]  # innermost first; all but perhaps the first hold nothing else
+    ink: Rect
+    slot: Rect
+    left: Side
+    right: Side
+    line_height: int
+    parts: list["Reading"] = field(default_factory=list)
+    label: int = 0
+    look: int = 0
+
+
+def place_phrases(tree: Tree, phrases: list[Phrase]) -> list[Reading]:
+    placer = _Placer(tree, phrases)
+    readings = []
+    for phrase in phrases:
+        whole = placer.reading(Kind.PHRASE, phrase.text, phrase.first, phrase.last, phrase.alone)
+        for part in phrase.parts:
+            kind = Kind.LEAD if part.lead else Kind.REST
+            alone = phrase.alone and placer.fills_its_lines(part.first, part.last, phrase)
+            whole.parts.append(placer.reading(kind, part.text, part.first, part.last, alone))
+        if whole.parts:
+            placer.face_each_other(whole)
+        readings.append(whole)
+    return readings
+
+
+class _Placer:
+    def __init__(self, tree: Tree, phrases: list[Phrase]) -> None:
+        self.tree = tree
+        self.runs = tree.runs
+        self.elements = tree.elements
+        # Bullets and stray colons do not stop a cell from holding "only" its phrase.
+        self.first_run, self.last_run = tree.spans(
+            run for phrase in phrases for run in range(phrase.first, phrase.last + 1)
+        )
+
+    def fills_its_lines(self, first: int, last: int, phrase: Phrase) -> bool:
+        gap = self.runs.gap
+        return (first == phrase.first or gap[first] > 1) and (last == phrase.last or gap[last + 1] > 1)
+
+    def reading(self, kind: Kind, text: str, first: int, last: int, alone: bool) -> Reading:
+        runs, tree = self.runs, self.tree
+        ink, top_line, bottom_line = self._ink(first, last)
+        end = last - 1 if last > first and runs.text[last] in COLONS else last
+        holder = tree.common_ancestor(runs.box_id[first], runs.box_id[end])
+        cells = None
+        if self.elements.display[holder] == "table-row":
+            cells = [tree.rect(tree.enclosing(runs.box_id[run], "table-cell")) for run in (first, last)]
+            holder = runs.box_id[max(range(first, last + 1), key=lambda run: len(runs.text[run]))]
+        holders, slot = self._holders(holder, first, last, ink)
+        if cells:
+            slot = _union(*cells)
+        right_to_left = self.elements.rtl[holder]
+        if slot is None and not alone and top_line[3] < ink[3] - 2:
+            # It wraps among other text, so it meets one neighbour on its first line and one on its last.
+            left, right = (bottom_line, top_line) if right_to_left else (top_line, bottom_line)
+            slot = (ink[0], ink[1], right[2], ink[3]) if right_to_left else (left[0], *ink[1:])
+            sides = (left[0], left[1], left[3]), (right[2], right[1], right[3])
+        else:
+            if slot is None:
+                x1, _, x2, _ = _union(ink, tree.rect(tree.box[holder])) if alone else ink
+                slot = (x1, ink[1], x2, ink[3])
+            x1, x2 = (ink[0], top_line[2]) if right_to_left else (top_line[0], ink[2])
+            sides = (x1, slot[1], slot[3]), (x2, slot[1], slot[3])
+        return Reading(kind, text, first, last, holders, ink, slot, *sides, top_line[3] - top_line[1])
+
+    def face_each_other(self, whole: Reading) -> None:
+        """A value that starts on the line after its label, only for lack of room, is still beside it."""
+        for lead, rest in zip(whole.parts, whole.parts[1:], strict=False):
+            wrapped = self.runs.gap[rest.first] <= 1 and self.tree.distance(lead.last, rest.first) is None
+            if wrapped and self.elements.rtl[whole.holders[0]]:
+                rest.right = lead.left
+            elif wrapped:
+                rest.left = lead.right
+
+    def _ink(self, first: int, last: int) -> tuple[Rect, Rect, Rect]:
+        """The rectangles of all its text, of its first line and of its last."""
+        runs = self.runs
+        top = runs.first_x1[first], runs.y1[first], runs.first_x2[first], runs.first_y2[first]
+        bottom = runs.last_x1[last], runs.last_y1[last], runs.last_x2[last], runs.y2[last]
+        if first == last:
+            return (runs.x1[first], runs.y1[first], runs.x2[first], runs.y2[first]), top, bottom
+        span = slice(first, last + 1)
+        ink = min(runs.x1[span]), min(runs.y1[span]), max(runs.x2[span]), max(runs.y2[span])
+        for run in range(first + 1, last + 1):
+            if runs.y1[run] + runs.first_y2[run] > 2 * top[3] and 2 * runs.y1[run] > top[1] + top[3]:
+                break
+            top = _union(top, (runs.first_x1[run], runs.y1[run], runs.first_x2[run], runs.first_y2[run]))
+        for run in range(last - 1, first - 1, -1):
+            if runs.last_y1[run] + runs.y2[run] < 2 * bottom[1] and 2 * runs.y2[run] < bottom[1] + bottom[3]:
+                break
+            bottom = _union(bottom, (runs.last_x1[run], runs.last_y1[run], runs.last_x2[run], runs.y2[run]))
+        return ink, top, bottom
+
+    def _holders(self, element: int, first: int, last: int, ink: Rect) -> tuple[list[int], Rect | None]:
+        """The elements that hold only these runs, and the slot: the rectangle of the outermost box."""
+        elements, parent = self.elements, self.tree.parent
+        middle_x, middle_y = (ink[0] + ink[2]) // 2, (ink[1] + ink[3]) // 2
+        holders, slot, kept, settled = [element], None, 1, False
+        while element > 0 and self.first_run[element] >= first and self.last_run[element] <= last:
+            if elements.tag[element] in ("body", "html"):
+                break
+            if element != holders[0]:
+                holders.append(element)
+            display = elements.display[element]
+            if not settled or display == "table-cell":
+                kept = len(holders)
+                if display not in INLINE:
+                    rect = self.tree.rect(element)
+                    if rect[0] <= middle_x <= rect[2] and rect[1] <= middle_y <= rect[3]:
+                        slot = rect
+                    # A row whose other cells are empty holds only this text too, but it is no slot.
+                    settled = self._has_empty_cell_beside(element)
+                    if settled and display == "table-cell":
+                        break
+            element = parent[element]
+        return holders[:kept], slot
+
+    def _has_empty_cell_beside(self, element: int) -> bool:
+        elements = self.elements
+        if elements.display[element] == "table-cell":
+            return len(self.tree.children[self.tree.parent[element]]) > 1
+        return any(
+            self.last_run[other] < 0
+            and elements.tag[other] not in PICTURES
+            and elements.x2[other] - elements.x1[other] > _NARROWEST_CELL
+            and self.tree.beside(element, other)
+            for other in self.tree.neighbours(element)
+        )
+
+
+def _union(one: Rect, other: Rect) -> Rect:
+    return min(one[0], other[0]), min(one[1], other[1]), max(one[2], other[2]), max(one[3], other[3])
