@@ -1,5 +1,6 @@
 """How people write numbers: the facts behind `number()`, as pieces of RE2 expressions."""
 
+LONGEST_TEXT = 60  # more is a sentence, and a risk to regex engines that backtrack
 MINUS = "-−–"  # opens a character class, so the hyphen is literal
 RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 SPACES = r"\s\pZ\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}"  # with marks of direction

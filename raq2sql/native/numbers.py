@@ -14,6 +14,7 @@ from raq2sql.language.numerals import (
     FULL_WIDTH,
     FULL_WIDTH_SHIFT,
     LETTERS,
+    LONGEST_TEXT,
     MINUS,
     OTHER_LETTERS,
     PLAIN_GROUP_MARKS,
@@ -35,7 +36,7 @@ def number(text: str | None, lang: str | None) -> float | None:
         return None
     text = _regex(f"[{SPACES}]+").sub(" ", "".join(map(_in_ascii, text))).strip(" ")
     found = _regex(rf"\B\.\d+|\d(?:[\d{_MARKS}]*\d)?").search(text)
-    if not found:
+    if not found or len(text) > LONGEST_TEXT:
         return None
     before, figure, after = text[: found.start()], found.group(), text[found.end() :]
     if not _reads_as_amount(before, after) or _is_something_else(before, figure, after):

@@ -17,6 +17,7 @@ from raq2sql.language.numerals import (
     FULL_WIDTH,
     FULL_WIDTH_SHIFT,
     LETTERS,
+    LONGEST_TEXT,
     MINUS,
     OTHER_LETTERS,
     PLAIN_GROUP_MARKS,
@@ -56,7 +57,7 @@ _SPOILERS = (
     r"[/\x{600}-\x{6ff}]\.\d",  # the point may belong to the currency
 )
 _PATTERNS = {
-    "plain": rf"[$£€]?(?:0|{_LEAD}(?:\d{{0,6}}|(?:,\d{{3}}){{1,3}}))(?:\.\d+)?%?",
+    "plain": rf"[$£€]?(?:0|{_LEAD}(?:\d{{0,6}}|(?:,\d{{3}}){{1,3}}))(?:\.\d{{1,6}})?%?",
     "foreign": r"[\x{660}-\x{1c59}\x{a620}-\x{abf9}\x{ff01}-\x{ff5e}]",
     "spaces": f"[{SPACES}]+",
     "shape": f"{_BEFORE}(?:{_FIGURE}){_AFTER}",
@@ -87,6 +88,7 @@ ELSE LIST_TRANSFORM(
         ELSE glyph END
     ), '') ELSE $text END, $spaces, ' ', 'g'), ' ')],
   LAMBDA shown: CASE
+    WHEN LENGTH(shown) > {LONGEST_TEXT} THEN NULL
     WHEN NOT REGEXP_FULL_MATCH(shown, $shape) OR REGEXP_MATCHES(shown, $spoilers) THEN NULL
     WHEN NOT REGEXP_MATCHES(shown, $cents) THEN TRY_CAST(REPLACE(REPLACE(REGEXP_REPLACE(REPLACE(
       REGEXP_EXTRACT(shown, $figure),
