@@ -1,8 +1,11 @@
+-- One row: the number of the last file of this folder that was applied.
+CREATE TABLE raq2sql_version (version INTEGER NOT NULL);
+
 CREATE TABLE snapshots (
     snapshot_id VARCHAR NOT NULL,
     page VARCHAR NOT NULL,
     captured_at TIMESTAMP NOT NULL,
-    layout_id BIGINT,            -- null when the capture failed
+    layout_id BIGINT,
     error VARCHAR,
     url VARCHAR,
     final_url VARCHAR,
@@ -17,6 +20,24 @@ CREATE TABLE snapshots (
     browser VARCHAR,
     warnings VARCHAR[] NOT NULL
 );
+COMMENT ON TABLE snapshots IS 'One row for each attempt to capture a page';
+COMMENT ON COLUMN snapshots.snapshot_id IS 'Unique across machines';
+COMMENT ON COLUMN snapshots.page IS 'The URL asked for, the file''s absolute path, or the name given';
+COMMENT ON COLUMN snapshots.captured_at IS 'When it was captured, in UTC';
+COMMENT ON COLUMN snapshots.layout_id IS 'What the page showed, shared by snapshots that saw the same; null if the capture failed';
+COMMENT ON COLUMN snapshots.error IS 'Why the capture failed; null if it did not';
+COMMENT ON COLUMN snapshots.url IS 'The address asked for';
+COMMENT ON COLUMN snapshots.final_url IS 'The address reached';
+COMMENT ON COLUMN snapshots.redirected IS 'Whether the capture ended at another page';
+COMMENT ON COLUMN snapshots.http_status IS 'The status of the response; null for a file';
+COMMENT ON COLUMN snapshots.title IS 'The document''s title';
+COMMENT ON COLUMN snapshots.lang IS 'The document''s language';
+COMMENT ON COLUMN snapshots.viewport_width IS 'The window''s width, in CSS pixels';
+COMMENT ON COLUMN snapshots.viewport_height IS 'The window''s height, in CSS pixels';
+COMMENT ON COLUMN snapshots.locale IS 'The browser''s locale';
+COMMENT ON COLUMN snapshots.timezone IS 'The browser''s time zone';
+COMMENT ON COLUMN snapshots.browser IS 'The browser''s version';
+COMMENT ON COLUMN snapshots.warnings IS 'What may make this capture differ from what a reader saw';
 
 CREATE TABLE screenshots (snapshot_id VARCHAR NOT NULL, image BLOB NOT NULL);
 
@@ -77,7 +98,8 @@ CREATE TABLE readings (
     box_id INTEGER NOT NULL,     -- the innermost element that holds it
     text VARCHAR NOT NULL,
     text_key BIGINT NOT NULL,
-    label INTEGER NOT NULL,      -- 0, or a code for the way in which it is marked as a label
+    label TINYINT NOT NULL,      -- 0 no label, 1 a label to an anchor of the same look, 2 always a label
+    look INTEGER NOT NULL,       -- equal for readings of one page that are styled alike
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
     -- The edges that face its neighbours on a line.

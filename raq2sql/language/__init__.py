@@ -1,0 +1,1 @@
+"""RAQuery: from its text to a checked plan."""

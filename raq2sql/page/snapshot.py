@@ -17,7 +17,7 @@ class Layout:
     text: bytes  # all the page's text in UTF-8; elements and runs point into it
     elements: Columns
     runs: Columns
-    phrases: Columns
+    readings: Columns
 
 
 def new_snapshot_id() -> str:

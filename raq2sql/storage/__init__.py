@@ -1,0 +1,25 @@
+"""Snapshots in DuckDB: the only part that imports it.
+
+DuckDB lets one process write a file or many read it, never both. So a `Writer` saves to a spool
+beside the store, which needs no lock, and merges the spool whenever the store is free. `reading`
+shows the store and its spool as one.
+"""
+
+from raq2sql.storage.database import Database, Operator, Stream
+from raq2sql.storage.exchange import export, import_
+from raq2sql.storage.pruning import Pruned, prune
+from raq2sql.storage.reader import in_memory, reading
+from raq2sql.storage.writer import Writer
+
+__all__ = [
+    "Database",
+    "Operator",
+    "Pruned",
+    "Stream",
+    "Writer",
+    "export",
+    "import_",
+    "in_memory",
+    "prune",
+    "reading",
+]

@@ -1,0 +1,76 @@
+"""DuckDB's settings, quoting and errors."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeAlias
+
+import duckdb
+
+from raq2sql.errors import InputError
+
+Connection: TypeAlias = duckdb.DuckDBPyConnection
+StrPath: TypeAlias = str | os.PathLike[str]
+
+# DuckDB spills to disk past this, which leaves room within 2 GB for what it does not count.
+MEMORY_LIMIT = "1400MB"
+
+
+def literal(value: object) -> str:
+    """A string in SQL. Binding a parameter instead would import pandas."""
+    return "'" + str(value).replace("'", "''") + "'"
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def unique_name() -> str:
+    return os.urandom(10).hex()
+
+
+@cache
+def _spill_folder() -> tempfile.TemporaryDirectory[str]:
+    """Private, and not beside the store, whose folder may be read-only."""
+    return tempfile.TemporaryDirectory(prefix="raq2sql-", ignore_cleanup_errors=True)
+
+
+def configure(connection: Connection) -> None:
+    spill = os.path.join(_spill_folder().name, unique_name())
+    connection.execute(
+        f"SET memory_limit = '{MEMORY_LIMIT}'; SET temp_directory = {literal(spill)};"
+        "SET autoinstall_known_extensions = false; SET autoload_known_extensions = false"
+    )
+
+
+def cursor(connection: Connection) -> Connection:
+    """Another session on the same database, which draws nothing and can't see Python's variables."""
+    return connection.cursor().execute(
+        "SET enable_progress_bar = false; SET python_enable_replacements = false; SET TimeZone = 'UTC'"
+    )
+
+
+def connect() -> Connection:
+    """An empty database in memory, to which stores can be attached."""
+    connection = duckdb.connect(":memory:")
+    configure(connection)
+    return connection.execute("SET enable_progress_bar = false")
+
+
+def value(connection: Connection, sql: str) -> int:
+    """The one number that a statement gives."""
+    return int(connection.execute(sql).fetchall()[0][0])
+
+
+@contextmanager
+def explained(failure: str = "", hint: str | None = None) -> Iterator[None]:
+    """Raise the errors of DuckDB and of the file system as ours, after the words `failure`."""
+    try:
+        yield
+    except (duckdb.Error, OSError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+        if isinstance(error, duckdb.OutOfMemoryException):
+            cause, hint = cause.splitlines()[0], "narrow the query, or run it on fewer snapshots"
+        raise InputError(f"{failure}: {cause}" if failure else cause, hint) from error

@@ -1,0 +1,71 @@
+"""A store as a folder of Parquet: FOLDER/TABLE/BATCH.parquet, one batch for each export."""
+
+import os
+import shutil
+from pathlib import Path
+
+from raq2sql.errors import InputError
+from raq2sql.storage import batches, engine, files, schema, spool
+from raq2sql.storage.batches import Transfer
+from raq2sql.storage.engine import Connection, StrPath, explained, literal
+from raq2sql.storage.reader import reading
+from raq2sql.storage.schema import Setup
+
+_PARQUET = "FORMAT parquet, COMPRESSION zstd"
+# Rows in a row group, for the tables whose rows are large.
+_ROW_GROUPS = {"layouts": 2048, "screenshots": 256}
+
+
+def export(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
+    """Add to a folder the store's snapshots that it lacks, all or none, and count them."""
+    from filelock import FileLock
+
+    path, folder = files.locate(path), files.locate(folder)
+    files.require(path)
+    if os.path.isfile(folder):
+        raise InputError(f"{folder} is a file, but an export is a folder")
+    with reading(path, setup) as database, explained(f"can't export to {folder}"):
+        folder.mkdir(parents=True, exist_ok=True)
+        # Spark passes over names that start with _.
+        with FileLock(folder / "_lock"), database.scratch() as session:
+            draft = folder / "_draft" / engine.unique_name()
+            shutil.rmtree(draft.parent, ignore_errors=True)  # of an export that was killed
+            draft.mkdir(parents=True)
+            try:
+                return _write_batch(session, folder, draft)
+            finally:
+                shutil.rmtree(draft.parent, ignore_errors=True)
+
+
+def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
+    known = batches.exported(folder)
+    transfer = Transfer.plan(
+        session,
+        source=batches.STORED,
+        target={t: batches.scan(known, t) if known else f"(FROM {t} LIMIT 0)" for t in schema.TABLES},
+        base=batches.random_base(),
+    )
+    if known and not transfer.snapshot_count:
+        return 0
+    queries = transfer.layout_rows(batches.STORED)
+    queries |= {"screenshots": transfer.screenshots("screenshots"), "snapshots": transfer.snapshots()}
+    for table, query in queries.items():
+        options = f"{_PARQUET}, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
+        session.execute(f"COPY ({query}) TO {literal(draft / table)} ({options})")
+        files.sync(draft / table)
+    for table, file in batches.in_folder(folder, f"{batches.new_name()}.parquet").items():
+        file.parent.mkdir(exist_ok=True)
+        (draft / table).rename(file)
+        files.sync(file.parent)
+    return transfer.snapshot_count
+
+
+def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
+    """Add to a store, made if there is none, the folder's snapshots that it lacks, and count them."""
+    path, folder = files.locate(path), files.locate(folder)
+    with explained(f"can't import {folder} into {path}"):
+        exported = batches.require_exported(folder)
+        files.create_if_missing(path, setup)
+        with files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
+            spool.drain(connection, path)
+            return batches.merge(connection, exported)

@@ -1,0 +1,149 @@
+"""Making, opening and locking a store's file.
+
+Nothing here opens that file but DuckDB: closing any descriptor of a file drops the process's lock on it.
+"""
+
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import duckdb
+
+from raq2sql.errors import InputError
+from raq2sql.storage import engine, schema
+from raq2sql.storage.engine import Connection, StrPath, explained, literal
+from raq2sql.storage.schema import Setup
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 15.0
+BLOCK_SIZE = 65536
+
+_opening = threading.Lock()
+
+
+class BusyError(InputError):
+    """Another connection holds the store's lock."""
+
+
+def locate(path: StrPath) -> Path:
+    """One name for each store, so that every link to it finds the same spool."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def require(path: Path) -> None:
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder, not a store", "name a file, such as pages.duckdb")
+    if not os.path.isfile(path):
+        raise InputError(f"there is no store at {path}", "`raq2sql capture PAGE --db FILE` makes one")
+
+
+def sync(path: Path) -> None:
+    """Put a file, or the names in a folder, on the disk."""
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A name under which to build a store, so that `path` is never half made."""
+    draft = path.with_name(f".{path.name}.{engine.unique_name()}.draft")
+    try:
+        yield draft
+    finally:
+        for leftover in (draft, Path(f"{draft}.wal")):
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def attach(connection: Connection, path: Path, name: str, option: str) -> None:
+    connection.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, {option})")
+
+
+def attach_new(connection: Connection, path: Path, name: str) -> None:
+    attach(connection, path, name, f"BLOCK_SIZE {BLOCK_SIZE}, STORAGE_VERSION 'v2.0.0'")
+
+
+def create_if_missing(path: Path, setup: Setup) -> None:
+    if os.path.exists(path):
+        return
+    with explained(f"can't create {path}"), draft_of(path) as draft:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with engine.connect() as connection:
+            attach_new(connection, draft, "store")
+            schema.migrate(connection.execute("USE store"), 0, setup)
+            connection.execute("CHECKPOINT store")
+        try:
+            os.link(draft, path)  # unlike a rename, it can't replace a store made meanwhile
+        except OSError:
+            if not path.exists():  # a file system without links
+                draft.rename(path)
+        sync(path.parent)
+
+
+def _when_free(path: Path, wait: float, attempt: Callable[[], T]) -> T:
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            with _opening:
+                return attempt()
+        except duckdb.Error as error:
+            cause = str(error)
+            if "not a valid DuckDB database" in cause:
+                raise InputError(f"{path} is not a raq2sql store") from error
+            held = isinstance(error, duckdb.ResourceInUseException | duckdb.ConnectionException)
+            if not held and "Could not set lock" not in cause and "already open in" not in cause:
+                raise InputError(f"can't open {path}: {cause}") from error
+            if time.monotonic() >= deadline:
+                holder = cause.partition("lock is held in ")[2].partition(". ")[0] or "another connection"
+                raise BusyError(f"{path} is held open by {holder}", "close it there and try again") from error
+        time.sleep(0.02)
+
+
+def _share(path: Path) -> Connection:
+    """Join the instance that this process has on the file, if any: two would drop each other's lock."""
+    try:
+        connection = duckdb.connect(f"duckdb:{path}", read_only=True)
+    except duckdb.ConnectionException:  # the user's own connection, which may write
+        return duckdb.connect(f"duckdb:{path}")
+    if engine.value(connection, "FROM duckdb_connection_count()") == 1:
+        engine.configure(connection)
+    return connection
+
+
+def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
+    """A connection to the store, and the store's version."""
+    require(path)
+    connection = _when_free(path, wait, lambda: _share(path))
+    try:
+        with explained(f"can't read {path}"):
+            return connection, schema.stored_version(connection, path)
+    except BaseException:
+        connection.close()
+        raise
+
+
+@contextmanager
+def open_to_write(path: Path, setup: Setup, wait: float) -> Iterator[Connection]:
+    """Hold the store alone, at the current version, as the database `store`."""
+    # Opening a file to write can change it, so what is not ours must be refused before that.
+    open_to_read(path, wait)[0].close()
+    with engine.connect() as connection:
+        while True:
+            inode = path.stat().st_ino
+            _when_free(path, wait, lambda: attach(connection, path, "store", "READ_WRITE"))
+            if path.stat().st_ino == inode:
+                break
+            connection.execute("DETACH store")  # a prune replaced the file as we opened it
+        connection.execute("USE store")
+        schema.migrate(connection, schema.stored_version(connection, path), setup)
+        yield connection

@@ -1,0 +1,69 @@
+"""Removing snapshots, and giving their space back."""
+
+import os
+import shutil
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+
+from raq2sql.errors import InputError
+from raq2sql.storage import engine, files, schema, spool
+from raq2sql.storage.engine import Connection, StrPath, explained, literal
+from raq2sql.storage.schema import Setup
+
+
+@dataclass(frozen=True)
+class Pruned:
+    snapshots: int
+    bytes_before: int
+    bytes_after: int
+
+
+def prune(
+    path: StrPath, before: datetime | None = None, page: str | None = None, setup: Setup = tuple
+) -> Pruned:
+    """Remove the snapshots that are older than `before` and whose page is, or matches the glob, `page`."""
+    conditions = []
+    if before is not None:
+        moment = before.astimezone(UTC).replace(tzinfo=None) if before.tzinfo else before
+        conditions.append(f"captured_at < TIMESTAMP {literal(moment)}")
+    if page is not None:
+        conditions.append(f"(page = {literal(page)} OR page GLOB {literal(page)})")
+    if not conditions:
+        raise InputError("prune needs a time or a page, to tell which snapshots to remove")
+
+    path = files.locate(path)
+    with explained(f"can't prune {path}"), files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
+        spool.drain(connection, path)
+        size = path.stat().st_size
+        connection.begin()
+        count = engine.value(connection, f"DELETE FROM snapshots WHERE {' AND '.join(conditions)}")
+        connection.execute(
+            "DELETE FROM screenshots WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)"
+        )
+        for table in schema.LAYOUT_TABLES:
+            connection.execute(
+                f"DELETE FROM {table} WHERE NOT EXISTS (FROM snapshots WHERE layout_id = {table}.layout_id)"
+            )
+        connection.commit()
+        if count:
+            with explained(f"removed {count} snapshots, but can't shrink {path}"):
+                _compact(connection, path)
+        return Pruned(count, size, path.stat().st_size)
+
+
+def _compact(connection: Connection, path: Path) -> None:
+    """Replace the store with a copy, since a DuckDB file keeps its free blocks. The user's tables come too."""
+    connection.execute("CHECKPOINT store")
+    with files.draft_of(path) as draft:
+        files.attach_new(connection, draft, "compact")
+        shutil.copymode(path, draft)
+        connection.execute("COPY FROM DATABASE store TO compact; CHECKPOINT compact; DETACH compact")
+        if os.name != "nt":
+            # Keep writers off the new file until we let go of the old one: they share their log's name.
+            files.attach(connection, draft, "compact", "READ_ONLY")
+            draft.replace(path)
+        connection.execute("USE memory; DETACH store")
+        if os.name == "nt":  # an open file can't be replaced there
+            draft.replace(path)
+        files.sync(path.parent)

@@ -1,0 +1,91 @@
+"""Opening snapshots to query: a store with its spool, an exported folder, or pages just captured."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from raq2sql.errors import InputError
+from raq2sql.page.snapshot import Snapshot
+from raq2sql.storage import batches, engine, files, schema, spool
+from raq2sql.storage.database import Database
+from raq2sql.storage.engine import StrPath, explained
+from raq2sql.storage.schema import Setup
+
+
+@contextmanager
+def reading(path: StrPath, setup: Setup = tuple) -> Iterator[Database]:
+    """Query a store or an exported folder. Snapshots that are added meanwhile don't show."""
+    path = files.locate(path)
+    failure = f"can't read {path}"
+    with explained(failure):
+        is_folder = path.is_dir()
+        database = Database(engine.connect()) if is_folder else _open_store(path, setup)
+    with closing(database):
+        with explained(failure):
+            if is_folder:
+                _show_folder(database, path, setup)
+            else:
+                _show_spool(database, path)
+        yield database
+
+
+@contextmanager
+def in_memory(snapshots: Iterable[Snapshot], setup: Setup = tuple) -> Iterator[Database]:
+    """Query snapshots without keeping them."""
+    from raq2sql.storage.tables import Tables
+
+    connection = engine.connect()
+    with closing(Database(connection)) as database:
+        schema.migrate(connection, 0, setup)
+        remaining, count = iter(snapshots), 0
+        while True:  # a share at a time, since only what DuckDB holds can spill to disk
+            tables = Tables(base=count)
+            for snapshot in remaining:
+                tables.add(snapshot)
+                if tables.size > 2**26:
+                    break
+            if not tables.snapshot_count:
+                break
+            count += tables.snapshot_count
+            with explained():
+                for table, rows in tables.arrow().items():
+                    connection.from_arrow(rows).insert_into(table)
+        yield database
+
+
+def _open_store(path: Path, setup: Setup) -> Database:
+    files.require(path)
+    if spool.waiting(path):
+        with suppress(InputError):  # the store is busy or can't be written; `_show_spool` makes up for it
+            spool.merge(path, setup, wait=0)
+    connection, version = files.open_to_read(path, files.WAIT_SECONDS)
+    if version < schema.current_version():
+        connection.close()
+        spool.merge(path, setup, files.WAIT_SECONDS)
+        connection, _ = files.open_to_read(path, files.WAIT_SECONDS)
+    return Database(connection)
+
+
+def _show_spool(database: Database, path: Path) -> None:
+    waiting = spool.waiting(path)
+    if not waiting:
+        return
+    with database.scratch() as session:
+        for table in schema.TABLES:
+            stored, spooled = f"{database.catalog}.main.{table}", batches.scan(waiting, table)
+            if table not in schema.LAYOUT_TABLES:  # a merge may have died before it removed its batches
+                spooled += f" ANTI JOIN {stored} USING (snapshot_id)"
+            session.execute(f"CREATE VIEW {table} AS FROM {stored} UNION ALL BY NAME FROM {spooled}")
+        schema.create_views(session, tuple)
+
+
+def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
+    exported = batches.require_exported(folder)
+    with database.scratch() as session:
+        for table in schema.TABLES:
+            # Folders that were exported apart and then copied together may repeat a snapshot.
+            distinct = "DISTINCT ON (snapshot_id)" if table == "snapshots" and len(exported) > 1 else ""
+            session.execute(
+                f"CREATE VIEW {table} AS SELECT {distinct} * FROM {batches.scan(exported, table)}"
+            )
+        schema.create_views(session, setup)

@@ -1,0 +1,67 @@
+"""The tables of a store, and the way from each version of them to the next."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import TypeAlias
+
+import duckdb
+
+from raq2sql import schema as ddl
+from raq2sql.errors import InputError
+from raq2sql.storage.engine import Connection, value
+
+# Gives the statements that define the macros. They come from the compiler, which storage does not import.
+Setup: TypeAlias = Callable[[], Sequence[str]]
+
+LAYOUT_TABLES = ("layouts", "elements", "runs", "readings")
+TABLES = (*LAYOUT_TABLES, "screenshots", "snapshots")
+
+_FOLDER = Path(ddl.__file__).parent
+
+
+@cache
+def migrations() -> list[Path]:
+    return sorted(_FOLDER.glob("[0-9]*.sql"))
+
+
+def current_version() -> int:
+    return len(migrations())
+
+
+def refuse_newer(version: int, path: Path) -> None:
+    if version > current_version():
+        raise InputError(
+            f"{path} was written by a newer raq2sql (schema {version}; this one knows {current_version()})",
+            "upgrade raq2sql",
+        )
+
+
+def stored_version(connection: Connection, path: Path) -> int:
+    """The version of the store in use. Any other database is refused."""
+    try:
+        version = value(connection, "SELECT coalesce(max(version), 0) FROM raq2sql_version")
+    except (duckdb.CatalogException, duckdb.BinderException):
+        version = 0
+    if version < 1:
+        raise InputError(f"{path} is a DuckDB database, but not a raq2sql store")
+    refuse_newer(version, path)
+    return version
+
+
+def create_views(connection: Connection, setup: Setup) -> None:
+    connection.execute(";\n".join([(_FOLDER / "views.sql").read_text("utf-8"), *setup()]))
+
+
+def migrate(connection: Connection, version: int, setup: Setup) -> None:
+    """Bring the database in use from `version` (0 if it is empty) to the current one, all or nothing."""
+    if version == current_version():
+        return
+    connection.begin()
+    for step in migrations()[version:]:
+        connection.execute(step.read_text("utf-8"))
+    create_views(connection, setup)
+    connection.execute(
+        f"DELETE FROM raq2sql_version; INSERT INTO raq2sql_version VALUES ({current_version()})"
+    )
+    connection.commit()

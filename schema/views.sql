@@ -1,0 +1,126 @@
+-- The documented views. They hold no data, so they are made anew after each migration, and over Parquet.
+
+CREATE OR REPLACE VIEW boxes AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, e.box_id,
+    decode(l.text[e.text_start + 1 : e.text_start + e.text_length]) AS text,
+    e.x1, e.y1, e.x2, e.y2, e.x2 - e.x1 AS width, e.y2 - e.y1 AS height,
+    e.tag, e.id, e.class, e.href, e.src, e.attrs, e.bold, e.struck, e.font_size, e.color, e.lang, e.display,
+    e.parent, e.last_id, e.layer, e.pane, e.scrolled_out, e.table_first, e.table_last,
+    e.x1 AS slot_x1, e.y1 AS slot_y1, e.x2 AS slot_x2, e.y2 AS slot_y2,
+    e.x1 AS left_x, e.y1 AS left_y1, e.y2 AS left_y2, e.x2 AS right_x, e.y1 AS right_y1, e.y2 AS right_y2,
+    e.layout_id
+FROM snapshots AS s
+JOIN layouts AS l ON l.layout_id = s.layout_id
+JOIN elements AS e ON e.layout_id = s.layout_id;
+
+COMMENT ON VIEW boxes IS 'One row for each rendered element of each snapshot: what Match ranges over';
+COMMENT ON COLUMN boxes.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN boxes.page IS 'The page of that snapshot';
+COMMENT ON COLUMN boxes.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN boxes.box_id IS 'Its place in document order, from 0';
+COMMENT ON COLUMN boxes.text IS 'All the text that it shows, with that of its descendants';
+COMMENT ON COLUMN boxes.parent IS 'The box_id of its parent; -1 for the root';
+COMMENT ON COLUMN boxes.last_id IS 'The box_id of its last descendant, or its own';
+COMMENT ON COLUMN boxes.display IS 'Its CSS display';
+COMMENT ON COLUMN boxes.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN boxes.y1 IS 'Top edge';
+COMMENT ON COLUMN boxes.x2 IS 'Right edge';
+COMMENT ON COLUMN boxes.y2 IS 'Bottom edge';
+COMMENT ON COLUMN boxes.width IS 'x2 - x1';
+COMMENT ON COLUMN boxes.height IS 'y2 - y1';
+COMMENT ON COLUMN boxes.tag IS 'The element''s name, in lower case';
+COMMENT ON COLUMN boxes.id IS 'The id attribute';
+COMMENT ON COLUMN boxes.class IS 'The classes, with single spaces';
+COMMENT ON COLUMN boxes.href IS 'The address that it links to, absolute';
+COMMENT ON COLUMN boxes.src IS 'The src attribute, absolute';
+COMMENT ON COLUMN boxes.attrs IS 'Other attributes as written: attrs[''title'']';
+COMMENT ON COLUMN boxes.bold IS 'Whether its text is bold';
+COMMENT ON COLUMN boxes.struck IS 'Whether its text is struck through';
+COMMENT ON COLUMN boxes.font_size IS 'In CSS pixels';
+COMMENT ON COLUMN boxes.color IS 'The colour of its text';
+COMMENT ON COLUMN boxes.lang IS 'The nearest lang or xml:lang';
+COMMENT ON COLUMN boxes.layer IS '0 for the page; another number for each overlay that floats over it';
+COMMENT ON COLUMN boxes.pane IS 'Shared by what scrolls together';
+COMMENT ON COLUMN boxes.scrolled_out IS 'Whether a reader must scroll its pane to see it';
+COMMENT ON COLUMN boxes.table_first IS 'The first box_id of the table or list that it heads';
+COMMENT ON COLUMN boxes.table_last IS 'The last box_id of that table or list';
+COMMENT ON COLUMN boxes.slot_x1 IS 'Left edge of its slot, the cell or block that holds only it';
+COMMENT ON COLUMN boxes.slot_y1 IS 'Top edge of its slot';
+COMMENT ON COLUMN boxes.slot_x2 IS 'Right edge of its slot';
+COMMENT ON COLUMN boxes.slot_y2 IS 'Bottom edge of its slot';
+COMMENT ON COLUMN boxes.left_x IS 'The edge that faces its neighbour on the left';
+COMMENT ON COLUMN boxes.left_y1 IS 'Top of that left edge';
+COMMENT ON COLUMN boxes.left_y2 IS 'Bottom of that left edge';
+COMMENT ON COLUMN boxes.right_x IS 'The edge that faces its neighbour on the right';
+COMMENT ON COLUMN boxes.right_y1 IS 'Top of that right edge';
+COMMENT ON COLUMN boxes.right_y2 IS 'Bottom of that right edge';
+COMMENT ON COLUMN boxes.layout_id IS 'Shared by snapshots that saw the same';
+
+CREATE OR REPLACE VIEW phrases AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, r.phrase_id, r.text, parts.label, parts.value,
+    r.x1, r.y1, r.x2, r.y2, r.x2 - r.x1 AS width, r.y2 - r.y1 AS height,
+    r.tag, r.id, r.class, r.href, r.src, r.attrs, r.bold, r.struck, r.font_size, r.color, r.lang,
+    r.box_id, r.box_id AS last_id, r.layer, r.pane, r.scrolled_out, r.table_first, r.table_last,
+    r.slot_x1, r.slot_y1, r.slot_x2, r.slot_y2,
+    r.left_x, r.left_y1, r.left_y2, r.right_x, r.right_y1, r.right_y2,
+    r.layout_id
+FROM snapshots AS s
+JOIN readings AS r ON r.layout_id = s.layout_id AND r.kind = 0
+LEFT JOIN (
+    SELECT
+        layout_id, whole_id,
+        arg_min(text, phrase_id) FILTER (kind = 1) AS label,
+        arg_min(text, phrase_id) FILTER (kind = 2 AND phrase_id > lead_id) AS value
+    FROM (
+        SELECT *, min(phrase_id) FILTER (kind = 1) OVER (PARTITION BY layout_id, whole_id) AS lead_id
+        FROM readings
+        WHERE kind IN (1, 2)
+    )
+    GROUP BY layout_id, whole_id
+) AS parts ON parts.layout_id = r.layout_id AND parts.whole_id = r.phrase_id;
+
+COMMENT ON VIEW phrases IS 'One row for each piece of text that a reader takes as one thing: what Text ranges over';
+COMMENT ON COLUMN phrases.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN phrases.page IS 'The page of that snapshot';
+COMMENT ON COLUMN phrases.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN phrases.phrase_id IS 'Rises in reading order';
+COMMENT ON COLUMN phrases.text IS 'The phrase as shown';
+COMMENT ON COLUMN phrases.label IS 'Its lead-in, where a colon or bold type divides it; else null';
+COMMENT ON COLUMN phrases.value IS 'What follows that lead-in; else null';
+COMMENT ON COLUMN phrases.box_id IS 'The innermost element that holds it';
+COMMENT ON COLUMN phrases.last_id IS 'The same as box_id: a phrase holds no element';
+COMMENT ON COLUMN phrases.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN phrases.y1 IS 'Top edge';
+COMMENT ON COLUMN phrases.x2 IS 'Right edge';
+COMMENT ON COLUMN phrases.y2 IS 'Bottom edge';
+COMMENT ON COLUMN phrases.width IS 'x2 - x1';
+COMMENT ON COLUMN phrases.height IS 'y2 - y1';
+COMMENT ON COLUMN phrases.tag IS 'The element''s name, in lower case';
+COMMENT ON COLUMN phrases.id IS 'The id attribute';
+COMMENT ON COLUMN phrases.class IS 'The classes, with single spaces';
+COMMENT ON COLUMN phrases.href IS 'The address that it links to, absolute';
+COMMENT ON COLUMN phrases.src IS 'The src attribute, absolute';
+COMMENT ON COLUMN phrases.attrs IS 'Other attributes as written: attrs[''title'']';
+COMMENT ON COLUMN phrases.bold IS 'Whether its text is bold';
+COMMENT ON COLUMN phrases.struck IS 'Whether its text is struck through';
+COMMENT ON COLUMN phrases.font_size IS 'In CSS pixels';
+COMMENT ON COLUMN phrases.color IS 'The colour of its text';
+COMMENT ON COLUMN phrases.lang IS 'The nearest lang or xml:lang';
+COMMENT ON COLUMN phrases.layer IS '0 for the page; another number for each overlay that floats over it';
+COMMENT ON COLUMN phrases.pane IS 'Shared by what scrolls together';
+COMMENT ON COLUMN phrases.scrolled_out IS 'Whether a reader must scroll its pane to see it';
+COMMENT ON COLUMN phrases.table_first IS 'The first box_id of the table or list that it heads';
+COMMENT ON COLUMN phrases.table_last IS 'The last box_id of that table or list';
+COMMENT ON COLUMN phrases.slot_x1 IS 'Left edge of its slot, the cell or block that holds only it';
+COMMENT ON COLUMN phrases.slot_y1 IS 'Top edge of its slot';
+COMMENT ON COLUMN phrases.slot_x2 IS 'Right edge of its slot';
+COMMENT ON COLUMN phrases.slot_y2 IS 'Bottom edge of its slot';
+COMMENT ON COLUMN phrases.left_x IS 'The edge that faces its neighbour on the left';
+COMMENT ON COLUMN phrases.left_y1 IS 'Top of that left edge';
+COMMENT ON COLUMN phrases.left_y2 IS 'Bottom of that left edge';
+COMMENT ON COLUMN phrases.right_x IS 'The edge that faces its neighbour on the right';
+COMMENT ON COLUMN phrases.right_y1 IS 'Top of that right edge';
+COMMENT ON COLUMN phrases.right_y2 IS 'Bottom of that right edge';
+COMMENT ON COLUMN phrases.layout_id IS 'Shared by snapshots that saw the same';
