@@ -40,6 +40,9 @@ COMMENT ON COLUMN snapshots.browser IS 'The browser''s version';
 COMMENT ON COLUMN snapshots.warnings IS 'What may make this capture differ from what a reader saw';
 
 CREATE TABLE screenshots (snapshot_id VARCHAR NOT NULL, image BLOB NOT NULL);
+COMMENT ON TABLE screenshots IS 'One row for each snapshot that was captured with a screenshot';
+COMMENT ON COLUMN screenshots.snapshot_id IS 'The snapshot that it shows';
+COMMENT ON COLUMN screenshots.image IS 'The bytes of the image file';
 
 CREATE TABLE layouts (
     layout_id BIGINT NOT NULL,   -- rises with each new layout, so that a scan can skip by it

@@ -2,9 +2,10 @@
 
 import hashlib
 from datetime import datetime, timedelta
+from itertools import accumulate
 
 from raq2sql.page.snapshot import Layout, Snapshot
-from raq2sql.storage import in_memory, reading
+from raq2sql.storage import Writer, in_memory, reading
 
 START = datetime(2024, 1, 1)
 BLANKS = {"VARCHAR": "", "BOOLEAN": False, "DOUBLE": 16.0, "MAP(VARCHAR, VARCHAR)": {}}
@@ -20,9 +21,7 @@ def layout(*words):
     """A page with one word on each line."""
     count = len(words)
     lengths = [len(word.encode()) for word in words]
-    starts = [0] * count
-    for index in range(1, count):
-        starts[index] = starts[index - 1] + lengths[index - 1]
+    starts = [0, *accumulate(lengths)][:count]
     given = {
         "box_id": list(range(count)),
         "phrase_id": list(range(count)),
@@ -49,6 +48,18 @@ def numbered(number, size=50):
     return snapshot(f"{number}/{size}", *(f"word {index} of {number}" for index in range(size)))
 
 
+def write(path, snapshots):
+    with Writer(path) as writer:
+        for each in snapshots:
+            writer.add(each)
+    return writer
+
+
+def stored(path, numbers, size=50):
+    write(path, (numbered(number, size) for number in numbers))
+    return path
+
+
 def rows(path, sql):
     with reading(path) as database:
         return database.rows(sql)
@@ -70,12 +81,8 @@ def whole_pages(path):
 
 def contents(database):
     """Everything about each snapshot but the id of its layout."""
-    return {
-        table: database.rows(
-            f"SELECT snapshot_id, t.* EXCLUDE (layout_id) FROM snapshots JOIN {table} t USING (layout_id) ORDER BY ALL"
-        )
-        for table in ("layouts", *TYPES)
-    } | {
+    joined = "SELECT snapshot_id, t.* EXCLUDE (layout_id) FROM snapshots JOIN {} t USING (layout_id)"
+    return {table: database.rows(f"{joined.format(table)} ORDER BY ALL") for table in ("layouts", *TYPES)} | {
         "snapshots": database.rows("SELECT * EXCLUDE (layout_id) FROM snapshots ORDER BY ALL"),
         "screenshots": database.rows("FROM screenshots ORDER BY ALL"),
     }

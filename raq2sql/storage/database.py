@@ -1,6 +1,7 @@
 """Running SQL, for the parts that don't know DuckDB."""
 
 import json
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -50,7 +51,8 @@ class Stream:
     def arrow(self) -> "pa.RecordBatchReader":
         import pyarrow as pa
 
-        with explained():
+        # DuckDB advises the reader of a relation, which saves a copy but can't be stopped with Ctrl-C.
+        with explained(), warnings.catch_warnings(action="ignore", category=UserWarning):
             reader: Any = self._session.to_arrow_reader()
 
         def batches() -> Iterator[pa.RecordBatch]:
@@ -87,7 +89,8 @@ class Database:
     def profile(self, sql: str) -> Operator:
         """Run a query, and give its plan in place of its rows."""
         [(_, report)] = self.rows(f"EXPLAIN (ANALYZE, FORMAT json) {sql}")
-        return _operator(json.loads(report)["operator"][0])
+        plans = json.loads(report).get("operator")  # none if DuckDB answered from statistics alone
+        return _operator(plans[0]) if plans else Operator("CONSTANT", len(self.rows(sql)), 0.0, {}, [])
 
     def create_view(self, name: str, sql: str) -> None:
         """Name a query until the database closes. The store is not changed."""

@@ -15,7 +15,8 @@ Connection: TypeAlias = duckdb.DuckDBPyConnection
 StrPath: TypeAlias = str | os.PathLike[str]
 
 # DuckDB spills to disk past this, which leaves room within 2 GB for what it does not count.
-MEMORY_LIMIT = "1400MB"
+# Each thread needs some memory that can't spill, so many cores get more.
+_MEMORY_LIMIT = "greatest(1400, 175 * current_setting('threads')) || 'MB'"
 
 
 def literal(value: object) -> str:
@@ -40,7 +41,7 @@ def _spill_folder() -> tempfile.TemporaryDirectory[str]:
 def configure(connection: Connection) -> None:
     spill = os.path.join(_spill_folder().name, unique_name())
     connection.execute(
-        f"SET memory_limit = '{MEMORY_LIMIT}'; SET temp_directory = {literal(spill)};"
+        f"SET memory_limit = {_MEMORY_LIMIT}; SET temp_directory = {literal(spill)};"
         "SET autoinstall_known_extensions = false; SET autoload_known_extensions = false"
     )
 
@@ -69,6 +70,10 @@ def explained(failure: str = "", hint: str | None = None) -> Iterator[None]:
     """Raise the errors of DuckDB and of the file system as ours, after the words `failure`."""
     try:
         yield
+    except RuntimeError as error:
+        if str(error) == "Query interrupted":  # DuckDB's way to pass on Ctrl-C
+            raise KeyboardInterrupt from None
+        raise
     except (duckdb.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
         if isinstance(error, duckdb.OutOfMemoryException):

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from raq2sql.errors import InputError
 from raq2sql.storage import batches, engine, files, schema, spool
-from raq2sql.storage.batches import Transfer
 from raq2sql.storage.engine import Connection, StrPath, explained, literal
 from raq2sql.storage.reader import reading
 from raq2sql.storage.schema import Setup
+from raq2sql.storage.transfer import STORED, Transfer, merge
 
 _PARQUET = "FORMAT parquet, COMPRESSION zstd"
 # Rows in a row group, for the tables whose rows are large.
@@ -41,19 +41,20 @@ def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
     known = batches.exported(folder)
     transfer = Transfer.plan(
         session,
-        source=batches.STORED,
+        source=STORED,
         target={t: batches.scan(known, t) if known else f"(FROM {t} LIMIT 0)" for t in schema.TABLES},
         base=batches.random_base(),
+        order="layout_id",
     )
     if known and not transfer.snapshot_count:
         return 0
-    queries = transfer.layout_rows(batches.STORED)
+    queries = transfer.layout_rows(STORED)
     queries |= {"screenshots": transfer.screenshots("screenshots"), "snapshots": transfer.snapshots()}
     for table, query in queries.items():
         options = f"{_PARQUET}, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
         session.execute(f"COPY ({query}) TO {literal(draft / table)} ({options})")
         files.sync(draft / table)
-    for table, file in batches.in_folder(folder, f"{batches.new_name()}.parquet").items():
+    for table, file in batches.export_files(folder, f"{batches.new_name()}.parquet").items():
         file.parent.mkdir(exist_ok=True)
         (draft / table).rename(file)
         files.sync(file.parent)
@@ -64,8 +65,9 @@ def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
     """Add to a store, made if there is none, the folder's snapshots that it lacks, and count them."""
     path, folder = files.locate(path), files.locate(folder)
     with explained(f"can't import {folder} into {path}"):
-        exported = batches.require_exported(folder)
+        with engine.connect() as connection:
+            exported = batches.require_exported(connection, folder)
         files.create_if_missing(path, setup)
         with files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
             spool.drain(connection, path)
-            return batches.merge(connection, exported)
+            return merge(connection, exported)

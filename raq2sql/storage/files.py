@@ -3,13 +3,13 @@
 Nothing here opens that file but DuckDB: closing any descriptor of a file drops the process's lock on it.
 """
 
+import glob
 import os
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 import duckdb
 
@@ -18,9 +18,8 @@ from raq2sql.storage import engine, schema
 from raq2sql.storage.engine import Connection, StrPath, explained, literal
 from raq2sql.storage.schema import Setup
 
-T = TypeVar("T")
-
-WAIT_SECONDS = 15.0
+WAIT_SECONDS = 30.0
+POLL_SECONDS = 0.02
 BLOCK_SIZE = 65536
 
 _opening = threading.Lock()
@@ -40,6 +39,8 @@ def require(path: Path) -> None:
         raise InputError(f"{path} is a folder, not a store", "name a file, such as pages.duckdb")
     if not os.path.isfile(path):
         raise InputError(f"there is no store at {path}", "`raq2sql capture PAGE --db FILE` makes one")
+    if not os.path.getsize(path):
+        raise InputError(f"{path} is an empty file, not a store", "remove it, and a capture will make one")
 
 
 def sync(path: Path) -> None:
@@ -65,6 +66,13 @@ def draft_of(path: Path) -> Iterator[Path]:
                 leftover.unlink()
 
 
+def _remove_drafts(path: Path) -> None:
+    """Those of a process that was killed. Whoever holds the store knows that no other can still need one."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 20}.draft*"):
+        with suppress(OSError):
+            draft.unlink()
+
+
 def attach(connection: Connection, path: Path, name: str, option: str) -> None:
     connection.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, {option})")
 
@@ -82,6 +90,8 @@ def create_if_missing(path: Path, setup: Setup) -> None:
             attach_new(connection, draft, "store")
             schema.migrate(connection.execute("USE store"), 0, setup)
             connection.execute("CHECKPOINT store")
+        if not path.exists():  # the log of a store that was deleted must not be replayed into this one
+            Path(f"{path}.wal").unlink(missing_ok=True)
         try:
             os.link(draft, path)  # unlike a rename, it can't replace a store made meanwhile
         except OSError:
@@ -90,12 +100,16 @@ def create_if_missing(path: Path, setup: Setup) -> None:
         sync(path.parent)
 
 
-def _when_free(path: Path, wait: float, attempt: Callable[[], T]) -> T:
+def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -> Connection:
     deadline = time.monotonic() + wait
     while True:
         try:
             with _opening:
-                return attempt()
+                inode = path.stat().st_ino
+                connection = attempt(path)
+            if path.stat().st_ino == inode:
+                return connection
+            connection.close()  # a prune replaced the file as we opened it
         except duckdb.Error as error:
             cause = str(error)
             if "not a valid DuckDB database" in cause:
@@ -106,7 +120,7 @@ def _when_free(path: Path, wait: float, attempt: Callable[[], T]) -> T:
             if time.monotonic() >= deadline:
                 holder = cause.partition("lock is held in ")[2].partition(". ")[0] or "another connection"
                 raise BusyError(f"{path} is held open by {holder}", "close it there and try again") from error
-        time.sleep(0.02)
+        time.sleep(POLL_SECONDS)
 
 
 def _share(path: Path) -> Connection:
@@ -120,10 +134,16 @@ def _share(path: Path) -> Connection:
     return connection
 
 
+def _hold(path: Path) -> Connection:
+    connection = engine.connect()
+    attach(connection, path, "store", "READ_WRITE")
+    return connection.execute("USE store")
+
+
 def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
     """A connection to the store, and the store's version."""
     require(path)
-    connection = _when_free(path, wait, lambda: _share(path))
+    connection = _when_free(path, wait, _share)
     try:
         with explained(f"can't read {path}"):
             return connection, schema.stored_version(connection, path)
@@ -137,13 +157,7 @@ def open_to_write(path: Path, setup: Setup, wait: float) -> Iterator[Connection]
     """Hold the store alone, at the current version, as the database `store`."""
     # Opening a file to write can change it, so what is not ours must be refused before that.
     open_to_read(path, wait)[0].close()
-    with engine.connect() as connection:
-        while True:
-            inode = path.stat().st_ino
-            _when_free(path, wait, lambda: attach(connection, path, "store", "READ_WRITE"))
-            if path.stat().st_ino == inode:
-                break
-            connection.execute("DETACH store")  # a prune replaced the file as we opened it
-        connection.execute("USE store")
+    with _when_free(path, wait, _hold) as connection:
         schema.migrate(connection, schema.stored_version(connection, path), setup)
+        _remove_drafts(path)
         yield connection

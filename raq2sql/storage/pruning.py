@@ -53,7 +53,7 @@ def prune(
 
 
 def _compact(connection: Connection, path: Path) -> None:
-    """Replace the store with a copy, since a DuckDB file keeps its free blocks. The user's tables come too."""
+    """Replace the store with a copy, since DuckDB keeps free blocks. The user's tables come too."""
     connection.execute("CHECKPOINT store")
     with files.draft_of(path) as draft:
         files.attach_new(connection, draft, "compact")

@@ -8,7 +8,7 @@ from raq2sql.errors import InputError
 from raq2sql.page.snapshot import Snapshot
 from raq2sql.storage import batches, engine, files, schema, spool
 from raq2sql.storage.database import Database
-from raq2sql.storage.engine import StrPath, explained
+from raq2sql.storage.engine import Connection, StrPath, explained
 from raq2sql.storage.schema import Setup
 
 
@@ -55,11 +55,12 @@ def in_memory(snapshots: Iterable[Snapshot], setup: Setup = tuple) -> Iterator[D
 
 def _open_store(path: Path, setup: Setup) -> Database:
     files.require(path)
-    if spool.waiting(path):
+    waiting = spool.waiting(path)
+    if waiting and not spool.is_active(path):  # a capture that still runs will merge, and less often
         with suppress(InputError):  # the store is busy or can't be written; `_show_spool` makes up for it
             spool.merge(path, setup, wait=0)
     connection, version = files.open_to_read(path, files.WAIT_SECONDS)
-    if version < schema.current_version():
+    if version < schema.current_version() or any(batch.is_old for batch in waiting):
         connection.close()
         spool.merge(path, setup, files.WAIT_SECONDS)
         connection, _ = files.open_to_read(path, files.WAIT_SECONDS)
@@ -80,12 +81,16 @@ def _show_spool(database: Database, path: Path) -> None:
 
 
 def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
-    exported = batches.require_exported(folder)
     with database.scratch() as session:
-        for table in schema.TABLES:
-            # Folders that were exported apart and then copied together may repeat a snapshot.
-            distinct = "DISTINCT ON (snapshot_id)" if table == "snapshots" and len(exported) > 1 else ""
-            session.execute(
-                f"CREATE VIEW {table} AS SELECT {distinct} * FROM {batches.scan(exported, table)}"
-            )
+        exported = batches.require_exported(session, folder)
+        batches.require_current(exported, folder)
+        for table, rows in batches.scans(exported).items():
+            if table not in schema.LAYOUT_TABLES and _repeats_snapshots(session, rows):
+                rows = f"(SELECT DISTINCT ON (snapshot_id) * FROM {rows} ORDER BY file_index)"
+            session.execute(f"CREATE VIEW {table} AS FROM {rows}")
         schema.create_views(session, setup)
+
+
+def _repeats_snapshots(session: Connection, rows: str) -> bool:
+    """Folders that were exported apart and then copied together may."""
+    return bool(engine.value(session, f"SELECT count(*) - count(DISTINCT snapshot_id) FROM {rows}"))

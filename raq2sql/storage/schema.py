@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from importlib.resources import files
 from pathlib import Path
 from typing import TypeAlias
 
 import duckdb
 
-from raq2sql import schema as ddl
 from raq2sql.errors import InputError
 from raq2sql.storage.engine import Connection, value
 
@@ -17,7 +17,7 @@ Setup: TypeAlias = Callable[[], Sequence[str]]
 LAYOUT_TABLES = ("layouts", "elements", "runs", "readings")
 TABLES = (*LAYOUT_TABLES, "screenshots", "snapshots")
 
-_FOLDER = Path(ddl.__file__).parent
+_FOLDER = Path(str(files("raq2sql.schema")))
 
 
 @cache
@@ -53,13 +53,18 @@ def create_views(connection: Connection, setup: Setup) -> None:
     connection.execute(";\n".join([(_FOLDER / "views.sql").read_text("utf-8"), *setup()]))
 
 
+def apply_steps(connection: Connection, start: int, end: int) -> None:
+    """Change the tables in use from version `start` (0 if there are none) to version `end`."""
+    for step in migrations()[start:end]:
+        connection.execute(step.read_text("utf-8"))
+
+
 def migrate(connection: Connection, version: int, setup: Setup) -> None:
     """Bring the database in use from `version` (0 if it is empty) to the current one, all or nothing."""
     if version == current_version():
         return
     connection.begin()
-    for step in migrations()[version:]:
-        connection.execute(step.read_text("utf-8"))
+    apply_steps(connection, version, current_version())
     create_views(connection, setup)
     connection.execute(
         f"DELETE FROM raq2sql_version; INSERT INTO raq2sql_version VALUES ({current_version()})"

@@ -12,9 +12,8 @@ from raq2sql.storage import engine, schema
 @cache
 def _arrow_schemas() -> dict[str, pa.Schema]:
     with engine.connect() as connection:
-        for step in schema.migrations():
-            connection.execute(step.read_text("utf-8"))
-        return {table: connection.execute(f"FROM {table}").to_arrow_table().schema for table in schema.TABLES}  # type: ignore[union-attr]
+        schema.apply_steps(connection, 0, schema.current_version())
+        return {table: connection.table(table).to_arrow_table().schema for table in schema.TABLES}
 
 
 def _repaired(value: Any) -> Any:

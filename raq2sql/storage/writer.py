@@ -69,6 +69,7 @@ class Writer:
         self._save()
         if self.spooled or spool.waiting(self.path):
             self._merge(CLOSING_WAIT_SECONDS)
+            spool.mark_idle(self.path)
 
     def _keep_saving(self) -> None:
         merged_at = time.monotonic()
