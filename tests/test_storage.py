@@ -21,7 +21,7 @@ def store(tmp_path):
 
 def spool_only(store, numbers, monkeypatch):
     monkeypatch.setattr(writer, "CLOSING_WAIT_SECONDS", 0)
-    with duckdb.connect(f"duckdb:{store}", read_only=True):
+    with duckdb.connect(store, read_only=True):
         assert write(store, map(numbered, numbers)).spooled
 
 
@@ -79,7 +79,7 @@ def test_rows_stay_in_the_order_of_their_layouts(store, tmp_path, monkeypatch):
 def test_any_name_will_do(tmp_path, name, monkeypatch):
     store = stored(tmp_path / name, [1])
     spool_only(store, [2], monkeypatch)
-    with duckdb.connect(f"duckdb:{store}", read_only=True):
+    with duckdb.connect(store, read_only=True):
         assert whole_pages(store) == [1, 2]
         assert rows(store, "SELECT count(snapshots.page) FROM snapshots") == [(2,)]
     assert prune(store, page="1/50").snapshots == 1

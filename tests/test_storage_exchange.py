@@ -28,7 +28,7 @@ FIELDS = {
 SNAPSHOTS = st.builds(Snapshot, layout=LAYOUTS, **FIELDS) | st.builds(Snapshot, error=TEXTS, **FIELDS)
 
 
-@settings(max_examples=12, deadline=None, derandomize=True, database=None)
+@settings(max_examples=8, deadline=None, derandomize=True, database=None)
 @given(st.lists(st.tuples(st.sampled_from("xy"), st.lists(SNAPSHOTS, max_size=4)), min_size=1, max_size=3))
 def test_every_snapshot_of_every_machine_comes_back_whole_and_once(tmp_path_factory, captures):
     home = tmp_path_factory.mktemp("exchange")

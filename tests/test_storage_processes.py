@@ -238,6 +238,13 @@ def test_nothing_here_drops_the_lock_of_a_query_that_is_running(store):
     assert status_of(try_to_write, store) == 0
 
 
+@pytest.mark.parametrize("read_only", [True, False])
+def test_nothing_here_drops_the_lock_of_the_users_own_connection(store, read_only):
+    with duckdb.connect(store, read_only=read_only):
+        assert whole_pages(stored(store, [1])) == [0, 1]
+        assert status_of(try_to_write, store) == REFUSED
+
+
 def test_nothing_here_drops_the_lock_of_a_merge(store):
     with files.open_to_write(store, tuple, wait=0):
         assert write(store, [numbered(1)]).spooled

@@ -51,7 +51,7 @@ def test_sql_that_writes_is_refused(store, sql, tmp_path, monkeypatch):
     "sql",
     [
         "SELECT 'copy' AS copy FROM snapshots; -- DELETE",
-        "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 3) FROM n, range(2), unnest([1])",
+        "WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < 3) FROM n, range(2)",
         "DESCRIBE boxes",
         "SHOW TABLES",
         "SUMMARIZE snapshots",

@@ -69,7 +69,7 @@ class Database:
         self._connection = connection
         self._sessions: list[Connection] = []
         self._scratch: str | None = None
-        self.catalog = identifier(connection.execute("SELECT current_database()").fetchall()[0][0])
+        self.catalog = engine.catalog(connection)
 
     def rows(self, sql: str) -> list[Row]:
         with explained(), self._session() as session:
@@ -85,6 +85,13 @@ class Database:
             session = self._lasting_session()
             readonly.check(session, sql)
             return Stream(session.execute("BEGIN TRANSACTION READ ONLY").execute(sql))
+
+    def describe(self, sql: str) -> tuple[list[str], list[str]]:
+        """The names and types of the columns of a user's query, without running it."""
+        with explained(), self._session() as session:
+            readonly.check(session, sql)
+            relation = session.execute("BEGIN TRANSACTION READ ONLY").sql(sql)
+            return relation.columns, [str(each) for each in relation.types]
 
     def profile(self, sql: str) -> Operator:
         """Run a query, and give its plan in place of its rows."""

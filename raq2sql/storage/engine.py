@@ -5,7 +5,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from typing import TypeAlias
+from hashlib import blake2b
+from typing import Any, TypeAlias
 
 import duckdb
 
@@ -38,14 +39,6 @@ def _spill_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="raq2sql-", ignore_cleanup_errors=True)
 
 
-def configure(connection: Connection) -> None:
-    spill = os.path.join(_spill_folder().name, unique_name())
-    connection.execute(
-        f"SET memory_limit = {_MEMORY_LIMIT}; SET temp_directory = {literal(spill)};"
-        "SET autoinstall_known_extensions = false; SET autoload_known_extensions = false"
-    )
-
-
 def cursor(connection: Connection) -> Connection:
     """Another session on the same database, which draws nothing and can't see Python's variables."""
     return connection.cursor().execute(
@@ -53,11 +46,25 @@ def cursor(connection: Connection) -> Connection:
     )
 
 
-def connect() -> Connection:
-    """An empty database in memory, to which stores can be attached."""
-    connection = duckdb.connect(":memory:")
-    configure(connection)
-    return connection.execute("SET enable_progress_bar = false")
+def connect(path: StrPath = ":memory:", read_only: bool = False) -> Connection:
+    """Open a file, or an empty database in memory.
+
+    Within a process, DuckDB gives connections to a file one instance if their settings are equal, and refuses
+    them otherwise. So readers of a file have the same folder to spill to, and each writer has its own.
+    """
+    name = blake2b(os.fsencode(path), digest_size=10).hexdigest() if read_only else unique_name()
+    settings: dict[str, Any] = {
+        "temp_directory": os.path.join(_spill_folder().name, name),
+        "autoinstall_known_extensions": False,
+        "autoload_known_extensions": False,
+    }
+    connection = duckdb.connect(os.fspath(path), read_only=read_only, config=settings)
+    return connection.execute(f"SET memory_limit = {_MEMORY_LIMIT}; SET enable_progress_bar = false")
+
+
+def catalog(connection: Connection) -> str:
+    """The name of the database in use, quoted."""
+    return identifier(connection.execute("SELECT current_database()").fetchall()[0][0])
 
 
 def value(connection: Connection, sql: str) -> int:

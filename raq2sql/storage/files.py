@@ -112,7 +112,7 @@ def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -
             connection.close()  # a prune replaced the file as we opened it
         except duckdb.Error as error:
             cause = str(error)
-            if "not a valid DuckDB database" in cause:
+            if "not a valid DuckDB database" in cause or "sqlite_scanner" in cause:
                 raise InputError(f"{path} is not a raq2sql store") from error
             held = isinstance(error, duckdb.ResourceInUseException | duckdb.ConnectionException)
             if not held and "Could not set lock" not in cause and "already open in" not in cause:
@@ -126,18 +126,11 @@ def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -
 def _share(path: Path) -> Connection:
     """Join the instance that this process has on the file, if any: two would drop each other's lock."""
     try:
-        connection = duckdb.connect(f"duckdb:{path}", read_only=True)
-    except duckdb.ConnectionException:  # the user's own connection, which may write
-        return duckdb.connect(f"duckdb:{path}")
-    if engine.value(connection, "FROM duckdb_connection_count()") == 1:
-        engine.configure(connection)
-    return connection
-
-
-def _hold(path: Path) -> Connection:
-    connection = engine.connect()
-    attach(connection, path, "store", "READ_WRITE")
-    return connection.execute("USE store")
+        return engine.connect(path, read_only=True)
+    except duckdb.ConnectionException:  # it has other settings, so it may be the user's own
+        with suppress(duckdb.ConnectionException):
+            return duckdb.connect(path, read_only=True)
+        return duckdb.connect(path)
 
 
 def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
@@ -154,10 +147,10 @@ def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
 
 @contextmanager
 def open_to_write(path: Path, setup: Setup, wait: float) -> Iterator[Connection]:
-    """Hold the store alone, at the current version, as the database `store`."""
+    """Hold the store alone, at the current version."""
     # Opening a file to write can change it, so what is not ours must be refused before that.
     open_to_read(path, wait)[0].close()
-    with _when_free(path, wait, _hold) as connection:
+    with _when_free(path, wait, engine.connect) as connection:
         schema.migrate(connection, schema.stored_version(connection, path), setup)
         _remove_drafts(path)
         yield connection

@@ -54,16 +54,17 @@ def prune(
 
 def _compact(connection: Connection, path: Path) -> None:
     """Replace the store with a copy, since DuckDB keeps free blocks. The user's tables come too."""
-    connection.execute("CHECKPOINT store")
-    with files.draft_of(path) as draft:
-        files.attach_new(connection, draft, "compact")
+    connection.execute("CHECKPOINT")
+    name = f"copy_{engine.unique_name()}"
+    with files.draft_of(path) as draft, engine.connect() as guard:
+        files.attach_new(connection, draft, name)
         shutil.copymode(path, draft)
-        connection.execute("COPY FROM DATABASE store TO compact; CHECKPOINT compact; DETACH compact")
-        if os.name != "nt":
-            # Keep writers off the new file until we let go of the old one: they share their log's name.
-            files.attach(connection, draft, "compact", "READ_ONLY")
-            draft.replace(path)
-        connection.execute("USE memory; DETACH store")
+        connection.execute(f"COPY FROM DATABASE {engine.catalog(connection)} TO {name}")
+        connection.execute(f"CHECKPOINT {name}; DETACH {name}")
         if os.name == "nt":  # an open file can't be replaced there
-            draft.replace(path)
+            connection.close()
+        else:  # keep writers off the new file until we let go of the old one: they share their log's name
+            files.attach(guard, draft, name, "READ_ONLY")
+        draft.replace(path)
+        connection.close()
         files.sync(path.parent)

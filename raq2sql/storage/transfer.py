@@ -103,5 +103,5 @@ def merge(connection: Connection, batches: Sequence[Batch]) -> int:
             )
         connection.execute(f"INSERT INTO snapshots BY NAME {transfer.snapshots()}")
         connection.commit()
-    connection.execute("CHECKPOINT store")
+    connection.execute("CHECKPOINT")
     return transfer.snapshot_count
