@@ -1,0 +1,101 @@
+"""Decide on a tab's requests: which documents a saved page may open, and who gets the user's headers."""
+
+from base64 import b64encode
+from collections.abc import Mapping
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from playwright.async_api import Error
+
+from raq2sql.browser import files
+from raq2sql.browser.sources import Source, file_of
+from raq2sql.browser.worlds import Json, Session
+from raq2sql.errors import PageError
+
+
+class Gate:
+    def __init__(self, session: Session, top_frame: str, headers: Mapping[str, str], online: bool) -> None:
+        self.session = session
+        self.top_frame = top_frame
+        self.headers = headers
+        self.online = online
+        self.source = Source("")
+        self.body: tuple[str, bytes] | None = None
+        self.has_entered = False
+        self.may_leave = False
+        self.tried_to_leave = False
+        self.is_watching = False
+
+    async def admit(self, source: Source) -> None:
+        """Get ready for a visit to this page."""
+        self.source = source
+        self.has_entered = self.may_leave = self.tried_to_leave = False
+        self.body = files.mended(source.path) if source.path else None
+        if not self.is_watching and (source.path or self.headers):
+            self.is_watching = True
+            self.session.cdp.on("Fetch.requestPaused", self._decide)
+            await self.session.send(
+                "Fetch.enable", patterns=[{"resourceType": "Document"} if source.path else {}]
+            )
+
+    def may_read(self, url: str) -> bool:
+        if not url.startswith("file:"):
+            return True
+        return self.source.path is not None and files.belongs_to(self.source.path, url)
+
+    async def _decide(self, paused: Json) -> None:
+        decide = self._for_file if self.source.path else self._for_address
+        method, params = decide(paused)
+        with suppress(Error):  # the tab has closed, or the page gave the request up
+            await self.session.send(method, requestId=paused["requestId"], **params)
+
+    def _for_file(self, paused: Json) -> tuple[str, Json]:
+        url, is_top = paused["request"]["url"], paused["frameId"] == self.top_frame
+        if is_top and not self.has_entered and url.startswith("file:") and file_of(url) == self.source.path:
+            self.has_entered = True
+            return _serve(self.body)
+        if is_top and not self.may_leave:
+            self.tried_to_leave = True
+            return "Fetch.failRequest", {"errorReason": "Aborted"}
+        if not url.startswith("file:"):
+            if self.online:
+                return _serve(None)
+        elif self.may_read(url):
+            with suppress(PageError):
+                return _serve(files.mended(file_of(url)))
+        return "Fetch.failRequest", {"errorReason": "Aborted" if is_top else "BlockedByClient"}
+
+    def _for_address(self, paused: Json) -> tuple[str, Json]:
+        """Headers given here hold for one hop, so a redirect can't carry them to another host."""
+        request = paused["request"]
+        if not _is_same_site(self.source.url, request["url"]):
+            return _serve(None)
+        headers = {
+            name.lower(): value for name, value in (*request["headers"].items(), *self.headers.items())
+        }
+        return "Fetch.continueRequest", {"headers": [{"name": k, "value": v} for k, v in headers.items()]}
+
+
+def _serve(body: tuple[str, bytes] | None) -> tuple[str, Json]:
+    if body is None:
+        return "Fetch.continueRequest", {}
+    headers = [{"name": "Content-Type", "value": body[0]}]
+    return "Fetch.fulfillRequest", {
+        "responseCode": 200,
+        "responseHeaders": headers,
+        "body": b64encode(body[1]).decode(),
+    }
+
+
+def origin_of(url: str) -> tuple[str, str, int]:
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    with suppress(UnicodeError):
+        host = host.encode("idna").decode()
+    return parts.scheme, host, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def _is_same_site(asked: str, requested: str) -> bool:
+    """The same origin, or its step up from http to https."""
+    one, other = origin_of(asked), origin_of(requested)
+    return one == other or (one, other) == (("http", one[1], 80), ("https", one[1], 443))

@@ -1,0 +1,116 @@
+"""Browsers and tabs for a batch, and the attempts at one page."""
+
+import asyncio
+import re
+from dataclasses import replace
+from datetime import datetime
+
+from playwright.async_api import Browser, BrowserType, Error
+
+from raq2sql.browser.launch import launch
+from raq2sql.browser.options import CaptureOptions
+from raq2sql.browser.reader import Sight
+from raq2sql.browser.record import new_snapshot, record, take_screenshot
+from raq2sql.browser.sources import Source, without_credentials
+from raq2sql.browser.tab import Inherited, Tab, Transient
+from raq2sql.errors import PageError
+from raq2sql.page.snapshot import Snapshot
+
+# Playwright keeps every request that a tab has made, so tabs are replaced now and then.
+_VISITS_PER_TAB = 100
+_LEAST_TIME_TO_READ = 120
+_NETWORK_ERRORS = {
+    "NAME_NOT_RESOLVED": "the host was not found",
+    "CONNECTION_REFUSED": "the connection was refused",
+    "EMPTY_RESPONSE": "the server sent nothing",
+    "TOO_MANY_REDIRECTS": "too many redirects",
+    "ABORTED": "the server sent no page",
+}
+
+
+class Pool:
+    def __init__(self, chromium: BrowserType, options: CaptureOptions) -> None:
+        self.chromium = chromium
+        self.options = options
+        self.browsers: dict[bool, Browser] = {}  # by whether it reaches the network
+        self.launching = asyncio.Lock()
+        self.idle: list[Tab] = []
+
+    async def close(self) -> None:
+        await asyncio.gather(*(each.close() for each in self.browsers.values()), return_exceptions=True)
+
+    async def capture(self, source: Source, name: str | None, at: datetime | None) -> Snapshot:
+        options, failures = self.options, 0
+        may_reuse = True
+        while True:
+            snapshot = new_snapshot(name or source.page, source.url, at)
+            snapshot.viewport_width, snapshot.viewport_height = options.viewport
+            snapshot.locale, snapshot.timezone = options.locale, options.timezone
+            try:
+                record(snapshot, await self._attempt(source, snapshot, may_reuse))
+            except Inherited:
+                may_reuse = False
+                continue
+            except PageError as error:
+                if isinstance(error, Transient) and failures < options.retries:
+                    await asyncio.sleep(0 if source.path else min(0.5 * 2**failures, 30))
+                    failures, may_reuse = failures + 1, False
+                    continue
+                return replace(snapshot, error=error.reason, warnings=[], screenshot=None)
+            return snapshot
+
+    async def _browser(self, online: bool) -> Browser:
+        async with self.launching:
+            if online not in self.browsers or not self.browsers[online].is_connected():
+                self.browsers[online] = await launch(self.chromium, online=online)
+            return self.browsers[online]
+
+    async def _attempt(self, source: Source, snapshot: Snapshot, may_reuse: bool) -> Sight:
+        """A page on the network gets a new context. Files share tabs, which fresh.js keeps clean."""
+        online = self.options.online or source.path is None
+        browser = await self._browser(online)
+        snapshot.browser = f"Chromium {browser.version}"
+        tab = self.idle.pop() if self.idle and may_reuse and not online else None
+        is_reused, keep = tab is not None, False
+        try:
+            tab = tab or await Tab.open(browser, source, self.options, online)
+            sight = await self._visit(tab, source, snapshot)
+            keep = not online and tab.visits < _VISITS_PER_TAB
+            return sight
+        except (Error, TimeoutError) as error:
+            if is_reused and tab and not tab.gate.has_entered:
+                raise Inherited from None  # the page before it would not let go of the tab
+            raise self._explain(error, tab, snapshot) from None
+        finally:
+            if tab and keep:
+                self.idle.append(tab)
+            elif tab:
+                await tab.close()
+
+    async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot) -> Sight:
+        options = self.options
+        async with asyncio.timeout(options.timeout) as limit:
+            await tab.load(source, snapshot)
+            limit.reschedule(asyncio.get_running_loop().time() + max(options.timeout, _LEAST_TIME_TO_READ))
+            sight = await tab.read(snapshot)
+        if options.screenshot:
+            await take_screenshot(tab.page, snapshot, options.timeout)
+        return sight
+
+    def _explain(self, error: Error | TimeoutError, tab: Tab | None, snapshot: Snapshot) -> PageError:
+        if isinstance(error, TimeoutError):
+            return Transient(f"timed out after {self.options.timeout:g} s")
+        message = without_credentials(error.message.splitlines()[0])
+        response = tab and tab.traffic.document
+        if response and response.status >= 400:
+            snapshot.http_status = response.status
+            return Transient(f"HTTP {response.status} {response.status_text}".strip())
+        if "Download is starting" in message:
+            return PageError("the address is a download, not a page")
+        if "crashed" in message.lower():
+            return Transient("the tab crashed")
+        if "has been closed" in message:
+            return Transient("the browser closed")
+        if code := re.search(r"net::ERR_(\w+)", message):
+            return Transient(f"{_NETWORK_ERRORS.get(code[1], 'the page could not be loaded')} ({code[0]})")
+        return Transient(message)

@@ -1,0 +1,149 @@
+// Cutting text into runs, and finding the ink of each.
+
+const NONE = 0, SPACE = 1, LINE = 2, BLANK_LINE = 3, BLOCK = 4;
+
+// Joiners stay where they shape a script or an emoji. Private-use characters are the glyphs of icon fonts.
+const UNSEEN = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\p{Co}]|(?<![^\0-\u02ff])[\u200c\u200d]+|[\u200c\u200d]+$/gu;
+const BLANK = /[\s\0-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069]/;
+const PLAIN = /^[!-~]+(?: [!-~]+)*$/;
+const ICON_FONT = /^"?(material[ -](icons|symbols)|google (material icons|symbols)|font ?awesome|icomoon|[\w -]*icons?\b)/i;
+const COLON = /(?<!\p{Nd})[:：](?!\/\/)|[:：](?!\p{Nd}|\/\/)/gu;
+const SEPARATOR = /(?<=^|\s)[|•·｜](?=\s|$)/g;
+const LIST_MARK = /[;；，]|(?<!\d),|,(?!\d)/g;
+const MAY_BE_CUT = /[:：|•·｜\xa0\u2000-\u200a\u3000]/;
+
+function textStyleOf(style, lang, svg) {
+  const collapse = style.whiteSpaceCollapse;
+  return {
+    keepsLines: collapse !== "collapse" && !svg,
+    keepsSpaces: collapse === "preserve" || collapse === "break-spaces",
+    transform: style.textTransform,
+    lang,
+    unseen: ICON_FONT.test(style.fontFamily) || style.webkitTextSecurity !== "none",
+  };
+}
+
+function widthInSpaces(spaces, keepsSpaces) {
+  let width = 0;
+  for (const space of keepsSpaces ? spaces : spaces.replace(/[ \t\r\n\f]+/g, " ")) {
+    width += "\t\u2001\u2003\u3000".includes(space) ? 3 : "\u2000\u2002".includes(space) ? 2 : 1;
+  }
+  return width;
+}
+
+// The offsets at which a text is cut, ending with its length.
+function cutsOf(data, { keepsLines, keepsSpaces }) {
+  const cuts = [];
+  if (keepsLines || MAY_BE_CUT.test(data)) {
+    for (const { index } of data.matchAll(COLON)) cuts.push(index + 1);
+    if (cuts.length > 1) for (const { index } of data.matchAll(LIST_MARK)) cuts.push(index + 1);
+    for (const { index } of data.matchAll(SEPARATOR)) cuts.push(index, index + 1);
+    for (const { index, 0: spaces } of data.matchAll(/\s{2,}|[^\S ]/g)) {
+      if ((keepsLines && spaces.includes("\n")) || widthInSpaces(spaces, keepsSpaces) > (keepsSpaces ? 1 : 2)) {
+        cuts.push(index);
+      }
+    }
+    cuts.sort((a, b) => a - b);
+  }
+  cuts.push(data.length);
+  return cuts;
+}
+
+function changeCase(text, { transform, lang }, startsWord) {
+  if (transform === "capitalize") {
+    return text.replace(/(?<![\p{L}\p{N}\p{M}_]['’.]?)\p{Ll}/gu,
+      (letter, at) => (at || startsWord ? letter.toUpperCase() : letter));
+  }
+  const locale = /^(tr|az|lt|el)\b/.exec(lang)?.[0] ?? "en";
+  if (transform === "uppercase") return text.toLocaleUpperCase(locale);
+  return transform === "lowercase" ? text.toLocaleLowerCase(locale) : text;
+}
+
+const cleanText = (raw) =>
+  PLAIN.test(raw) ? raw : raw.replace(UNSEEN, "").replace(/\s+/g, " ").trim().toWellFormed();
+
+// Joins the fragments of a text into its lines, and leaves out those that are clipped away.
+function visibleLines(fragments, reach) {
+  const lines = [];
+  let clipped = false;
+  for (const fragment of fragments) {
+    if (!hasArea(fragment)) continue;
+    const shown = intersect(fragment, reach), height = fragment[3] - fragment[1];
+    if (height < 2.5 || shown[3] - shown[1] < Math.min(height / 3, 8) ||
+      shown[2] - shown[0] < Math.min(fragment[2] - fragment[0], 2) - 0.01) {
+      clipped = true;
+      continue;
+    }
+    const last = lines.at(-1);
+    if (last && Math.abs(last[1] - shown[1]) < height / 3) lines[lines.length - 1] = unite(last, shown);
+    else lines.push(shown);
+  }
+  return { lines, clipped };
+}
+
+const range = new Range();
+function fragmentsOf(node, start, end) {
+  range.setStart(node, start);
+  range.setEnd(node, end);
+  const rects = range.getClientRects(), fragments = [];
+  for (let index = 0; index < rects.length; index++) fragments.push(edgesOf(rects[index]));
+  return fragments;
+}
+
+// Narrows a stretch of text to the lines that show. A line cut at its side stays whole: half a figure is a wrong one.
+function visibleStretch(measure, start, end, reach) {
+  const shows = (from, to) => visibleLines(measure(from, to), reach).lines.length > 0;
+  const firstWhere = (low, high, holds) => {
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (holds(middle)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  };
+  reach = [EVERYWHERE[0], reach[1], EVERYWHERE[2], reach[3]];
+  const from = firstWhere(start, end, (at) => shows(start, at + 1));
+  return [from, firstWhere(from + 1, end, (at) => !shows(at, end))];
+}
+
+// Measures text that has no node, such as a field's value, as if it were set in `box`.
+function measureIn(box, data, style, multiline) {
+  pen().font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
+  const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = pen().measureText("");
+  const height = ascent + descent, room = Math.max(box[2] - box[0], 1);
+  const widthOf = (from, to) => pen().measureText(data.slice(from, to)).width;
+  const backward = style.direction === "rtl";
+  const align = { center: 0.5, right: 1, left: 0, end: +!backward }[style.textAlign] ?? +backward;
+  let lineStart = 0, row = 0;
+  return (start, end) => {
+    let lineEnd;
+    while ((lineEnd = data.indexOf("\n", lineStart)) >= 0 && lineEnd < start) {
+      row += Math.max(1, Math.ceil(widthOf(lineStart, lineEnd) / room));
+      lineStart = lineEnd + 1;
+    }
+    const whole = widthOf(lineStart, lineEnd < 0 ? data.length : lineEnd);
+    const squeeze = Math.min(1, room / whole), width = widthOf(start, end) * squeeze;
+    const before = widthOf(lineStart, start) * squeeze;
+    const left = box[0] + (room - whole * squeeze) * align + (backward ? whole * squeeze - before - width : before);
+    const top = multiline ? box[1] + row * (parseFloat(style.lineHeight) || height) : (box[1] + box[3] - height) / 2;
+    return [[left, top, left + width, top + height]];
+  };
+}
+
+const WORDLESS_INPUTS = new Set(["checkbox", "radio", "range", "color", "file", "image", "hidden"]);
+
+function valueShownBy(element, tag, style) {
+  if (tag === "select") return element.selectedOptions[0]?.label ?? "";
+  if (tag === "option") return element.label;
+  if (WORDLESS_INPUTS.has(element.type) || isSecret(element, style)) return "";
+  if (element.hasAttribute("value")) return element.value;
+  return { submit: "Submit", reset: "Reset" }[element.type] ?? element.value;
+}
+
+function generatesText(style) {
+  if (style.content === "none" || style.content === "normal" || style.display === "none") return false;
+  const shown = style.content.replace(/url\("(?:[^"\\]|\\.)*"\)/g, "").match(/^(?:"(?:[^"\\]|\\.)*"|[^/"])*/)[0];
+  const strings = shown.match(/"(?:[^"\\]|\\.)*"/g) ?? [];
+  return /counters?\(|attr\(|(?<!no-)(open|close)-quote/.test(shown) ||
+    strings.some((string) => cleanText(string.slice(1, -1).replace(/\\[0-9a-f]{1,2} ?/g, "")));
+}

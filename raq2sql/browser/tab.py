@@ -1,0 +1,256 @@
+"""One tab in a context of its own: load a page, let it settle, act on it and read it."""
+
+import asyncio
+import time
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import Browser, Error, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeout
+
+from raq2sql.browser.gate import Gate, origin_of
+from raq2sql.browser.options import CaptureOptions, unknown_timezone
+from raq2sql.browser.reader import Reader, Sight
+from raq2sql.browser.sources import Source, without_credentials
+from raq2sql.browser.traffic import Traffic
+from raq2sql.browser.worlds import WORLD, Session, World, script, walker_script
+from raq2sql.errors import InputError, PageError
+from raq2sql.page.snapshot import Snapshot
+
+_POLL = 0.02
+_LONGEST_UNREST = 5  # seconds that a page may keep changing with nothing left to load
+_MOST_SCREENS = 200
+
+
+class Transient(PageError):
+    """A failure that another attempt may not meet."""
+
+
+class Inherited(Exception):
+    """The page found what an earlier one stored."""
+
+
+class Tab:
+    def __init__(self, page: Page, session: Session, top: str, options: CaptureOptions, online: bool) -> None:
+        self.page = page
+        self.session = session
+        self.top = top
+        self.options = options
+        self.online = online
+        self.gate = Gate(session, top, options.headers, online)
+        self.traffic = Traffic(page)
+        self.visits = 0
+        self.deadline = 0.0
+        self.world: World | None = None
+
+    @classmethod
+    async def open(cls, browser: Browser, source: Source, options: CaptureOptions, online: bool) -> "Tab":
+        try:
+            context = await browser.new_context(**_context_options(source, options, online))
+            page = await context.new_page()
+        except Error as error:
+            if "timezone" in error.message.lower():
+                raise unknown_timezone(options.timezone) from None
+            if "storageState" in error.message or "ookie" in error.message:
+                raise InputError("the storage state is not one that Playwright saved") from None
+            raise
+        page.on("popup", _close_popup)
+        session = Session(await context.new_cdp_session(page))
+        await context.add_init_script(script("timers"))
+        await session.send("Page.enable")
+        setup = walker_script() + ";\n" + ("" if online else script("fresh"))
+        await session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
+        return cls(page, session, next(iter(await session.frames())), options, online)
+
+    async def close(self) -> None:
+        with suppress(Error):
+            await self.page.context.close()
+
+    async def load(self, source: Source, snapshot: Snapshot) -> None:
+        options = self.options
+        self.visits += 1
+        self.deadline = time.monotonic() + options.timeout
+        self.world = None
+        await self.gate.admit(source)
+        self.traffic.reset()
+        await self.page.goto(source.url, wait_until="domcontentloaded" if self.online else "load", timeout=0)
+        self._check_response(source, snapshot)
+        await self._settle(snapshot)
+        self._check_response(source, snapshot)
+        if self.visits > 1 and await (await self._world()).evaluate("globalThis.inherited"):
+            raise Inherited
+        self.gate.may_leave = True
+        for selector in options.click:
+            await self._click(selector, snapshot)
+        if options.wait_for:
+            if not await self._shows(options.wait_for, self._time_left() * 0.9):
+                raise Transient(f"nothing matched {options.wait_for} within {options.timeout:g} s")
+            await self._settle(snapshot)
+        if options.scroll:
+            await self._scroll(snapshot)
+        self._check_response(source, snapshot)
+
+    async def read(self, snapshot: Snapshot) -> Sight:
+        traffic = self.traffic
+        reader = Reader(self.page, self.session, self.options.hide, traffic.failed_sheets)
+        reader.may_read = self.gate.may_read
+        sight = await reader.read(await self._world())
+        if sheets := traffic.failed_sheets:
+            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
+            is_remote = not self.online and any(sheet.startswith("http") for sheet in sheets)
+            advice = " (--online lets a saved page fetch them)" if is_remote else ""
+            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice}")
+        if self.online and traffic.failed_data:
+            snapshot.warnings.append(f"a request for data failed: {_short(traffic.failed_data[0])}")
+        snapshot.warnings += reader.warnings
+        return sight
+
+    def _time_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0.001)
+
+    async def _world(self) -> World:
+        if self.world is None:
+            self.world = await self.session.world(self.top)
+            self.world.has_walker = True
+        return self.world
+
+    def _check_response(self, source: Source, snapshot: Snapshot) -> None:
+        response, url = self.traffic.document, self.page.url
+        if url.startswith("chrome-error:"):
+            raise Transient(f"the page led on to one that failed: {self.traffic.failed_document}")
+        snapshot.final_url = without_credentials(url)
+        if source.path:
+            if not (self.gate.may_read(url) and (self.online or url.startswith("file:"))):
+                raise PageError("the page led on to an address that a saved page may not open")
+            return
+        if response is None:
+            return
+        snapshot.http_status = status = response.status
+        if not self.gate.may_leave:
+            snapshot.redirected = not _is_same_address(source.url, response.url)
+        if status >= 400:
+            failure = Transient if status >= 500 or status in (408, 429) else PageError
+            raise failure(f"HTTP {status} {response.status_text}".strip())
+
+    async def _settle(self, snapshot: Snapshot) -> None:
+        """Wait until nothing is loading, no short timer is to come and the text has stopped changing."""
+        traffic = self.traffic
+        give_up = time.monotonic() + self._time_left() * 0.7
+        idle_since, count, pause = time.monotonic(), traffic.count, 0.002
+        while True:
+            if traffic.pending:
+                is_busy = True
+            else:
+                count = traffic.count
+                is_busy = await self._is_busy() or traffic.count != count
+            if not is_busy:
+                return
+            now = time.monotonic()
+            if any(now - since > 0.5 for since in traffic.pending.values()):
+                idle_since = now
+            if now > give_up or (now > idle_since + _LONGEST_UNREST and not traffic.pending):
+                break
+            await asyncio.sleep(pause)
+            pause = min(2 * pause, _POLL)
+        waiting = [request for request in traffic.pending if request.resource_type != "image"]
+        if any(
+            request.is_navigation_request() and request.frame == self.page.main_frame for request in waiting
+        ):
+            raise TimeoutError
+        if waiting:
+            snapshot.warnings.append(f"the page was still waiting for {_short(waiting[0].url)}")
+        elif not traffic.pending:
+            snapshot.warnings.append("the page was still changing when it was read")
+        traffic.pending.clear()
+
+    async def _is_busy(self) -> bool:
+        try:
+            is_busy = await (await self._world()).call("isBusy", not self.online)
+        except Error as error:
+            if "context" not in error.message and "navigated" not in error.message:
+                raise
+            if self.page.is_closed():
+                raise
+            self.world = None  # the page has moved on to another document
+            return True
+        poll = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
+        for frame in self.page.frames[1:] if self.options.js else ():
+            if frame.url and not frame.url.startswith("chrome-error:"):
+                with suppress(Error):
+                    is_busy |= await frame.evaluate(poll, not self.online) is True
+        return bool(is_busy)
+
+    async def _shows(self, selector: str, seconds: float) -> bool:
+        try:
+            await self.page.locator(selector).filter(visible=True).first.wait_for(timeout=seconds * 1000)
+        except PlaywrightTimeout:
+            return False
+        except Error as error:
+            if "selector" in error.message.splitlines()[0]:
+                raise InputError(f"{selector!r} is not a valid selector") from None
+            raise
+        return True
+
+    async def _click(self, selector: str, snapshot: Snapshot) -> None:
+        if not await self._shows(selector, min(2, self._time_left() / 4)):
+            snapshot.warnings.append(f"nothing to click matched {selector}")
+            return
+        try:
+            target = self.page.locator(selector).filter(visible=True).first
+            await target.click(timeout=self._time_left() * 500)
+        except PlaywrightTimeout:
+            raise PageError(f"can't click {selector}: it is covered, disabled or moving") from None
+        await self._settle(snapshot)
+
+    async def _scroll(self, snapshot: Snapshot) -> None:
+        give_up = time.monotonic() + self._time_left() * 0.7
+        for screens in range(_MOST_SCREENS + 1):
+            if screens == _MOST_SCREENS or time.monotonic() > give_up:
+                snapshot.warnings.append(f"scrolling stopped after {screens} screens, with more to come")
+                break
+            if not await (await self._world()).call("scrollOn"):
+                break
+            await self._settle(snapshot)
+        await (await self._world()).call("scrollBack")
+        await self._settle(snapshot)
+
+
+async def _close_popup(popup: Page) -> None:
+    with suppress(Error):
+        await popup.close()
+
+
+def _short(url: str) -> str:
+    return without_credentials(url).split("?")[0][:200]
+
+
+def _is_same_address(asked: str, reached: str) -> bool:
+    from urllib.parse import unquote, urlsplit
+
+    def key(url: str) -> tuple[object, ...]:
+        parts = urlsplit(url)
+        return origin_of(url), unquote(parts.path) or "/", unquote(parts.query)
+
+    return key(asked) == key(reached)
+
+
+def _context_options(source: Source, options: CaptureOptions, online: bool) -> dict[str, Any]:
+    settings: dict[str, Any] = {
+        "viewport": dict(zip(("width", "height"), options.viewport, strict=True)),
+        "java_script_enabled": options.js,
+        "user_agent": options.user_agent,
+        "locale": options.locale,
+        "timezone_id": options.timezone,
+        "accept_downloads": False,
+        "service_workers": "block" if online else None,
+        "storage_state": options.storage_state if online else None,
+    }
+    if source.credentials:
+        scheme, host, port = origin_of(source.url)
+        host = f"[{host}]" if ":" in host else host
+        origin = f"{scheme}://{host}" + (
+            "" if (scheme, port) in (("http", 80), ("https", 443)) else f":{port}"
+        )
+        user, password = source.credentials
+        settings["http_credentials"] = {"username": user, "password": password, "origin": origin}
+    return settings

@@ -1,0 +1,370 @@
+// Walks one frame and fills the columns of page/seen.py.
+
+const ELEMENT_COLUMNS = ["parent", "tag", "display", "x1", "y1", "x2", "y2", "bold", "struck", "font_size", "color",
+  "rtl", "lang", "layer", "pane", "scrolled_out", "href", "src", "attrs"];
+const RUN_COLUMNS = ["box_id", "text", "gap", "x1", "y1", "x2", "y2", "first_x1", "first_x2", "first_y2",
+  "last_x1", "last_x2", "last_y1"];
+const words = (text) => new Set(text.split(" "));
+const CONTROLS = words("input select textarea button");
+const FRAMES = words("iframe frame object embed");
+const CHILDLESS = words("img video audio canvas iframe frame embed input textarea progress meter option");
+const UNDRAWN_SVG = words("defs symbol clipPath mask pattern marker linearGradient radialGradient filter title " +
+  "desc metadata style script");
+const FLOWING = words("inline contents ruby ruby-text");
+const UNCLIPPED = /^(inline|contents|ruby.*|table-(row|.*-group))$/;
+const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
+
+// Ends a walk that has to start again, or to give up.
+class Interruption {
+  constructor(need) {
+    this.need = need;
+  }
+}
+
+class Walk {
+  constructor({ frame, limit, generated, failedSheets }) {
+    Object.assign(this, { frame, limit, failedSheets });
+    this.generated = generated && new Map(Object.entries(generated).map(([key, list]) => [key, [...list]]));
+    [this.left, this.top, this.scale] = frame ? frame.origin : [scrollX, scrollY, 1];
+    this.spaces = rootSpaces(frame);
+    this.boxes = [];
+    this.runs = Object.fromEntries(RUN_COLUMNS.map((name) => [name, []]));
+    this.frames = [];
+    this.overlays = [];
+    this.gap = BLOCK;
+    this.space = false; // collapsible space since the last run
+    this.opening = false; // nothing yet in this inline block, whose leading space is not drawn
+  }
+
+  run() {
+    const generates = mayGenerateContent(document, this.failedSheets);
+    this.visit(rootElement(), { id: -1, space: this.spaces.page, mask: EVERYWHERE, lang: null, layer: 0, generates });
+    const shells = this.findShells();
+    const elements = Object.fromEntries(ELEMENT_COLUMNS.map((name) => [name, []]));
+    for (const box of this.boxes) {
+      const [x1, y1, x2, y2] = this.onPage(box.rect);
+      const x = (box.rect[0] + box.rect[2]) / 2, y = (box.rect[1] + box.rect[3]) / 2, { view } = box.outer;
+      elements.parent.push(box.parent.id);
+      elements.tag.push(box.tag.toLowerCase().toWellFormed());
+      elements.display.push(box.display);
+      elements.x1.push(x1);
+      elements.y1.push(y1);
+      elements.x2.push(x2);
+      elements.y2.push(y2);
+      elements.bold.push(box.style.fontWeight >= 600);
+      elements.struck.push(box.struck);
+      elements.font_size.push(Math.round(parseFloat(box.style.fontSize) * 100) / 100 || 0);
+      elements.color.push(readColor(box.svg && box.style.fill.startsWith("rgb") ? box.style.fill : box.style.color).hex);
+      elements.rtl.push(box.style.direction === "rtl");
+      elements.lang.push(box.lang);
+      elements.layer.push(shells.has(box.layer) ? 0 : box.layer);
+      elements.pane.push(box.outer.pane);
+      elements.scrolled_out.push(x < view[0] || y < view[1] || x > view[2] || y > view[3]);
+      elements.href.push(absoluteUrl(box.attrs.href ?? box.attrs["xlink:href"]));
+      elements.src.push(box.attrs.src ? absoluteUrl(box.attrs.src) : null);
+      elements.attrs.push(box.attrs);
+    }
+    return { elements, runs: this.runs, frames: this.frames.map(({ place }) => place), scrolls: this.spaces.scrolls };
+  }
+
+  onPage(rect) {
+    const x1 = Math.round(rect[0] * this.scale + this.left), y1 = Math.round(rect[1] * this.scale + this.top);
+    return [x1, y1, Math.max(x1 + 1, Math.round(rect[2] * this.scale + this.left)),
+      Math.max(y1 + 1, Math.round(rect[3] * this.scale + this.top))];
+  }
+
+  visit(element, parent) {
+    const style = getComputedStyle(element), display = style.display, isRoot = parent.id < 0;
+    if (!isRoot && (display === "none" || !display)) return;
+    const tag = tagOf(element), svg = element instanceof SVGElement;
+    if (tag === "br") return this.breakLine();
+    if (svg && UNDRAWN_SVG.has(tag)) return;
+    const boxless = display === "contents", position = boxless ? "static" : style.position;
+    const positioned = position === "absolute" || position === "fixed";
+    const isBlock = svg && tag !== "svg" ? tag === "text" || tag === "foreignObject"
+      : CONTROLS.has(tag) || FRAMES.has(tag) || !(FLOWING.has(display) || /^(-webkit-)?inline|^math/.test(display));
+    const { gap, space, opening } = this, firstRun = this.runs.text.length;
+    const isAtomic = !isBlock && !FLOWING.has(display) && !svg;
+    if (isBlock) this.gap = BLOCK;
+    if (isAtomic) this.opening = true;
+
+    if (isRoot || boxless || style.opacity > 0.01) {
+      const box = { element, parent, style, tag, display, position, svg, id: this.boxes.length, content: null };
+      this.place(box, positioned, isAtomic);
+      this.boxes.push(box);
+      if (this.boxes.length > this.limit) throw new Interruption("limit");
+      this.visitContent(box);
+      this.close(box, firstRun);
+    }
+
+    const wordless = this.runs.text.length === firstRun;
+    if (wordless && (positioned || isAtomic || (isBlock && style.float !== "none"))) {
+      Object.assign(this, { gap, space, opening });
+    } else if (isBlock) this.gap = BLOCK;
+    else if (isAtomic) this.space = false;
+  }
+
+  // Works out what the box inherits, where it shows, and what space it gives its content.
+  place(box, positioned, isAtomic) {
+    const { element, parent, style, tag, display, position } = box;
+    const rect = (box.whole = edgesOf(boundsOf(element)));
+    const attrs = (box.attrs = readAttributes(element, tag, style));
+    const lang = attrs["xml:lang"] ?? attrs.lang;
+    box.lang = lang === undefined ? parent.lang : lang.trim().toLowerCase() || null;
+    box.visible = style.visibility === "visible";
+    box.generates = parent.generates;
+    box.layer = parent.layer;
+    box.outer = parent.space;
+    box.mask = parent.mask;
+    if (positioned && box.id) {
+      const onTop = matches(element, ":modal, :popover-open");
+      const holder = onTop ? null : containingBlock(parent, position);
+      const isFixed = position === "fixed" && !holder;
+      box.outer = holder?.space ?? (isFixed ? this.spaces.fixed : this.spaces.page);
+      if (onTop) box.mask = EVERYWHERE;
+      const isDialog = onTop || matches(element, DIALOG);
+      if (isDialog || isFixed) {
+        box.layer = box.id;
+        if (!isDialog) this.overlays.push(box);
+      }
+    }
+    // A line through a block reaches its inline content, but not what is set apart from its lines.
+    box.struck = style.textDecorationLine.includes("line-through") ||
+      (parent.struck === true && !positioned && !isAtomic && style.float === "none");
+    box.space = box.outer;
+    if (display !== "contents") {
+      const mask = maskOf(style, rect, positioned);
+      if (mask) box.mask = hasArea(mask, 1) ? intersect(box.mask, mask) : NOWHERE;
+      const clips = style.overflow !== "visible" && box.id && element !== this.spaces.source && tag !== "marquee" &&
+        (box.svg ? tag === "svg" : !UNCLIPPED.test(display) && !CHILDLESS.has(tag));
+      if (clips) box.space = overflowSpace(element, style, rect, box.outer, box.id);
+      if (box.space.pane === box.id && box.id && box.mask !== EVERYWHERE) {
+        if (hasArea(intersect(box.mask, rect))) box.mask = EVERYWHERE;
+      }
+    }
+    box.reach = box.mask === EVERYWHERE ? box.space.reach : intersect(box.space.reach, box.mask);
+  }
+
+  visitContent(box) {
+    const { element, style, tag } = box;
+    if (box.display !== "inline") {
+      const skipping = style.contentVisibility;
+      if (skipping === "hidden") return;
+      if (skipping === "auto" && !laidOut.has(element)) throw new Interruption("layout");
+    }
+    if (element instanceof HTMLElement) {
+      if (FRAMES.has(tag) && this.addFrame(box)) return;
+      const isMenu = tag === "select" && !element.multiple && element.size <= 1;
+      if (isMenu || tag === "input" || tag === "textarea" || tag === "option") return this.addValue(box);
+      if (CHILDLESS.has(tag)) return;
+    }
+    const shadow = shadowRootOf(element);
+    if (shadow) box.generates ||= mayGenerateContent(shadow, this.failedSheets);
+    const generates = (box.generates || tag === "q") && !box.svg;
+    if (generates) this.addGenerated(box, "before");
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    if (assigned.length) {
+      for (const node of assigned) this.visitNode(node, box);
+    } else if (element instanceof HTMLDetailsElement && !element.open &&
+      getComputedStyle(element, "::details-content").contentVisibility !== "visible") {
+      const summary = element.querySelector(":scope > summary");
+      if (summary) this.visit(summary, box);
+    } else {
+      for (let node = firstChildOf(shadow ?? element); node; node = nextSiblingOf(node)) this.visitNode(node, box);
+    }
+    if (generates) this.addGenerated(box, "after");
+  }
+
+  visitNode(node, box) {
+    const type = typeOf(node);
+    if (type === Node.ELEMENT_NODE) this.visit(node, box);
+    else if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) {
+      const data = node.data;
+      if (this.gap === BLOCK && !/\S/.test(data)) return;
+      box.text ??= this.textStyle(box, box.style);
+      this.addText(box, data, box.text, (start, end) => fragmentsOf(node, start, end));
+    }
+  }
+
+  // Gives the box its rectangle, or takes it back if nothing of it shows.
+  close(box, firstRun) {
+    const { whole, content, element } = box;
+    const reach = box.mask === EVERYWHERE ? box.outer.reach : intersect(box.outer.reach, box.mask);
+    const shown = intersect(whole, reach);
+    const isEmpty = box.id === this.boxes.length - 1 && firstRun === this.runs.text.length &&
+      this.frames.at(-1)?.element !== element;
+    if (hasArea(shown)) box.rect = shown;
+    else if (content) box.rect = content;
+    else if (!box.id) box.rect = whole;
+    else if (!hasArea(whole) && hasArea(reach) && hasArea(shown, -0.01) && box.display !== "contents" &&
+      (whole.some(Boolean) || Element.prototype.getClientRects.call(element).length)) box.rect = shown;
+    if (isEmpty && box.id && !(box.visible && box.rect)) {
+      if (this.overlays.at(-1) === box) this.overlays.pop();
+      this.boxes.pop();
+      return;
+    }
+    box.rect ??= whole;
+    if (box.layer === box.parent.layer || !box.parent.content) box.parent.content = unite(box.parent.content, box.rect);
+  }
+
+  textStyle(box, style) {
+    const text = textStyleOf(style, box.lang, box.svg);
+    text.unseen ||= style.visibility !== "visible" || !this.isPainted(box, style);
+    return text;
+  }
+
+  isPainted(box, style) {
+    if (box.svg && box.tag !== "foreignObject") {
+      return style.stroke !== "none" || (style.fill !== "none" && style.fillOpacity > 0 &&
+        !(style.fill.startsWith("rgb") && readColor(style.fill).clear));
+    }
+    if (!readColor(style.webkitTextFillColor).clear || parseFloat(style.webkitTextStrokeWidth)) return true;
+    for (let above = box; above.style; above = above.parent) {
+      if (above.style.backgroundClip.includes("text")) return true;
+    }
+    return false;
+  }
+
+  breakLine() {
+    this.gap = this.gap < LINE ? LINE : Math.max(this.gap, BLANK_LINE);
+  }
+
+  addBlanks(data, start, end, text) {
+    for (let at = start; at < end; at++) {
+      const blank = data[at];
+      if (blank === "\n" && text.keepsLines) this.breakLine();
+      else if (blank <= " " && !text.keepsSpaces) this.space ||= !this.opening;
+      else if (blank !== "\ufeff" && /\s/.test(blank)) this.gap ||= SPACE;
+    }
+  }
+
+  addText(box, data, text, measure, reach = box.reach) {
+    let from = 0;
+    for (const cut of cutsOf(data, text)) {
+      let start = from, end = cut;
+      while (start < end && BLANK.test(data[start])) start++;
+      while (start < end && BLANK.test(data[end - 1])) end--;
+      this.addBlanks(data, from, start, text);
+      if (start < end && !text.unseen) this.addRun(box, data, start, end, text, measure, reach);
+      this.addBlanks(data, end, cut, text);
+      from = cut;
+    }
+  }
+
+  addRun(box, data, start, end, text, measure, reach) {
+    const { lines, clipped } = visibleLines(measure(start, end), reach);
+    if (!lines.length) return;
+    if (clipped) [start, end] = visibleStretch(measure, start, end, reach);
+    let shown = cleanText(data.slice(start, end));
+    if (!shown) return;
+    const { runs } = this, gap = this.gap || +this.space;
+    if (text.transform !== "none") shown = changeCase(shown, text, gap || !/[\p{L}\p{N}'’]$/u.test(runs.text.at(-1)));
+    const ink = lines.reduce(unite), [x1, y1, x2, y2] = this.onPage(ink);
+    const first = this.onPage(lines[0]), last = this.onPage(lines.at(-1));
+    box.content = unite(box.content, ink);
+    runs.box_id.push(box.id);
+    runs.text.push(shown);
+    runs.gap.push(gap);
+    runs.x1.push(x1);
+    runs.y1.push(y1);
+    runs.x2.push(x2);
+    runs.y2.push(y2);
+    runs.first_x1.push(first[0]);
+    runs.first_x2.push(first[2]);
+    runs.first_y2.push(first[3]);
+    runs.last_x1.push(last[0]);
+    runs.last_x2.push(last[2]);
+    runs.last_y1.push(last[1]);
+    this.gap = NONE;
+    this.space = this.opening = false;
+  }
+
+  addValue(box) {
+    const { element, tag, style } = box;
+    if (!hasArea(intersect(box.whole, box.reach), 2)) return;
+    const value = valueShownBy(element, tag, style), multiline = tag === "textarea";
+    const text = { ...this.textStyle(box, style), keepsLines: multiline };
+    const measure = measureIn(contentBox(element, style, box.whole), value, style, multiline);
+    if (!multiline) return this.addText(box, value, text, measure);
+    // Lines that the field scrolls to stay in its box, so that they don't run into what follows.
+    const held = (start, end) => measure(start, end).map(([left, top, right, bottom]) => {
+      const over = Math.max(0, bottom - box.whole[3]);
+      return [left, top - over, right, bottom - over];
+    });
+    this.addText(box, value, text, held);
+  }
+
+  // Generated content has no node to measure. The browser's own layout tree has it, under its host's rectangle.
+  addGenerated(box, side) {
+    const style = getComputedStyle(box.element, `::${side}`), content = style.content;
+    if (content === "none" || content === "normal" || style.display === "none") return;
+    const inFlow = style.position !== "absolute" && style.position !== "fixed" && style.float === "none";
+    const isBlock = !style.display.startsWith("inline") && style.display !== "contents";
+    const text = this.textStyle(box, style), firstRun = this.runs.text.length, { gap } = this;
+    if (isBlock) this.gap = BLOCK;
+    if (!generatesText(style) || text.unseen || style.opacity <= 0.01) {
+      if (inFlow && text.keepsLines && content.includes("\\a ")) this.breakLine();
+      else if (inFlow && /^"\s+"$/.test(content)) this.space = true;
+    } else if (hasArea(box.reach)) {
+      if (!this.generated) throw new Interruption("generated");
+      const mask = style.clip !== "auto" || style.clipPath !== "none" || style.overflow !== "visible";
+      const tiny = mask && isBlock && (parseFloat(style.width) <= 1 || parseFloat(style.height) <= 1);
+      for (const [data, fragments] of this.takeGenerated(box, side)) {
+        const rects = fragments.map(([x, y, width, height]) =>
+          [x - scrollX, y - scrollY, x - scrollX + width, y - scrollY + height]);
+        const share = (start, end) => rects.length !== 1 || style.direction === "rtl" ? rects : rects.map(
+          ([x1, y1, x2, y2]) => [x1 + (x2 - x1) * start / data.length, y1, x1 + (x2 - x1) * end / data.length, y2]);
+        if (!tiny) this.addText(box, data, text, share);
+      }
+    }
+    if (isBlock) this.gap = inFlow || this.runs.text.length > firstRun ? BLOCK : gap;
+  }
+
+  takeGenerated(box, side) {
+    const hosts = this.generated.get(`${box.tag.toLowerCase()} ${side}`) ?? [];
+    const [left, top, right, bottom] = box.whole, own = [left + scrollX, top + scrollY, right - left, bottom - top];
+    const index = hosts.findIndex(({ bounds }) =>
+      bounds ? bounds.every((value, at) => Math.abs(value - own[at]) <= 1) : box.display === "contents");
+    return index < 0 ? [] : hosts.splice(index, 1)[0].pieces;
+  }
+
+  addFrame(box) {
+    const { element, style, tag } = box;
+    if (tag === "object" && !element.contentWindow) return false;
+    const port = contentBox(element, style, box.whole), scale = scaleOf(element, box.whole);
+    if (!box.visible || !hasArea(intersect(port, box.reach), 1)) return true;
+    const local = (rect) => rect.map((edge, at) => (edge - port[at % 2]) / scale);
+    const place = {
+      box_id: box.id,
+      run: this.runs.text.length,
+      origin: [port[0] * this.scale + this.left, port[1] * this.scale + this.top, scale * this.scale],
+      reach: local(box.reach),
+      view: local(box.space.view),
+      scrolling: !/^(no|off|noscroll)$/i.test(box.attrs.scrolling),
+    };
+    this.frames.push({ element, place });
+    return true;
+  }
+
+  // Fixed boxes that are the page itself: they cover none of its text, and fill the window or are all there is.
+  findShells() {
+    const shells = new Set(), { runs, boxes } = this;
+    if (!this.overlays.length) return shells;
+    const texts = new Map([[0, []], ...this.overlays.map(({ id }) => [id, []])]);
+    runs.box_id.forEach((id, run) =>
+      texts.get(boxes[id].layer)?.push([runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[run]]));
+    for (const { place } of this.frames) texts.get(boxes[place.box_id].layer)?.push(this.onPage(boxes[place.box_id].rect));
+    const page = texts.get(0), isBare = !page.length, taken = [];
+    for (const box of this.overlays.sort((a, b) => texts.get(b.id).length - texts.get(a.id).length)) {
+      const rect = this.onPage(box.rect), own = texts.get(box.id);
+      const fills = areaOf(box.rect) > 0.4 * innerWidth * innerHeight;
+      if (!own.length || !(fills || isBare)) continue;
+      const covered = page.filter((ink) => hasArea(intersect(ink, rect), 2)).length;
+      const floats = taken.some((other) => 2 * areaOf(intersect(other, rect)) > areaOf(rect));
+      if (covered || floats) continue;
+      shells.add(box.id);
+      taken.push(rect);
+    }
+    return shells;
+  }
+}
