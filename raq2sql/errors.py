@@ -27,6 +27,10 @@ class PageError(Error):
     exit_status = 3
 
 
+class PageWarning(UserWarning):
+    """A page failed while others did not, so its rows are missing or old."""
+
+
 @dataclass(frozen=True)
 class Span:
     """A stretch of a query's text, in characters."""

@@ -33,6 +33,7 @@ class Notice:
     page: str | None
     message: str
     failed: bool = False
+    always_named: bool = True  # false where pages with the same message may be summed up in one line
 
     def __str__(self) -> str:
         return f"{self.page}: {self.message}" if self.page else self.message

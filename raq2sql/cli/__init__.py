@@ -1,0 +1,64 @@
+"""The command line: a thin layer on the library. Commands import it late, so that --help is quick."""
+
+import os
+import sys
+
+import click
+
+from raq2sql.cli import diffing, inspecting, learning, querying, storing
+from raq2sql.cli.terminal import say
+from raq2sql.errors import Error
+
+
+class _InOrder(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(cls=_InOrder, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="raq2sql")
+def cli() -> None:
+    """Extract data from web pages by where a reader sees it.
+
+    \b
+    QUERY is a .raq file or the query's text. PAGE is a URL, an HTML or MHTML file, or a folder of them.
+    Exit status: 0 success, 1 a difference, 2 bad input, 3 a page failed or an extraction broke.
+    """
+
+
+for _command in (
+    learning.learn,
+    querying.run,
+    storing.capture,
+    diffing.diff,
+    querying.sql,
+    inspecting.show,
+    inspecting.explain,
+    inspecting.compare,
+    querying.compile_,
+    storing.snapshots,
+    storing.prune,
+    storing.export,
+    storing.import_,
+):
+    cli.add_command(_command)
+
+
+def main() -> None:
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = cli(prog_name="raq2sql", standalone_mode=False)
+    except Error as error:
+        say(f"error: {error}", keep_lines=True)
+        status = error.exit_status
+    except click.ClickException as error:
+        error.show()
+        status = 2
+    except click.Abort:
+        say("interrupted")
+        status = 130
+    except SystemExit:
+        # Click ends with 1 when a pipe closes, but 1 means a difference.
+        os._exit(141)
+    sys.exit(status)

@@ -69,7 +69,8 @@ def parse(text: str) -> Node:
     try:
         tree = _lark().parse(text)
     except UnexpectedCharacters as error:
-        raise _syntax_error(text, error.pos_in_stream, text[error.pos_in_stream], error.allowed) from None
+        start = error.pos_in_stream or 0
+        raise _syntax_error(text, start, text[start], error.allowed) from None
     except UnexpectedToken as error:
         if error.token.type != "$END":
             raise _syntax_error(text, error.token.start_pos or 0, error.token, error.accepts) from None

@@ -104,7 +104,7 @@ ELSE LIST_TRANSFORM(
 """
 
 
-def number(text: exp.Expression, lang: exp.Expression) -> exp.Expression:
+def number(text: exp.Expr, lang: exp.Expr) -> exp.Expr:
     """The number that a person would read in `text`, as a double, or null."""
     tree = _template().copy()
     for slot in list(tree.find_all(exp.Placeholder)):
@@ -113,10 +113,9 @@ def number(text: exp.Expression, lang: exp.Expression) -> exp.Expression:
 
 
 @cache
-def _template() -> exp.Expression:
+def _template() -> exp.Expr:
     tree = parse_one(_TEMPLATE, dialect="duckdb", into=exp.Condition)
     for slot in list(tree.find_all(exp.Placeholder)):
         if slot.name in _PATTERNS:
             slot.replace(exp.Literal.string(_PATTERNS[slot.name]))
-    assert isinstance(tree, exp.Expression)
     return tree

@@ -1,0 +1,3 @@
+from raq2sql.cli import main
+
+main()

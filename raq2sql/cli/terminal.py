@@ -1,0 +1,57 @@
+"""Progress, notices and errors, on standard error."""
+
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from raq2sql.results import Notice, Result
+    from raq2sql.targets import Watcher
+
+T = TypeVar("T")
+
+# Where more pages than this share a remark, one line stands for them. Failures are always named.
+_MOST_ALIKE = 10
+
+
+def say(text: str, keep_lines: bool = False) -> None:
+    from raq2sql.output.values import printable
+
+    print("\n".join(map(printable, text.split("\n") if keep_lines else [text])), file=sys.stderr)
+
+
+def report(notices: "Iterable[Notice]") -> int:
+    """Print them, and give the exit status."""
+    failed, by_message = False, dict[str, list["Notice"]]()
+    for notice in notices:
+        failed |= notice.failed
+        by_message.setdefault(notice.message, []).append(notice)
+    for message, alike in by_message.items():
+        if len(alike) > _MOST_ALIKE and not alike[0].always_named:
+            say(f"{alike[0].page} and {len(alike) - 1:,} more pages: {message}")
+        else:
+            for notice in alike:
+                say(str(notice))
+    return 3 if failed else 0
+
+
+def write_rows(result: "Result", output: dict[str, Any]) -> int:
+    result.write(**output)
+    return report(result.notices)
+
+
+def progress(pages: list[str]) -> "Watcher":
+    def watch(snapshots: Iterator[T]) -> Iterator[T]:
+        if not sys.stderr.isatty():
+            yield from snapshots
+            return
+        from rich.console import Console
+        from rich.progress import track
+
+        from raq2sql.browser import sources
+
+        yield from track(
+            snapshots, "Rendering", len(sources(pages)), console=Console(stderr=True), transient=True
+        )
+
+    return watch

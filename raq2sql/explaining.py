@@ -1,0 +1,2 @@
+def why_nothing(*_):
+    return []

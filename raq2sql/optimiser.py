@@ -1,0 +1,176 @@
+"""Rules that make a plan's SQL faster. None changes its rows, whichever others run."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import combinations
+
+from raq2sql.language.algebra import ANY, closure, cover
+from raq2sql.language.plan import (
+    RA,
+    Plan,
+    Step,
+    Test,
+    Variable,
+    free_variables,
+    sought_texts,
+    walk,
+    with_tests,
+)
+
+
+@dataclass
+class Strategy:
+    """The steps in the order to run them, and how the compiler is to join each."""
+
+    plan: Plan
+    steps: list[Step]
+    shared_scan: list[Variable] = field(default_factory=list)
+    shared_stage: set[Variable] = field(default_factory=set)  # `let`s that go with the `let` before
+    banded: set[Variable] = field(default_factory=set)
+    near_first: set[Variable] = field(default_factory=set)
+    semi_joined: set[Variable] = field(default_factory=set)
+    text_last: bool = False
+
+    @property
+    def tests(self) -> list[Test]:
+        return [test for step in self.steps for test in step.tests]
+
+    @property
+    def every_step(self) -> list[Step]:
+        """With those inside `exists`."""
+        return [node for node in walk(self.steps) if isinstance(node, Step)]
+
+
+def _with_anchors(steps: list[Step], variables: Iterable[Variable]) -> set[Variable]:
+    needed = set(variables)
+    for step in reversed(steps):
+        if step.variable in needed:
+            needed.update(free_variables(step.sides))
+    return needed
+
+
+def drop_unused_lets(strategy: Strategy) -> None:
+    steps, tests = strategy.steps, strategy.tests
+    used = _with_anchors(steps, free_variables([tests, list(strategy.plan.fields.values())]))
+    strategy.steps = with_tests(
+        [step for step in steps if not step.pick or step.variable in used] or steps, tests
+    )
+
+
+def imply_equal_edges(strategy: Strategy) -> None:
+    """If b shares a's left edge and c shares b's, then c can be joined to a by a hash key."""
+    tests = strategy.tests
+    for axis in "xy":
+        network = closure(tests, axis) or {}
+        for a, b in combinations((step.variable for step in strategy.steps), 2):
+            stated = any({a, b} == set(free_variables(test)) for test in strategy.tests)
+            relations = network.get((a, b), ANY)
+            if not stated and has_equal_edge(relations):
+                tests.append(Test(RA(a, b, *((relations, ANY) if axis == "x" else (ANY, relations)))))
+    strategy.steps = with_tests(strategy.steps, tests)
+
+
+def has_equal_edge(relations: frozenset[str]) -> bool:
+    block, *others = cover(relations)
+    return not others and any(low == high and low % 2 for low, high in (block[:2], block[2:]))
+
+
+def selective_first(strategy: Strategy) -> None:
+    """Start from the rarest boxes, follow the conditions, and leave for last what only `return` needs."""
+    tests = strategy.tests
+    mentions = [set(free_variables(test)) for test in tests]
+    tested = _with_anchors(strategy.steps, set().union(*mentions))
+    anchors = {step.variable: set(free_variables(step.sides)) - {step.variable} for step in strategy.steps}
+    depth: dict[Variable, int] = {}
+    for step in strategy.steps:
+        depth[step.variable] = 1 + max((depth[each] for each in anchors[step.variable]), default=0)
+    ordered: dict[Variable, Step] = {}
+
+    def rank(step: Step) -> tuple[int, ...]:
+        variable = step.variable
+        if step.pick:
+            return 0 if variable in tested else 2, depth[variable]
+        joined = any(
+            variable in each and len(each) > 1 and each - {variable} <= ordered.keys() for each in mentions
+        )
+        return 1, not joined, not sought_texts(variable), not variable.filters
+
+    while waiting := [step for step in strategy.steps if step.variable not in ordered]:
+        best = min((step for step in waiting if anchors[step.variable] <= ordered.keys()), key=rank)
+        ordered[best.variable] = best
+    strategy.steps = with_tests(ordered.values(), tests)
+
+
+def one_scan_for_anchors(strategy: Strategy) -> None:
+    sought = [
+        step.variable for step in strategy.every_step if step.pick != "next" and sought_texts(step.variable)
+    ]
+    for is_text in (True, False):
+        if len(alike := [variable for variable in sought if variable.is_text == is_text]) > 1:
+            strategy.shared_scan += alike
+
+
+def one_scan_for_fields(strategy: Strategy) -> None:
+    """`let`s that do not anchor each other form one stage, where those of one shape share a join."""
+    stage: set[Variable] = set()
+    for step in strategy.steps:
+        if not step.pick:
+            stage = set()
+        elif stage and stage.isdisjoint(free_variables(step.sides)):
+            strategy.shared_stage.add(step.variable)
+            stage.add(step.variable)
+        else:
+            stage = {step.variable}
+
+
+def join_on_bands(strategy: Strategy) -> None:
+    """Boxes in line share a horizontal band of the page, which a hash join can use as a key."""
+    strategy.banded = {step.variable for step in strategy.every_step}
+
+
+def search_near_first(strategy: Strategy) -> None:
+    """Up and down there is no band to share. So where anchors are many, look close by before looking far."""
+    many: set[Variable] = set()
+    for step in strategy.every_step:
+        if not step.pick:
+            many.add(step.variable)
+        elif not many.isdisjoint(free_variables(step.sides)):
+            many.add(step.variable)
+            if step.pick in ("nearest", "next"):
+                strategy.near_first.add(step.variable)
+
+
+def semi_join_unreturned(strategy: Strategy) -> None:
+    """A variable that nothing later mentions needs to match only once."""
+    for index, step in enumerate(strategy.steps):
+        later = [strategy.steps[index + 1 :], list(strategy.plan.fields.values())]
+        simple = not any(isinstance(node, Step) for node in walk(step.tests))
+        if index and simple and not step.pick and step.variable not in free_variables(later):
+            strategy.semi_joined.add(step.variable)
+
+
+def fetch_text_last(strategy: Strategy) -> None:
+    """An element's text is cut from the page's only for the rows that are returned."""
+    strategy.text_last = True
+
+
+Rule = Callable[[Strategy], None]
+
+RULES: tuple[Rule, ...] = (
+    drop_unused_lets,
+    imply_equal_edges,
+    selective_first,
+    one_scan_for_anchors,
+    one_scan_for_fields,
+    join_on_bands,
+    search_near_first,
+    semi_join_unreturned,
+    fetch_text_last,
+)
+
+
+def optimise(plan: Plan, rules: Iterable[Rule] = RULES) -> Strategy:
+    strategy = Strategy(plan, plan.steps)
+    for rule in rules:
+        rule(strategy)
+    return strategy

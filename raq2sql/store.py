@@ -1,0 +1,189 @@
+"""Snapshots kept in a file, and the verbs on them."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from raq2sql import running, storage, targets
+from raq2sql.errors import InputError
+from raq2sql.output import Batch
+from raq2sql.queries import Parameters, Query, load_plan
+from raq2sql.results import Notice, Result
+from raq2sql.scope import Moment, Scope, moment
+from raq2sql.sql.compiler import compile_plan, duckdb_sql
+from raq2sql.survey import capture_notices, snapshots_sql
+from raq2sql.targets import Pages, Watcher, macros
+
+if TYPE_CHECKING:
+    import pyarrow
+
+    from raq2sql.comparing import Comparison
+    from raq2sql.diffing import Diff
+    from raq2sql.explaining import Explanation
+
+_LISTED = ("snapshot_id", "page", "captured_at", "http_status", "title", "error")
+_LISTED_TYPES = ("VARCHAR", "VARCHAR", "TIMESTAMP", "INTEGER", "VARCHAR", "VARCHAR")
+
+
+class Store:
+    """A DuckDB file of snapshots, or a folder made by `export`. It holds no lock between calls.
+
+    With `warn=False`, failed pages show only in each result's `notices`, not as Python warnings too.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], *, warn: bool = True) -> None:
+        self.path = Path(os.path.abspath(os.path.expanduser(path)))
+        self._warn = warn
+
+    def __repr__(self) -> str:
+        return f"Store({str(self.path)!r})"
+
+    def capture(
+        self,
+        pages: Pages,
+        *,
+        name: str | None = None,
+        at: Moment | None = None,
+        watch: Watcher = iter,
+        **options: Any,
+    ) -> Result:
+        """Render pages and keep them. Gives a row for each, with `error` set where it failed."""
+        rows: Batch = []
+        notices: list[Notice] = []
+        with (
+            targets.captured(targets.as_list(pages), name, at and moment(at), **options) as snapshots,
+            storage.Writer(self.path, macros) as writer,
+        ):
+            for each in watch(snapshots):
+                writer.add(each)
+                rows.append(tuple(getattr(each, column) for column in _LISTED))
+                notices += capture_notices(
+                    each.page, each.error, each.final_url if each.redirected else None, each.warnings
+                )
+        if writer.spooled:
+            waiting = "another program has the store open, so the new snapshots wait beside it"
+            notices.append(
+                Notice(None, f"{waiting}; raq2sql sees them, and other clients will after its next command")
+            )
+        if self._warn:
+            running.warn_of_failures(notices)
+        return Result(_LISTED, _LISTED_TYPES, lambda: iter([rows]), notices=notices)
+
+    def run(
+        self,
+        query: Query,
+        *,
+        params: Parameters = None,
+        all: bool = False,
+        page: str | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        engine: str = "duckdb",
+    ) -> Result:
+        """Extract from each page's latest good snapshot, or from all. `page` is a glob."""
+        target = self.target(all=all, page=page, since=since, until=until)
+        return running.run(load_plan(query, params), target, engine, warn=self._warn)
+
+    def explain(self, query: Query, *, params: Parameters = None, **scope: Any) -> "Explanation":
+        """The plan, with the rows that survive each step. `scope` is as for `run`."""
+        from raq2sql.explaining import explain
+
+        return explain(load_plan(query, params), self.target(**scope))
+
+    def compare(self, query: Query, *, params: Parameters = None, **scope: Any) -> "Comparison":
+        """Run the compiled plan and the reference executor: both plans, their times, and any difference."""
+        from raq2sql.comparing import compare
+
+        return compare(load_plan(query, params), self.target(**scope))
+
+    def show(
+        self, query: Query, path: str | os.PathLike[str], *, params: Parameters = None, **scope: Any
+    ) -> list[Notice]:
+        """Write an HTML file of the pages, with the query's boxes drawn on them."""
+        from raq2sql.drawing import show
+
+        return show(load_plan(query, params), self.target(**scope), path)
+
+    def diff(
+        self,
+        query: Query,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        against: Query | None = None,
+        key: str | Sequence[str] = (),
+        threshold: float | str = 0,
+        params: Parameters = None,
+        **scope: Any,
+    ) -> "Diff":
+        """What changed in each page's latest snapshot, or in `all`, or between two snapshots given by id.
+
+        With `against`, which results another query would change.
+        """
+        from raq2sql.diffing import diff_stored
+
+        plan, other = load_plan(query, params), None if against is None else load_plan(against, params)
+        return diff_stored(plan, self.target(**scope), old, new, against=other, key=key, threshold=threshold)
+
+    def sql(self, sql: str, *, with_: Mapping[str, Query] | None = None, params: Parameters = None) -> Result:
+        """Run read-only SQL. `with_` offers queries' rows, over all snapshots, as tables."""
+        tables = {
+            name: duckdb_sql(compile_plan(load_plan(query, params), Scope(all=True)))
+            for name, query in (with_ or {}).items()
+        }
+
+        def parts(as_arrow: bool) -> Iterator[Any]:
+            """The stream, and then its batches, all while the store is open."""
+            with storage.reading(self.path, macros) as database:
+                for name, compiled in tables.items():
+                    database.create_table(name, compiled)
+                stream = database.user_sql(sql)
+                reader = stream.arrow() if as_arrow else stream.batches()
+                yield reader if as_arrow else stream
+                yield from reader
+
+        def arrow() -> "pyarrow.RecordBatchReader":
+            import pyarrow
+
+            batches = parts(as_arrow=True)
+            return pyarrow.RecordBatchReader.from_batches(next(batches).schema, batches)
+
+        def batches() -> Iterator[Batch]:
+            rows = parts(as_arrow=False)
+            next(rows)
+            return rows
+
+        with storage.reading(self.path, macros) as database:
+            for name, compiled in tables.items():
+                database.create_view(name, compiled)
+            columns, types = database.describe(sql)
+        return Result(columns, types, batches, arrow)
+
+    def snapshots(
+        self, *, page: str | None = None, since: Moment | None = None, until: Moment | None = None
+    ) -> Result:
+        """Every attempt to capture a page, failures too."""
+        listed = snapshots_sql(Scope.of(True, page, since, until), *_LISTED, "final_url", failed_too=True)
+        return self.sql(f"FROM ({listed}) ORDER BY page, captured_at, snapshot_id")
+
+    def prune(self, *, before: Moment | None = None, page: str | None = None) -> storage.Pruned:
+        """Remove the snapshots older than `before` of the pages that match `page`, and shrink the file."""
+        if before is None and page is None:
+            raise InputError("say what to remove", "give a time to remove what is older, a page, or both")
+        return storage.prune(self.path, moment(before) if before else None, page, macros)
+
+    def export(self, folder: str | os.PathLike[str]) -> int:
+        """Write, as Parquet, the snapshots that a folder lacks, and count them."""
+        return storage.export(self.path, folder, macros)
+
+    def import_(self, folder: str | os.PathLike[str]) -> int:
+        """Merge in the snapshots of an exported folder that are not here yet, and count them."""
+        return storage.import_(self.path, folder, macros)
+
+    def target(self, **scope: Any) -> targets.Target:
+        if not self.path.exists():
+            raise InputError(
+                f"there is no store at {self.path}", "make one with: raq2sql capture PAGE --db FILE"
+            )
+        return targets.stored(self.path, Scope.of(**scope))

@@ -1,0 +1,61 @@
+"""What a query runs on: a store, or pages rendered for the occasion."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from raq2sql import storage
+from raq2sql.page.snapshot import Snapshot
+from raq2sql.scope import Scope
+
+# A URL, a file, a folder or a live Playwright page; or several of them.
+Pages = Any
+# Sees each snapshot as it is made, as a progress bar does.
+Watcher = Callable[[Iterator[Snapshot]], Iterable[Snapshot]]
+
+
+@dataclass(frozen=True)
+class Target:
+    open: Callable[[], AbstractContextManager[storage.Database]]
+    scope: Scope
+    path: Path | None = None  # of the store, if it is one
+
+
+def macros() -> list[str]:
+    from raq2sql.sql.macros import macro_statements
+
+    return macro_statements()
+
+
+def stored(path: str | os.PathLike[str], scope: Scope) -> Target:
+    return Target(lambda: storage.reading(path, macros), scope, Path(path))
+
+
+def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
+    """The pages are rendered each time that it is opened."""
+    listed = as_list(pages)
+
+    @contextmanager
+    def database() -> Iterator[storage.Database]:
+        with captured(listed, **options) as snapshots, storage.in_memory(watch(snapshots)) as opened:
+            yield opened
+
+    return Target(database, Scope(all=True))
+
+
+def as_list(pages: Pages) -> list[Any]:
+    return list(pages) if isinstance(pages, Iterable) and not isinstance(pages, str) else [pages]
+
+
+@contextmanager
+def captured(
+    pages: list[Any], name: str | None = None, at: Any = None, **options: Any
+) -> Iterator[Iterator[Snapshot]]:
+    from raq2sql import browser
+
+    snapshots: Any = browser.capture(pages, browser.CaptureOptions(**options), name=name, at=at)
+    with closing(snapshots):
+        yield snapshots

@@ -1,0 +1,20 @@
+"""Reading the text files that users write."""
+
+import json
+from os import PathLike
+
+from raq2sql.errors import InputError
+
+
+def read_text(path: str | PathLike[str], most_bytes: int = 2**28) -> str:
+    """UTF-8, or UTF-16 as Windows tools save it, with \\n for every line end."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(most_bytes + 1)
+        if len(data) > most_bytes:
+            raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")
+        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InputError(f"can't read {path}: {error.strerror}") from None
+    except UnicodeError:
+        raise InputError(f"{path} is not UTF-8 text", "save it as UTF-8") from None

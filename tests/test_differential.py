@@ -1,0 +1,62 @@
+"""The compiled SQL against the reference executor, on generated pages and queries."""
+
+import os
+from random import Random
+
+import generate
+import pytest
+
+from raq2sql import storage
+from raq2sql.language.checker import check
+from raq2sql.native import geometry as native_geometry
+from raq2sql.native.executor import Executor
+from raq2sql.optimiser import RULES
+from raq2sql.running import native_batches
+from raq2sql.scope import Scope
+from raq2sql.sql import geometry as sql_geometry
+from raq2sql.sql.compiler import compile_plan, duckdb_sql
+from raq2sql.sql.readable import readable_sql
+
+SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "200")))
+
+
+@pytest.fixture(scope="module")
+def database(store_of):
+    store = store_of({f"page{seed}": generate.page(seed) for seed in range(10)})
+    with storage.reading(store.path) as opened:
+        yield opened
+
+
+def reference_rows(database, plan):
+    return [row for batch in native_batches(Executor(plan, database), Scope()) for row in batch]
+
+
+def differences(database, seed):
+    """With every rule, as printed; with none; and with one rule alone and all but one, each in turn."""
+    plan = check(generate.query(seed), generate.PARAMETERS)
+    expected, rule = reference_rows(database, plan), RULES[seed % len(RULES)]
+    some = [rule] if Random(seed).random() < 0.5 else [each for each in RULES if each is not rule]
+    for rules, printed in ((RULES, readable_sql), ((), duckdb_sql), (some, duckdb_sql)):
+        if (rows := database.rows(printed(compile_plan(plan, Scope(), rules)))) != expected:
+            odd = (
+                [row for row in rows if row not in expected][:2],
+                [row for row in expected if row not in rows][:2],
+            )
+            yield f"{plan.text}\nrules {[each.__name__ for each in rules]}: {len(rows)}, not {len(expected)}: {odd}"
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_engines_agree(database, seed):
+    assert next(differences(database, seed), None) is None
+
+
+def test_most_generated_queries_find_something(database):
+    plans = [check(generate.query(seed), generate.PARAMETERS) for seed in range(40)]
+    results = [database.rows(duckdb_sql(compile_plan(plan, Scope()))) for plan in plans]
+    assert sum(any(row[-4] is not None for row in rows) for rows in results) > 20
+
+
+@pytest.mark.parametrize("module", [native_geometry, sql_geometry])
+def test_a_fault_in_either_engine_is_found(database, module, monkeypatch):
+    monkeypatch.setattr(module, "_under", module._follows)
+    assert any(next(differences(database, seed), None) for seed in range(200))
