@@ -39,10 +39,12 @@ COMMENT ON COLUMN snapshots.timezone IS 'The browser''s time zone';
 COMMENT ON COLUMN snapshots.browser IS 'The browser''s version';
 COMMENT ON COLUMN snapshots.warnings IS 'What may make this capture differ from what a reader saw';
 
-CREATE TABLE screenshots (snapshot_id VARCHAR NOT NULL, image BLOB NOT NULL);
-COMMENT ON TABLE screenshots IS 'One row for each snapshot that was captured with a screenshot';
-COMMENT ON COLUMN screenshots.snapshot_id IS 'The snapshot that it shows';
-COMMENT ON COLUMN screenshots.image IS 'The bytes of the image file';
+-- Images are cut up, because DuckDB reads 2,048 values at a time, and so many whole ones would fill its memory.
+CREATE TABLE screenshot_parts (
+    snapshot_id VARCHAR NOT NULL,
+    part INTEGER NOT NULL,
+    bytes BLOB NOT NULL USING COMPRESSION uncompressed
+);
 
 CREATE TABLE layouts (
     layout_id BIGINT NOT NULL,   -- rises with each new layout, so that a scan can skip by it

@@ -9,7 +9,7 @@ SELECT
     e.parent, e.last_id, e.layer, e.pane, e.scrolled_out, e.table_first, e.table_last,
     e.x1 AS slot_x1, e.y1 AS slot_y1, e.x2 AS slot_x2, e.y2 AS slot_y2,
     e.x1 AS left_x, e.y1 AS left_y1, e.y2 AS left_y2, e.x2 AS right_x, e.y1 AS right_y1, e.y2 AS right_y2,
-    e.layout_id
+    NULL::INTEGER AS phrase_id, e.layout_id
 FROM snapshots AS s
 JOIN layouts AS l ON l.layout_id = s.layout_id
 JOIN elements AS e ON e.layout_id = s.layout_id;
@@ -55,6 +55,7 @@ COMMENT ON COLUMN boxes.left_y2 IS 'Bottom of that left edge';
 COMMENT ON COLUMN boxes.right_x IS 'The edge that faces its neighbour on the right';
 COMMENT ON COLUMN boxes.right_y1 IS 'Top of that right edge';
 COMMENT ON COLUMN boxes.right_y2 IS 'Bottom of that right edge';
+COMMENT ON COLUMN boxes.phrase_id IS 'Always null, so that a macro can tell a box from a phrase';
 COMMENT ON COLUMN boxes.layout_id IS 'Shared by snapshots that saw the same';
 
 CREATE OR REPLACE VIEW phrases AS
@@ -124,3 +125,12 @@ COMMENT ON COLUMN phrases.right_x IS 'The edge that faces its neighbour on the r
 COMMENT ON COLUMN phrases.right_y1 IS 'Top of that right edge';
 COMMENT ON COLUMN phrases.right_y2 IS 'Bottom of that right edge';
 COMMENT ON COLUMN phrases.layout_id IS 'Shared by snapshots that saw the same';
+
+CREATE OR REPLACE VIEW screenshots AS
+SELECT snapshot_id, unhex(string_agg(hex(bytes), '' ORDER BY part)) AS image
+FROM screenshot_parts
+GROUP BY snapshot_id;
+
+COMMENT ON VIEW screenshots IS 'One row for each snapshot that was captured with a screenshot';
+COMMENT ON COLUMN screenshots.snapshot_id IS 'The snapshot that it shows';
+COMMENT ON COLUMN screenshots.image IS 'The bytes of the image file';

@@ -1,5 +1,6 @@
 """What a store keeps, what it refuses, and how it is looked after."""
 
+import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -35,6 +36,12 @@ def test_a_store_gives_back_what_it_was_given(store):
         assert contents(database) == contents(expected)
         assert database.rows("SELECT text FROM boxes ORDER BY box_id") == [("it's",), ("Größe \x00 😀",)]
     assert list(store.parent.iterdir()) == [store]
+
+
+def test_a_screenshot_comes_back_byte_for_byte(store):
+    image = random.Random(1).randbytes(100_001)
+    write(store, [snapshot("page", screenshot=image)])
+    assert rows(store, "SELECT image FROM screenshots") == [(image,)]
 
 
 def test_half_a_surrogate_pair_is_replaced(store):

@@ -97,6 +97,12 @@ def test_rows_come_as_arrow_and_plans_as_operators(store):
         assert database.profile("SELECT count(*) FROM readings").rows == 1
 
 
+def test_a_query_that_needs_more_memory_says_how_to_allow_it(store, monkeypatch):
+    monkeypatch.setenv("RAQ2SQL_MEMORY", "20MB")
+    with reading(store) as database, pytest.raises(InputError, match="RAQ2SQL_MEMORY"):
+        answer(database, "SELECT list(range) FROM range(10000000)")
+
+
 def test_a_query_loads_nothing_heavy(store):
     script = (
         "import sys; from raq2sql.storage import reading\n"

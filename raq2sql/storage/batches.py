@@ -87,6 +87,12 @@ def require_current(found: Sequence[Batch], folder: Path) -> None:
         )
 
 
+def repeat_snapshots(connection: Connection, found: Sequence[Batch]) -> bool:
+    """Folders that were exported apart and then copied together may."""
+    repeats = f"SELECT count(*) - count(DISTINCT snapshot_id) FROM {scan(found, 'snapshots')}"
+    return engine.value(connection, repeats) > 0
+
+
 def random_base() -> int:
     """Above any id in a store, with room to count on."""
     return 2**48 + (int.from_bytes(os.urandom(8)) >> 2)

@@ -59,7 +59,8 @@ def connect(path: StrPath = ":memory:", read_only: bool = False) -> Connection:
         "autoload_known_extensions": False,
     }
     connection = duckdb.connect(os.fspath(path), read_only=read_only, config=settings)
-    return connection.execute(f"SET memory_limit = {_MEMORY_LIMIT}; SET enable_progress_bar = false")
+    limit = literal(chosen) if (chosen := os.environ.get("RAQ2SQL_MEMORY")) else _MEMORY_LIMIT
+    return connection.execute(f"SET memory_limit = {limit}; SET enable_progress_bar = false")
 
 
 def catalog(connection: Connection) -> str:
@@ -84,5 +85,5 @@ def explained(failure: str = "", hint: str | None = None) -> Iterator[None]:
     except (duckdb.Error, OSError) as error:
         cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
         if isinstance(error, duckdb.OutOfMemoryException):
-            cause, hint = cause.splitlines()[0], "narrow the query, or run it on fewer snapshots"
+            cause, hint = cause.splitlines()[0], "allow more memory, as with RAQ2SQL_MEMORY=8GB"
         raise InputError(f"{failure}: {cause}" if failure else cause, hint) from error

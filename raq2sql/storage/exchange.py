@@ -13,7 +13,7 @@ from raq2sql.storage.transfer import STORED, Transfer, merge
 
 _PARQUET = "FORMAT parquet, COMPRESSION zstd"
 # Rows in a row group, for the tables whose rows are large.
-_ROW_GROUPS = {"layouts": 2048, "screenshots": 256}
+_ROW_GROUPS = {"layouts": 2048, "screenshot_parts": 8192}
 
 
 def export(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
@@ -49,7 +49,10 @@ def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
     if known and not transfer.snapshot_count:
         return 0
     queries = transfer.layout_rows(STORED)
-    queries |= {"screenshots": transfer.screenshots("screenshots"), "snapshots": transfer.snapshots()}
+    queries |= {
+        "screenshot_parts": transfer.screenshots("screenshot_parts"),
+        "snapshots": transfer.snapshots(),
+    }
     for table, query in queries.items():
         options = f"{_PARQUET}, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
         session.execute(f"COPY ({query}) TO {literal(draft / table)} ({options})")

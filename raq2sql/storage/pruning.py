@@ -39,7 +39,7 @@ def prune(
         connection.begin()
         count = engine.value(connection, f"DELETE FROM snapshots WHERE {' AND '.join(conditions)}")
         connection.execute(
-            "DELETE FROM screenshots WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)"
+            "DELETE FROM screenshot_parts WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)"
         )
         for table in schema.LAYOUT_TABLES:
             connection.execute(

@@ -8,8 +8,10 @@ from raq2sql.errors import InputError
 from raq2sql.page.snapshot import Snapshot
 from raq2sql.storage import batches, engine, files, schema, spool
 from raq2sql.storage.database import Database
-from raq2sql.storage.engine import Connection, StrPath, explained
+from raq2sql.storage.engine import StrPath, explained
 from raq2sql.storage.schema import Setup
+
+_KEYS = {"snapshots": "snapshot_id", "screenshot_parts": "snapshot_id, part"}
 
 
 @contextmanager
@@ -84,13 +86,9 @@ def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
     with database.scratch() as session:
         exported = batches.require_exported(session, folder)
         batches.require_current(exported, folder)
+        repeats = batches.repeat_snapshots(session, exported)
         for table, rows in batches.scans(exported).items():
-            if table not in schema.LAYOUT_TABLES and _repeats_snapshots(session, rows):
-                rows = f"(SELECT DISTINCT ON (snapshot_id) * FROM {rows} ORDER BY file_index)"
+            if table in _KEYS and repeats:
+                rows = f"(SELECT DISTINCT ON ({_KEYS[table]}) * FROM {rows} ORDER BY file_index)"
             session.execute(f"CREATE VIEW {table} AS FROM {rows}")
         schema.create_views(session, setup)
-
-
-def _repeats_snapshots(session: Connection, rows: str) -> bool:
-    """Folders that were exported apart and then copied together may."""
-    return bool(engine.value(session, f"SELECT count(*) - count(DISTINCT snapshot_id) FROM {rows}"))

@@ -15,7 +15,7 @@ from raq2sql.storage.engine import Connection, value
 Setup: TypeAlias = Callable[[], Sequence[str]]
 
 LAYOUT_TABLES = ("layouts", "elements", "runs", "readings")
-TABLES = (*LAYOUT_TABLES, "screenshots", "snapshots")
+TABLES = (*LAYOUT_TABLES, "screenshot_parts", "snapshots")
 
 _FOLDER = Path(str(files("raq2sql.schema")))
 

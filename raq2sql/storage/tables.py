@@ -8,6 +8,8 @@ import pyarrow as pa
 from raq2sql.page.snapshot import Columns, Snapshot
 from raq2sql.storage import engine, schema
 
+_PART_BYTES = 4000  # DuckDB keeps longer values apart from their rows
+
 
 @cache
 def _arrow_schemas() -> dict[str, pa.Schema]:
@@ -30,6 +32,11 @@ def _record_batch(table: str, columns: Columns) -> pa.RecordBatch:
         return pa.RecordBatch.from_pydict(columns, _arrow_schemas()[table])
     except UnicodeEncodeError:
         return pa.RecordBatch.from_pydict(_repaired(columns), _arrow_schemas()[table])
+
+
+def _parts(snapshot_id: str, image: bytes) -> Columns:
+    parts = [image[start : start + _PART_BYTES] for start in range(0, len(image) or 1, _PART_BYTES)]
+    return {"snapshot_id": [snapshot_id] * len(parts), "part": list(range(len(parts))), "bytes": parts}
 
 
 class Tables:
@@ -55,7 +62,7 @@ class Tables:
                 if count := len(columns.get("box_id", ())):
                     rows[table] = {**columns, "layout_id": [layout_id] * count}
         if snapshot.screenshot is not None:
-            rows["screenshots"] = {"snapshot_id": [snapshot.snapshot_id], "image": [snapshot.screenshot]}
+            rows["screenshot_parts"] = _parts(snapshot.snapshot_id, snapshot.screenshot)
         fields = {**vars(snapshot), "layout_id": layout_id}
         rows["snapshots"] = {name: [fields[name]] for name in _arrow_schemas()["snapshots"].names}
 

@@ -97,9 +97,9 @@ def merge(connection: Connection, batches: Sequence[Batch]) -> int:
         for batch in batches if transfer.snapshot_count else ():
             for table, rows in transfer.layout_rows(scans([batch])).items():
                 connection.execute(f"INSERT INTO {table} BY NAME {rows}")
-            images = transfer.screenshots(scan([batch], "screenshots"))
+            images = transfer.screenshots(scan([batch], "screenshot_parts"))
             connection.execute(
-                f"INSERT INTO screenshots FROM ({images}) ANTI JOIN screenshots USING (snapshot_id)"
+                f"INSERT INTO screenshot_parts FROM ({images}) ANTI JOIN screenshot_parts USING (snapshot_id)"
             )
         connection.execute(f"INSERT INTO snapshots BY NAME {transfer.snapshots()}")
         connection.commit()
