@@ -1,0 +1,1 @@
+"""Snapshots and rows, drawn in a self-contained HTML file."""

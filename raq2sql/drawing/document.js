@@ -1,0 +1,58 @@
+// Pointing at an element with data-lights, or focusing it, lights the marks whose ids it lists.
+
+const SVG = "http://www.w3.org/2000/svg";
+let lit = [];
+let names = [];
+
+const marksOf = (source) =>
+  source.dataset.lights.split(" ").map((id) => document.getElementById(id)).filter(Boolean);
+
+function light(sources, marks) {
+  for (const each of lit) each.classList.remove("lit");
+  for (const each of names) each.remove();
+  lit = [...sources, ...marks];
+  names = marks.length > 40 ? [] : marks.filter((mark) => mark.dataset.label).map(nameTag);
+  for (const each of lit) each.classList.add("lit");
+}
+
+function nameTag(mark) {
+  const size = 11 / mark.ownerSVGElement.getScreenCTM().a;
+  const tag = document.createElementNS(SVG, "text");
+  tag.textContent = mark.dataset.label;
+  tag.setAttribute("class", mark.getAttribute("class").replace("mark", "name"));
+  tag.setAttribute("font-size", size);
+  tag.setAttribute("x", mark.x.baseVal.value + size * 0.2);
+  tag.setAttribute("y", Math.max(size, mark.y.baseVal.value - size * 0.45));
+  return mark.ownerSVGElement.appendChild(tag);
+}
+
+// In each viewer, the first mark listed always ends in view, and the others do if they fit.
+function reveal(marks) {
+  for (const viewer of new Set(marks.map((mark) => mark.closest(".viewer")))) {
+    if (!viewer) continue;
+    const frame = viewer.getBoundingClientRect();
+    const boxes = marks.filter((mark) => viewer.contains(mark)).map((mark) => mark.getBoundingClientRect());
+    const shift = (start, end) => {
+      let [low, high] = [boxes[0][start], boxes[0][end]];
+      const room = frame[end] - frame[start] - 48;
+      for (const box of boxes) {
+        const wider = [Math.min(low, box[start]), Math.max(high, box[end])];
+        if (wider[1] - wider[0] <= room) [low, high] = wider;
+      }
+      if (low >= frame[start] + 16 && high <= frame[end] - 16) return 0;
+      return low - frame[start] - 24 - Math.max(0, room - (high - low)) / 2;
+    };
+    viewer.scrollBy(shift("left", "right"), shift("top", "bottom"));
+  }
+}
+
+function point(event) {
+  const source = event.target.closest?.("[data-lights]");
+  if (event.target.closest?.(".page") || (source && lit.length && lit[0] === source)) return;
+  const marks = source ? marksOf(source) : [];
+  light(source ? [source] : [], marks);
+  reveal(marks);
+}
+
+addEventListener("pointerover", point);
+addEventListener("focusin", point);
