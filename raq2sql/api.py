@@ -45,6 +45,10 @@ def compile(
 ) -> str:
     """SQL that gives the query's rows when run on a store, in any client."""
     plan, scope = load_plan(query, params), Scope.of(all, page, since, until)
+    if dialect == "spark":
+        from raq2sql import spark
+
+        return spark.sql(plan, scope) if optimise else spark.sql(plan, scope, rules=())
     tree = compile_plan(plan, scope) if optimise else compile_plan(plan, scope, rules=())
     if dialect != "duckdb":
         raise InputError(f"unknown dialect {dialect!r}", "the dialects are duckdb and spark")

@@ -46,12 +46,19 @@ def native_batches(executor: "Executor", scope: Scope) -> Iterator[Batch]:
 
 
 def run(
-    plan: Plan, target: Target, engine: str = "duckdb", rules: Iterable[Rule] = RULES, warn: bool = False
+    plan: Plan,
+    target: Target,
+    engine: str = "duckdb",
+    rules: Iterable[Rule] = RULES,
+    warn: bool = False,
+    master: str | None = None,
 ) -> Result:
     """With `warn`, a failed page raises a Python warning as well as a notice."""
     if engine not in ENGINES:
         raise InputError(f"unknown engine {engine!r}", f"the engines are {', '.join(ENGINES)}")
-    running = _Running(plan, target, engine, tuple(rules), warn)
+    if master and engine != "spark":
+        raise InputError("a master is where Spark runs, so it needs the engine spark")
+    running = _Running(plan, target, engine, tuple(rules), warn, master)
     return Result(
         *columns_of(plan), running.batches, running.arrow if engine == "duckdb" else None, running.notices
     )
@@ -64,7 +71,10 @@ def warn_of_failures(notices: list[Notice]) -> None:
 
 
 class _Running:
-    def __init__(self, plan: Plan, target: Target, engine: str, rules: tuple[Rule, ...], warn: bool) -> None:
+    def __init__(
+        self, plan: Plan, target: Target, engine: str, rules: tuple[Rule, ...], warn: bool, master: str | None
+    ) -> None:
+        self.master = master
         self.plan = plan
         self.target = target
         self.engine = engine
@@ -109,6 +119,10 @@ class _Running:
         return duckdb_sql(compile_plan(self.plan, self.target.scope, self.rules, survey.layouts))
 
     def _batches(self, database: Database, survey: Survey) -> Iterator[Batch]:
+        if self.engine == "spark":
+            from raq2sql import spark
+
+            return spark.batches(self.plan, self.target, database, self.rules, self.master)
         if self.engine == "native":
             from raq2sql.native.executor import Executor
 

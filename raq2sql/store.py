@@ -80,10 +80,11 @@ class Store:
         since: Moment | None = None,
         until: Moment | None = None,
         engine: str = "duckdb",
+        master: str | None = None,
     ) -> Result:
         """Extract from each page's latest good snapshot, or from all. `page` is a glob."""
         target = self.target(all=all, page=page, since=since, until=until)
-        return running.run(load_plan(query, params), target, engine, warn=self._warn)
+        return running.run(load_plan(query, params), target, engine, warn=self._warn, master=master)
 
     def explain(self, query: Query, *, params: Parameters = None, **scope: Any) -> "Explanation":
         """The plan, with the rows that survive each step. `scope` is as for `run`."""

@@ -261,6 +261,12 @@ def test_prune_keeps_boxes_that_a_later_snapshot_shares(store):
     assert rows(store, "SELECT count(*) FROM screenshots") == [(3,)]
 
 
+def test_prune_takes_a_page_literally_where_there_is_one(store):
+    write(store, map(snapshot, ["/item?1", "/item/1"]))
+    assert prune(store, page="/item?1").snapshots == 1
+    assert rows(store, "SELECT page FROM snapshots") == [("/item/1",)]
+
+
 def test_prune_reaches_the_spool(store, monkeypatch):
     spool_only(stored(store, [1]), [2], monkeypatch)
     assert prune(store, page="2/50").snapshots == 1

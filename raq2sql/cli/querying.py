@@ -16,6 +16,7 @@ from raq2sql.cli.terminal import write_rows
 @click.option(
     "--engine", type=click.Choice(["duckdb", "native", "spark"]), default="duckdb", help="Default: duckdb."
 )
+@click.option("--master", metavar="URL", help="Where Spark runs. Default: on this machine.")
 @options.output
 @options.rendering
 def run(
@@ -25,6 +26,7 @@ def run(
     scope: Given,
     params: Given,
     engine: str,
+    master: str | None,
     output: Given,
     rendering: Given,
 ) -> int:
@@ -38,7 +40,8 @@ def run(
     from raq2sql.queries import load_plan
 
     plan = load_plan(query, params)
-    return write_rows(running.run(plan, options.target(pages, db, scope, rendering), engine), output)
+    target = options.target(pages, db, scope, rendering)
+    return write_rows(running.run(plan, target, engine, master=master), output)
 
 
 @click.command("compile")

@@ -26,6 +26,7 @@ _TOKEN = re.compile(
     rf"|\[\^?+\]?+(?:{_NAMED_CLASS}|{_ESCAPE}|[^\]])*+\]|{_ESCAPE}|.",
     re.S,
 )
+_GLOB_TOKEN = re.compile(r"\[(?P<negated>!?+)(?P<members>.[^\]]*)\]|\\.|.", re.S)
 _CONTROLS = {"a": "\a", "f": "\f", "n": "\n", "r": "\r", "t": "\t", "v": "\v"}
 _PLACES = {
     "^": "^",
@@ -71,12 +72,33 @@ def java_regex(pattern: str, extracts: bool = False) -> str:
                 )
             is_lazy = len(text) > 1 and text.endswith("?")
             out.append((text[:-1] if is_lazy else text) + "?" * (is_lazy != ("U" in flags)))
+        elif text == r"\B" and _can_be_empty(pattern):  # RE2 finds it between the bytes of a character too
+            raise QueryError(
+                r"Spark would find \B in other places than DuckDB does", hint="match a character beside it"
+            )
         elif text in _PLACES:
             out.append(_LINE_PLACES[text] if "m" in flags and text in _LINE_PLACES else _PLACES[text])
         else:
             out.append(text if text == "|" else _one_character(text, flags))
         last_group = closed
     return "".join(out)
+
+
+def glob_regex(glob: str) -> str:
+    """For Java, what the whole of a text must match to match one of DuckDB's globs."""
+    return _GLOB_TOKEN.sub(_glob_token, glob)
+
+
+def _glob_token(token: re.Match[str]) -> str:
+    if token["members"]:
+        ranges = re.findall(r"(?s)(.)(?:-(.))?", token["members"])
+        items = [f"{_literal(low)}-{_literal(high or low)}" for low, high in ranges if low <= (high or low)]
+        listed = "".join(items) or r"[^\s\S]"
+        return f"[{'^' if token['negated'] else ''}{listed}]"
+    unfinished = "(?!)"
+    return {"*": f"{_ANY}*", "?": _ANY, "[": unfinished, "\\": unfinished}.get(
+        token[0], _literal(token[0][-1])
+    )
 
 
 def _can_be_empty(group: str) -> bool:
@@ -87,8 +109,6 @@ def _can_be_empty(group: str) -> bool:
 def _one_character(atom: str, flags: set[str]) -> str:
     if atom == ".":
         return _ANY if "s" in flags else r"[^\n]"
-    if atom == r"\C":
-        raise QueryError(r"Spark can't match a single byte, as \C does", hint="use . for any character")
     return _any_case(atom) if "i" in flags else _exact(atom)
 
 

@@ -5,8 +5,9 @@ beside the store, which needs no lock, and merges the spool whenever the store i
 shows the store and its spool as one.
 """
 
+from raq2sql.storage.batches import require_current
 from raq2sql.storage.database import Database, Operator, Stream
-from raq2sql.storage.exchange import export, import_
+from raq2sql.storage.exchange import export, import_, write_parquet
 from raq2sql.storage.pruning import Pruned, prune
 from raq2sql.storage.reader import in_memory, reading
 from raq2sql.storage.writer import Writer
@@ -22,4 +23,6 @@ __all__ = [
     "in_memory",
     "prune",
     "reading",
+    "require_current",
+    "write_parquet",
 ]

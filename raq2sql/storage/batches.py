@@ -7,14 +7,14 @@ random base, so batches made apart can be read together.
 import glob
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from raq2sql.errors import InputError
 from raq2sql.page.snapshot import new_snapshot_id
 from raq2sql.storage import engine, schema
-from raq2sql.storage.engine import Connection, literal
+from raq2sql.storage.engine import Connection, StrPath, literal
 
 _HOW_TO_EXPORT = "`raq2sql export FOLDER --db FILE` writes one"
 _NAME = re.compile(r"v(\d+)-[0-9a-f]{20}(?:\.parquet)?")
@@ -79,12 +79,17 @@ def require_exported(connection: Connection, folder: Path) -> list[Batch]:
     return found
 
 
-def require_current(found: Sequence[Batch], folder: Path) -> None:
-    if any(batch.is_old for batch in found):
-        raise InputError(
-            f"{folder} was written by an older raq2sql, so it can't be queried in place",
-            "import it into a store, and export that to a new folder",
-        )
+def require_current(names: Iterable[str], folder: StrPath) -> None:
+    """Refuse to query in place unless the files with these names all have today's schema."""
+    for name in names:
+        if not (match := _NAME.fullmatch(name)):
+            raise InputError(f"{folder} holds {name}, which no export wrote", "remove it")
+        schema.refuse_newer(int(match[1]), folder)
+        if int(match[1]) < schema.current_version():
+            raise InputError(
+                f"{folder} was written by an older raq2sql, so it can't be queried in place",
+                "import it into a store, and export that to a new folder",
+            )
 
 
 def repeat_snapshots(connection: Connection, found: Sequence[Batch]) -> bool:

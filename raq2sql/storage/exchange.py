@@ -6,12 +6,12 @@ from pathlib import Path
 
 from raq2sql.errors import InputError
 from raq2sql.storage import batches, engine, files, schema, spool
+from raq2sql.storage.database import Database
 from raq2sql.storage.engine import Connection, StrPath, explained, literal
 from raq2sql.storage.reader import reading
 from raq2sql.storage.schema import Setup
 from raq2sql.storage.transfer import STORED, Transfer, merge
 
-_PARQUET = "FORMAT parquet, COMPRESSION zstd"
 # Rows in a row group, for the tables whose rows are large.
 _ROW_GROUPS = {"layouts": 2048, "screenshot_parts": 8192}
 
@@ -54,14 +54,26 @@ def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
         "snapshots": transfer.snapshots(),
     }
     for table, query in queries.items():
-        options = f"{_PARQUET}, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
-        session.execute(f"COPY ({query}) TO {literal(draft / table)} ({options})")
+        _copy(session, table, query, draft / table)
         files.sync(draft / table)
     for table, file in batches.export_files(folder, f"{batches.new_name()}.parquet").items():
         file.parent.mkdir(exist_ok=True)
         (draft / table).rename(file)
         files.sync(file.parent)
     return transfer.snapshot_count
+
+
+def _copy(session: Connection, table: str, query: str, file: Path) -> None:
+    options = f"FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
+    session.execute(f"COPY ({query}) TO {literal(file)} ({options})")
+
+
+def write_parquet(database: Database, folder: Path, queries: dict[str, str]) -> None:
+    """Fill a scratch folder like an export, with a query's rows for each of some tables."""
+    with explained(f"can't write to {folder}"), database.scratch() as session:
+        for table, query in queries.items():
+            (folder / table).mkdir()
+            _copy(session, table, query, folder / table / f"{batches.new_name()}.parquet")
 
 
 def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:

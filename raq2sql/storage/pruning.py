@@ -22,13 +22,15 @@ class Pruned:
 def prune(
     path: StrPath, before: datetime | None = None, page: str | None = None, setup: Setup = tuple
 ) -> Pruned:
-    """Remove the snapshots that are older than `before` and whose page is, or matches the glob, `page`."""
+    """Remove the snapshots that are older than `before` and of `page`: a page, or else a glob."""
     conditions = []
     if before is not None:
         moment = before.astimezone(UTC).replace(tzinfo=None) if before.tzinfo else before
         conditions.append(f"captured_at < TIMESTAMP {literal(moment)}")
     if page is not None:
-        conditions.append(f"(page = {literal(page)} OR page GLOB {literal(page)})")
+        # An address can hold ? or [, and then must not take other pages with it.
+        is_page = f"EXISTS (FROM snapshots WHERE page = {literal(page)})"
+        conditions.append(f"if({is_page}, page = {literal(page)}, page GLOB {literal(page)})")
     if not conditions:
         raise InputError("prune needs a time or a page, to tell which snapshots to remove")
 

@@ -85,7 +85,7 @@ def _show_spool(database: Database, path: Path) -> None:
 def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
     with database.scratch() as session:
         exported = batches.require_exported(session, folder)
-        batches.require_current(exported, folder)
+        batches.require_current((batch.files["snapshots"].name for batch in exported), folder)
         repeats = batches.repeat_snapshots(session, exported)
         for table, rows in batches.scans(exported).items():
             if table in _KEYS and repeats:

@@ -9,7 +9,7 @@ from typing import TypeAlias
 import duckdb
 
 from raq2sql.errors import InputError
-from raq2sql.storage.engine import Connection, value
+from raq2sql.storage.engine import Connection, StrPath, value
 
 # Gives the statements that define the macros. They come from the compiler, which storage does not import.
 Setup: TypeAlias = Callable[[], Sequence[str]]
@@ -29,7 +29,7 @@ def current_version() -> int:
     return len(migrations())
 
 
-def refuse_newer(version: int, path: Path) -> None:
+def refuse_newer(version: int, path: StrPath) -> None:
     if version > current_version():
         raise InputError(
             f"{path} was written by a newer raq2sql (schema {version}; this one knows {current_version()})",

@@ -1,0 +1,108 @@
+"""Queries give the same rows on Spark as on DuckDB."""
+
+import os
+import shutil
+from datetime import datetime
+
+import generate
+import pytest
+from cases import CASES, PAGES, rows_by_page
+from storage_samples import snapshot, write
+
+import raq2sql
+from raq2sql import Store, spark
+
+SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "30")))
+EVERY_TEXT = "for t in Text(*) return t"
+ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n\x00", "100%_\\%", "😀", "\uffff", "/* -- ;", '"`']
+NAMES = ["a", "B", "é", "😀", "\uffff", "a*", "a[1]", "-", "]", "a\\", "a\nb", "^"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def session():
+    started = spark.session("local[2]")
+    yield started
+    started.stop()
+
+
+def exported(store):
+    store.export(folder := store.path.with_name("out [1] {a,b}"))
+    return Store(folder)
+
+
+@pytest.fixture(scope="module")
+def cases(store_of):
+    return exported(store_of(PAGES))
+
+
+@pytest.fixture(scope="module")
+def generated(store_of):
+    return exported(store_of({f"page{seed}": generate.page(seed) for seed in range(10)}))
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    path = tmp_path_factory.mktemp("history") / "pages.db"
+    write(
+        path,
+        [snapshot("odd", *ODD), *(snapshot(name, str(day), day=day) for name in NAMES for day in (0, 1))],
+    )
+    return Store(path)
+
+
+def same_rows(store, query, **options):
+    """Compared as text, so that 1 is not 1.0, nor 0.0 -0.0."""
+    rows = list(store.run(query, engine="spark", **options))
+    assert [*map(repr, rows)] == [*map(repr, store.run(query, **options))]
+    return rows
+
+
+@pytest.mark.parametrize("key", CASES)
+def test_case(cases, key):
+    rows = same_rows(cases, CASES[key]["query"], page=f"*/{key}--*")
+    assert rows_by_page(key, rows) == dict.fromkeys(CASES[key]["pages"], CASES[key]["rows"])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_generated_query(generated, seed):
+    same_rows(generated, generate.query(seed), params=generate.PARAMETERS)
+
+
+def test_text_stays_text(history):
+    params = {f"p{number}": text for number, text in enumerate(ODD)}
+    fields = ", ".join(f"{name}: ${name}" for name in params)
+    rows = same_rows(history, f"for b in Match(*) return {{b: b, {fields}}}", params=params, page="odd")
+    assert [row["b"] for row in rows] == ODD
+    assert [rows[0][name] for name in params] == ODD
+
+
+def test_pages_and_times_are_chosen_and_ordered_alike(history):
+    assert len(same_rows(history, EVERY_TEXT)) == len(NAMES) + len(ODD)
+    assert len(same_rows(history, EVERY_TEXT, all=True, since="2024-01-02")) == len(NAMES)
+    assert same_rows(history, EVERY_TEXT, page="nowhere") == []
+
+
+def test_on_a_users_session_the_result_is_a_dataframe(session, history, tmp_path):
+    session.conf.set("spark.sql.session.timeZone", "Asia/Tokyo")
+    for folder in ("one", "other"):  # exported apart, then copied together
+        history.export(tmp_path / folder)
+        shutil.copytree(tmp_path / folder, tmp_path / "both", dirs_exist_ok=True)
+    for source in (history.path, (tmp_path / "both").as_uri()):
+        frame = spark.dataframe(session, EVERY_TEXT, source, all=True, page="?", until="2024-01-01")
+        found = frame.where("_page = 'é'").select("t", "_captured_at").collect()
+        assert [*map(tuple, found)] == [("0", datetime(2024, 1, 1))]
+    assert session.catalog.listTables() == []
+
+    min((tmp_path / "both" / "readings").iterdir()).unlink()
+    with pytest.raises(raq2sql.InputError, match="is not whole"):
+        spark.dataframe(session, EVERY_TEXT, (tmp_path / "both").as_uri())
+
+
+def test_the_printed_sql_runs_as_it_is(session, history, tmp_path):
+    history.export(tmp_path)
+    for table in ("snapshots", "readings"):
+        session.read.parquet(str(tmp_path / table)).createTempView(table)
+    found = session.sql(raq2sql.compile(EVERY_TEXT, dialect="spark")).collect()
+    for table in ("snapshots", "readings"):
+        session.catalog.dropTempView(table)
+    assert [row.asDict() for row in found] == list(history.run(EVERY_TEXT))
