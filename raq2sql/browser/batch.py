@@ -3,6 +3,7 @@
 import asyncio
 import os
 import queue
+import sys
 import threading
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable
@@ -55,6 +56,12 @@ async def capture_live(
     return await read_live(page, options, name, at)
 
 
+def tabs_for_files() -> int:
+    """Files keep the processor busy, so more tabs than this only get in each other's way."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min((cores or 2) + 1, 8)
+
+
 def _is_live(page: object) -> bool:
     modules = [kind.__module__ for kind in type(page).__mro__ if kind.__name__ == "Page"]
     if any(module.startswith("playwright.async_api") for module in modules):
@@ -71,14 +78,15 @@ class _Batch:
         self.waiting: dict[str | None, deque[Source]] = defaultdict(deque)
         for page in pages:
             self.waiting[page.host].append(page)
-        cores = os.cpu_count() or 2
-        self.tabs = options.tabs or (min(cores + 1, 8) if list(self.waiting) == [None] else 6)
-        self.finished: queue.SimpleQueue[Snapshot | BaseException] = queue.SimpleQueue()
+        self.tabs = options.tabs or (tabs_for_files() if list(self.waiting) == [None] else 6)
+        self.finished: queue.SimpleQueue[tuple[Snapshot, Any] | BaseException] = queue.SimpleQueue()
         # A page holds its place until the caller takes it, so a slow caller slows the tabs down.
         self.places = asyncio.Semaphore(2 * self.tabs)
         self.stopping = asyncio.Event()
 
     def results(self) -> Generator[Snapshot, None, None]:
+        from raq2sql.browser.record import record
+
         loop = asyncio.new_event_loop()
         thread = threading.Thread(target=loop.run_until_complete, args=(self._run(),), daemon=True)
         thread.start()
@@ -88,10 +96,13 @@ class _Batch:
                 if isinstance(result, BaseException):
                     raise result
                 loop.call_soon_threadsafe(self.places.release)
-                yield result
+                snapshot, sight = result
+                if sight:
+                    record(snapshot, sight)  # in this thread, so that a large page holds up no tab
+                yield snapshot
         finally:
             loop.call_soon_threadsafe(self.stopping.set)
-            thread.join(30)
+            thread.join(0 if sys.is_finalizing() else 30)
             if not thread.is_alive():
                 loop.close()
 

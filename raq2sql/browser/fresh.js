@@ -1,13 +1,27 @@
-// Runs before a saved page's scripts in a tab that has shown other pages. All files share one origin's storage.
+// Runs before the scripts of a saved page, in the isolated world.
+
+// All files share one origin's storage, and this tab may have shown others.
+let inherited = false;
 if (window === top && location.protocol === "file:") {
   try {
     name = "";
     sessionStorage.clear();
     localStorage.clear();
     // These can't be emptied before the page starts, so a page that finds any is read again in a new tab.
-    globalThis.inherited = Promise.all([indexedDB.databases(), caches.keys()])
+    inherited = Promise.all([indexedDB.databases(), caches.keys()])
       .then((found) => found.flat().length > 0, () => false);
   } catch {
     // An archive has no storage.
   }
 }
+
+// Far cheaper than hearing of every request that fails, when nearly all do.
+const failedSheets = new Set();
+addEventListener("error", ({ target }) => {
+  if (target instanceof HTMLStyleElement) failedSheets.add(`@import ${failedSheets.size}`);
+  else if (target instanceof HTMLLinkElement && target.rel.toLowerCase().trim() === "stylesheet") {
+    if (matchMedia(target.media).matches) failedSheets.add(target.href);
+  }
+}, true);
+
+const arrival = async () => [await inherited, [...failedSheets]];

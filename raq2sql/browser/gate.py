@@ -12,6 +12,14 @@ from raq2sql.browser.sources import Source, file_of
 from raq2sql.browser.worlds import Json, Session
 from raq2sql.errors import PageError
 
+_GO_ON: tuple[str, Json] = "Fetch.continueRequest", {}
+_STOP: tuple[str, Json] = (
+    "Fetch.failRequest",
+    {"errorReason": "Aborted"},
+)  # unlike others, shows no error page
+# The browser has no network anyway. This fails a request before it leaves the tab, which is faster.
+_LOCAL_ONLY = "default-src file: data: blob: 'unsafe-inline' 'unsafe-eval'; frame-src * file: data: blob:"
+
 
 class Gate:
     def __init__(self, session: Session, top_frame: str, headers: Mapping[str, str], online: bool) -> None:
@@ -30,7 +38,7 @@ class Gate:
         """Get ready for a visit to this page."""
         self.source = source
         self.has_entered = self.may_leave = self.tried_to_leave = False
-        self.body = files.mended(source.path) if source.path else None
+        self.body = files.read_page(source.path) if source.path else None
         if not self.is_watching and (source.path or self.headers):
             self.is_watching = True
             self.session.cdp.on("Fetch.requestPaused", self._decide)
@@ -38,9 +46,16 @@ class Gate:
                 "Fetch.enable", patterns=[{"resourceType": "Document"} if source.path else {}]
             )
 
+    @property
+    def is_archive(self) -> bool:
+        return self.body is not None and self.body[0] == files.ARCHIVE_TYPE
+
     def may_read(self, url: str) -> bool:
         if not url.startswith("file:"):
             return True
+        return self.is_archive or self._may_open(url)
+
+    def _may_open(self, url: str) -> bool:
         return self.source.path is not None and files.belongs_to(self.source.path, url)
 
     async def _decide(self, paused: Json) -> None:
@@ -53,38 +68,41 @@ class Gate:
         url, is_top = paused["request"]["url"], paused["frameId"] == self.top_frame
         if is_top and not self.has_entered and url.startswith("file:") and file_of(url) == self.source.path:
             self.has_entered = True
-            return _serve(self.body)
+            return self._serve(self.body)
         if is_top and not self.may_leave:
             self.tried_to_leave = True
-            return "Fetch.failRequest", {"errorReason": "Aborted"}
+            return _STOP
         if not url.startswith("file:"):
             if self.online:
-                return _serve(None)
-        elif self.may_read(url):
+                return _GO_ON
+        elif self._may_open(url):
             with suppress(PageError):
-                return _serve(files.mended(file_of(url)))
-        return "Fetch.failRequest", {"errorReason": "Aborted" if is_top else "BlockedByClient"}
+                return self._serve(files.read_page(file_of(url)))
+        return _STOP
 
     def _for_address(self, paused: Json) -> tuple[str, Json]:
         """Headers given here hold for one hop, so a redirect can't carry them to another host."""
         request = paused["request"]
         if not _is_same_site(self.source.url, request["url"]):
-            return _serve(None)
+            return _GO_ON
         headers = {
             name.lower(): value for name, value in (*request["headers"].items(), *self.headers.items())
         }
         return "Fetch.continueRequest", {"headers": [{"name": k, "value": v} for k, v in headers.items()]}
 
-
-def _serve(body: tuple[str, bytes] | None) -> tuple[str, Json]:
-    if body is None:
-        return "Fetch.continueRequest", {}
-    headers = [{"name": "Content-Type", "value": body[0]}]
-    return "Fetch.fulfillRequest", {
-        "responseCode": 200,
-        "responseHeaders": headers,
-        "body": b64encode(body[1]).decode(),
-    }
+    def _serve(self, body: tuple[str, bytes] | None) -> tuple[str, Json]:
+        if body is None:
+            return _GO_ON
+        content_type, data = body
+        if content_type == files.ARCHIVE_TYPE or self.online:
+            policy = []
+        else:
+            policy = [{"name": "Content-Security-Policy", "value": _LOCAL_ONLY}]
+        return "Fetch.fulfillRequest", {
+            "responseCode": 200,
+            "responseHeaders": [{"name": "Content-Type", "value": content_type}, *policy],
+            "body": b64encode(data).decode(),
+        }
 
 
 def origin_of(url: str) -> tuple[str, str, int]:

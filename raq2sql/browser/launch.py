@@ -52,7 +52,8 @@ async def launch(chromium: "BrowserType", *, online: bool) -> "Browser":
             # Containers and some distributions withhold what the sandbox needs.
             if not (options["chromium_sandbox"] and "sandbox" in error.message.lower()):
                 raise
-            return await chromium.launch(**options | {"chromium_sandbox": False})
+            options["chromium_sandbox"] = False
+            return await chromium.launch(**options)
     except Error as error:
         install = f"{sys.executable} -m playwright install --with-deps --only-shell chromium"
         if "Executable doesn't exist" in error.message:

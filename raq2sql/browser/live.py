@@ -67,8 +67,11 @@ async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: 
     snapshot.locale, snapshot.timezone, status = await world.evaluate(_FACTS)
     snapshot.http_status = status if status and page.url.startswith("http") else None
     snapshot.browser = "Chromium " + (await session.send("Browser.getVersion"))["product"].partition("/")[2]
-    reader = Reader(page, session, options.hide, is_live=True, warnings=snapshot.warnings)
-    sight = await reader.read(world)
-    if options.screenshot:
-        await take_screenshot(page, snapshot, options.timeout)
+    reader = Reader(page, session, options.hide, warnings=snapshot.warnings)
+    try:
+        sight = await reader.read(world)
+        if options.screenshot:
+            await take_screenshot(page, snapshot, options.timeout)
+    finally:
+        await reader.restore()
     record(snapshot, sight)

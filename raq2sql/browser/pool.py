@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
@@ -10,15 +11,15 @@ from playwright.async_api import Browser, BrowserType, Error
 from raq2sql.browser.launch import launch
 from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.reader import Sight
-from raq2sql.browser.record import new_snapshot, record, take_screenshot
+from raq2sql.browser.record import new_snapshot, take_screenshot
 from raq2sql.browser.sources import Source, without_credentials
-from raq2sql.browser.tab import Inherited, Tab, Transient
+from raq2sql.browser.tab import Inherited, Tab, Transient, http_failure
 from raq2sql.errors import PageError
 from raq2sql.page.snapshot import Snapshot
 
 # Playwright keeps every request that a tab has made, so tabs are replaced now and then.
 _VISITS_PER_TAB = 100
-_LEAST_TIME_TO_READ = 120
+_LONGEST_CHORE = 60
 _NETWORK_ERRORS = {
     "NAME_NOT_RESOLVED": "the host was not found",
     "CONNECTION_REFUSED": "the connection was refused",
@@ -39,7 +40,9 @@ class Pool:
     async def close(self) -> None:
         await asyncio.gather(*(each.close() for each in self.browsers.values()), return_exceptions=True)
 
-    async def capture(self, source: Source, name: str | None, at: datetime | None) -> Snapshot:
+    async def capture(
+        self, source: Source, name: str | None, at: datetime | None
+    ) -> tuple[Snapshot, Sight | None]:
         options, failures = self.options, 0
         may_reuse = True
         while True:
@@ -47,17 +50,14 @@ class Pool:
             snapshot.viewport_width, snapshot.viewport_height = options.viewport
             snapshot.locale, snapshot.timezone = options.locale, options.timezone
             try:
-                record(snapshot, await self._attempt(source, snapshot, may_reuse))
+                return snapshot, await self._attempt(source, snapshot, may_reuse)
             except Inherited:
                 may_reuse = False
-                continue
             except PageError as error:
-                if isinstance(error, Transient) and failures < options.retries:
-                    await asyncio.sleep(0 if source.path else min(0.5 * 2**failures, 30))
-                    failures, may_reuse = failures + 1, False
-                    continue
-                return replace(snapshot, error=error.reason, warnings=[], screenshot=None)
-            return snapshot
+                if not isinstance(error, Transient) or failures == options.retries:
+                    return replace(snapshot, error=error.reason, warnings=[], screenshot=None), None
+                await asyncio.sleep(0 if source.path else min(max(0.5 * 2**failures, error.pause), 60))
+                failures, may_reuse = failures + 1, False
 
     async def _browser(self, online: bool) -> Browser:
         async with self.launching:
@@ -73,7 +73,9 @@ class Pool:
         tab = self.idle.pop() if self.idle and may_reuse and not online else None
         is_reused, keep = tab is not None, False
         try:
-            tab = tab or await Tab.open(browser, source, self.options, online)
+            tab = tab or await asyncio.wait_for(
+                Tab.open(browser, source, self.options, online), _LONGEST_CHORE
+            )
             sight = await self._visit(tab, source, snapshot)
             keep = not online and tab.visits < _VISITS_PER_TAB
             return sight
@@ -85,13 +87,15 @@ class Pool:
             if tab and keep:
                 self.idle.append(tab)
             elif tab:
-                await tab.close()
+                with suppress(Error, TimeoutError):
+                    await asyncio.wait_for(tab.page.context.close(), _LONGEST_CHORE)
 
     async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot) -> Sight:
         options = self.options
         async with asyncio.timeout(options.timeout) as limit:
             await tab.load(source, snapshot)
-            limit.reschedule(asyncio.get_running_loop().time() + max(options.timeout, _LEAST_TIME_TO_READ))
+            # Reading a very large page can take longer than loading it.
+            limit.reschedule(asyncio.get_running_loop().time() + 4 * options.timeout)
             sight = await tab.read(snapshot)
         if options.screenshot:
             await take_screenshot(tab.page, snapshot, options.timeout)
@@ -104,7 +108,7 @@ class Pool:
         response = tab and tab.traffic.document
         if response and response.status >= 400:
             snapshot.http_status = response.status
-            return Transient(f"HTTP {response.status} {response.status_text}".strip())
+            return http_failure(response)
         if "Download is starting" in message:
             return PageError("the address is a download, not a page")
         if "crashed" in message.lower():

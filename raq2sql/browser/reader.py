@@ -10,9 +10,9 @@ from playwright.async_api import Error
 
 from raq2sql.browser import unscripted
 from raq2sql.browser.options import MAX_BOXES
-from raq2sql.browser.sources import without_credentials
+from raq2sql.browser.sources import shortened
 from raq2sql.browser.worlds import Json, Session, World, done, remote_sessions
-from raq2sql.errors import PageError
+from raq2sql.errors import InputError, PageError
 from raq2sql.page.seen import Elements, Runs, Seen
 
 
@@ -20,7 +20,6 @@ from raq2sql.page.seen import Elements, Runs, Seen
 class Sight:
     seen: Seen
     title: str | None
-    content_type: str
     viewport: tuple[int, int]
 
 
@@ -30,7 +29,6 @@ class Reader:
     session: Session
     hide: tuple[str, ...] = ()
     failed_sheets: list[str] = field(default_factory=list)
-    is_live: bool = False  # the user's own page, which must be left as it is
     may_read: Callable[[str], bool] = lambda url: True
     warnings: list[str] = field(default_factory=list)
     _room: int = MAX_BOXES
@@ -38,28 +36,34 @@ class Reader:
     _remote: list[Session] | None = None
     _closed_roots: dict[str, list[int]] = field(default_factory=dict)
     _with_shadows: list[Session] = field(default_factory=list)
+    _worlds: list[World] = field(default_factory=list)
 
-    async def read(self, world: World | None = None) -> Sight:
-        try:
-            top = await self._survey(self.session)
-            seen = await self._walk(world or await self.session.world(top), None)
-        finally:
-            for session in self._remote or ():
-                with suppress(Error):
-                    await done(session.cdp.detach())
+    async def read(self, world: World) -> Sight:
+        await self._survey(self.session)
+        seen = await self._walk(world, None)
         if seen is None:
             raise PageError("the page has no document")
+        if not seen["type"].startswith("text/") and not seen["type"].endswith(("xml", "json", "related")):
+            raise PageError(f"the address holds {seen['type']}, not a page")
         columns = Seen(Elements(**seen["elements"]), Runs(**seen["runs"]))
-        return Sight(columns, seen["title"] or None, seen["type"], tuple(seen["viewport"]))
+        return Sight(columns, seen["title"] or None, tuple(seen["viewport"]))
 
-    async def _survey(self, session: Session) -> str:
+    async def restore(self) -> None:
+        """Leave the page as it was found."""
+        for world in self._worlds:
+            with suppress(Error):
+                await world.call("restore")
+        for session in self._remote or ():
+            with suppress(Error):
+                await done(session.cdp.detach())
+
+    async def _survey(self, session: Session) -> None:
         frames = await session.frames()
         self._frames |= {frame_id: (session, frame) for frame_id, frame in frames.items()}
         top = next(iter(frames))
         if await unscripted.has_shadow_roots(session):
             self._with_shadows.append(session)
             self._closed_roots |= await unscripted.closed_roots(session, top)
-        return top
 
     async def _walk(self, world: World, place: Json | None) -> Json | None:
         await self._prepare(world)
@@ -68,7 +72,6 @@ class Reader:
             "limit": self._room,
             "failedSheets": self.failed_sheets,
             "shadows": world.session in self._with_shadows,
-            "rewind": not self.is_live,
         }
         seen: Json = orjson.loads(await world.call("walk", request))
         if seen.get("need") == "generated":
@@ -81,6 +84,10 @@ class Reader:
         self._room -= len(seen["elements"]["tag"])
         # Last first, so that the places of the others stay true.
         for index, inner in reversed(list(enumerate(seen["frames"]))):
+            if inner["blank"]:
+                if inner["src"] and not inner["src"].startswith("about:"):
+                    self._miss(inner["src"])
+                continue
             try:
                 child = await self._enter(world, index)
                 content = child and await self._walk(child, inner)
@@ -92,8 +99,9 @@ class Reader:
         return seen
 
     async def _prepare(self, world: World) -> None:
+        self._worlds.append(world)
         for node in self._closed_roots.get(world.frame_id, ()):
-            await world.call("hide", [])
+            await world.install()
             root = await world.session.send(
                 "DOM.resolveNode", backendNodeId=node, executionContextId=world.context_id
             )
@@ -102,8 +110,8 @@ class Reader:
                 objectId=root["object"]["objectId"],
                 functionDeclaration="function () { raq2sql.addClosedRoot(this) }",
             )
-        if self.hide:
-            await world.call("hide", self.hide)
+        if self.hide and (invalid := await world.call("hide", self.hide)):
+            raise InputError(f"{invalid!r} is not a valid CSS selector")
 
     async def _enter(self, world: World, index: int) -> World | None:
         element = await world.call("frameElement", index, by_value=False)
@@ -117,11 +125,13 @@ class Reader:
         session, frame = self._frames[frame_id]
         address = frame.get("unreachableUrl") or frame["url"]
         if "unreachableUrl" in frame or not self.may_read(address):
-            self.warnings.append(
-                f"a frame was not loaded: {without_credentials(address).split('?')[0][:200]}"
-            )
+            self._miss(address)
             return None
         return await session.world(frame_id)
+
+    def _miss(self, address: str) -> None:
+        if not any(warning.startswith("a frame was not") for warning in self.warnings):
+            self.warnings.append(f"a frame was not loaded: {shortened(address)}")
 
 
 def _insert_frame(outer: Json, inner: Json, frame: int, run: int) -> None:

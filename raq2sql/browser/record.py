@@ -24,7 +24,10 @@ def record(snapshot: Snapshot, sight: Sight) -> None:
     snapshot.lang = sight.seen.elements.lang[0]
     snapshot.viewport_width, snapshot.viewport_height = sight.viewport
     snapshot.warnings = list(dict.fromkeys(snapshot.warnings))
-    snapshot.layout = read_layout(sight.seen)
+    try:
+        snapshot.layout = read_layout(sight.seen)
+    except Exception as error:  # one odd page must not end an unattended batch
+        snapshot.error = f"the page's layout could not be read, which is a fault in raq2sql: {error!r}"
 
 
 async def take_screenshot(page: Any, snapshot: Snapshot, seconds: float) -> None:

@@ -83,7 +83,8 @@ function visibleLines(fragments, reach) {
 
 const range = new Range();
 function fragmentsOf(node, start, end) {
-  range.setStart(node, start);
+  range.selectNodeContents(node); // setting one end in another node would compare their places
+  if (start) range.setStart(node, start);
   range.setEnd(node, end);
   const rects = range.getClientRects(), fragments = [];
   for (let index = 0; index < rects.length; index++) fragments.push(edgesOf(rects[index]));

@@ -37,6 +37,11 @@ def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub("", text)
 
 
+def shortened(url: str) -> str:
+    """An address for a message, without the query, where tokens travel."""
+    return without_credentials(url).split("?")[0][:200]
+
+
 def sources(pages: Named | Source | Iterable[Named | Source]) -> list[Source]:
     """Each page once, in the order given. A folder stands for its pages at any depth, by name."""
     found: list[Source] = []

@@ -3,15 +3,17 @@
 import asyncio
 import time
 from contextlib import suppress
+from os.path import isfile
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Browser, Error, Page
+from playwright.async_api import Browser, Error, Page, Response
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from raq2sql.browser.gate import Gate, origin_of
 from raq2sql.browser.options import CaptureOptions, unknown_timezone
 from raq2sql.browser.reader import Reader, Sight
-from raq2sql.browser.sources import Source, without_credentials
+from raq2sql.browser.sources import Source, file_of, shortened, without_credentials
 from raq2sql.browser.traffic import Traffic
 from raq2sql.browser.worlds import WORLD, Session, World, script, walker_script
 from raq2sql.errors import InputError, PageError
@@ -20,10 +22,23 @@ from raq2sql.page.snapshot import Snapshot
 _POLL = 0.02
 _LONGEST_UNREST = 5  # seconds that a page may keep changing with nothing left to load
 _MOST_SCREENS = 200
+_POLL_FRAME = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
 
 
 class Transient(PageError):
     """A failure that another attempt may not meet."""
+
+    pause = 0.0  # the seconds that the server asked to be left alone
+
+
+def http_failure(response: Response) -> PageError:
+    reason = f"HTTP {response.status} {response.status_text}".strip()
+    if response.status < 500 and response.status not in (408, 429):
+        return PageError(reason)
+    failure = Transient(reason)
+    with suppress(ValueError):
+        failure.pause = int(response.headers.get("retry-after", ""))
+    return failure
 
 
 class Inherited(Exception):
@@ -41,6 +56,7 @@ class Tab:
         self.traffic = Traffic(page)
         self.visits = 0
         self.deadline = 0.0
+        self.hushed = False  # the page never came to rest, so don't wait long for it again
         self.world: World | None = None
 
     @classmethod
@@ -58,13 +74,9 @@ class Tab:
         session = Session(await context.new_cdp_session(page))
         await context.add_init_script(script("timers"))
         await session.send("Page.enable")
-        setup = walker_script() + ";\n" + ("" if online else script("fresh"))
+        setup = f"if (window === top) {walker_script()};\n" + ("" if online else script("fresh"))
         await session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
         return cls(page, session, next(iter(await session.frames())), options, online)
-
-    async def close(self) -> None:
-        with suppress(Error):
-            await self.page.context.close()
 
     async def load(self, source: Source, snapshot: Snapshot) -> None:
         options = self.options
@@ -72,13 +84,18 @@ class Tab:
         self.deadline = time.monotonic() + options.timeout
         self.world = None
         await self.gate.admit(source)
-        self.traffic.reset()
+        self.traffic.reset(listen=self.online or self.gate.is_archive or not options.js)
+        self.hushed = False
         await self.page.goto(source.url, wait_until="domcontentloaded" if self.online else "load", timeout=0)
         self._check_response(source, snapshot)
         await self._settle(snapshot)
         self._check_response(source, snapshot)
-        if self.visits > 1 and await (await self._world()).evaluate("globalThis.inherited"):
-            raise Inherited
+        if not self.traffic.is_listening:
+            inherited, self.traffic.failed_sheets = await (await self._world()).evaluate("arrival()")
+            if inherited and self.visits > 1:
+                raise Inherited
+        if self.gate.tried_to_leave:
+            snapshot.warnings.append("the saved page tried to go to another address, and was held")
         self.gate.may_leave = True
         for selector in options.click:
             await self._click(selector, snapshot)
@@ -92,8 +109,11 @@ class Tab:
 
     async def read(self, snapshot: Snapshot) -> Sight:
         traffic = self.traffic
-        reader = Reader(self.page, self.session, self.options.hide, traffic.failed_sheets)
-        reader.may_read = self.gate.may_read
+        # A sheet that is on disk failed only in what it imports.
+        absent = [
+            url for url in traffic.failed_sheets if not (url.startswith("file:") and isfile(file_of(url)))
+        ]
+        reader = Reader(self.page, self.session, self.options.hide, absent, self.gate.may_read)
         sight = await reader.read(await self._world())
         if sheets := traffic.failed_sheets:
             count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
@@ -101,7 +121,7 @@ class Tab:
             advice = " (--online lets a saved page fetch them)" if is_remote else ""
             snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice}")
         if self.online and traffic.failed_data:
-            snapshot.warnings.append(f"a request for data failed: {_short(traffic.failed_data[0])}")
+            snapshot.warnings.append(f"a request for data failed: {shortened(traffic.failed_data[0])}")
         snapshot.warnings += reader.warnings
         return sight
 
@@ -127,41 +147,36 @@ class Tab:
             return
         snapshot.http_status = status = response.status
         if not self.gate.may_leave:
-            snapshot.redirected = not _is_same_address(source.url, response.url)
+            is_same = _is_same_address(source.url, response.url)
+            snapshot.redirected = not is_same or urlsplit(url).path != urlsplit(response.url).path
         if status >= 400:
-            failure = Transient if status >= 500 or status in (408, 429) else PageError
-            raise failure(f"HTTP {status} {response.status_text}".strip())
+            raise http_failure(response)
+        if failure := self.traffic.failed_document:
+            raise Transient(f"the page broke off while loading ({failure})")
 
     async def _settle(self, snapshot: Snapshot) -> None:
         """Wait until nothing is loading, no short timer is to come and the text has stopped changing."""
-        traffic = self.traffic
-        give_up = time.monotonic() + self._time_left() * 0.7
-        idle_since, count, pause = time.monotonic(), traffic.count, 0.002
+        traffic, pause = self.traffic, 0.002
+        # With a selector to wait for, the user has said what matters.
+        patience = min(2, self.options.timeout / 3) if self.options.wait_for else self.options.timeout / 3
+        start = time.monotonic()
+        last_chance = start + self._time_left() * 0.7
+        give_up = start + (0.5 if self.hushed else _LONGEST_UNREST)
         while True:
-            if traffic.pending:
-                is_busy = True
-            else:
-                count = traffic.count
-                is_busy = await self._is_busy() or traffic.count != count
-            if not is_busy:
-                return
+            count, awaited = traffic.count, traffic.awaited(patience)
+            if not (awaited or await self._is_busy() or traffic.count != count):
+                break
             now = time.monotonic()
-            if any(now - since > 0.5 for since in traffic.pending.values()):
-                idle_since = now
-            if now > give_up or (now > idle_since + _LONGEST_UNREST and not traffic.pending):
+            if awaited and not self.hushed and now - traffic.pending.get(awaited[0], now) > 0.5:
+                give_up = now + _LONGEST_UNREST
+            if (now > last_chance or (now > give_up and not awaited)) and not traffic.is_navigating():
+                self.hushed = True
+                snapshot.warnings.append("the page was still changing when it was read")
                 break
             await asyncio.sleep(pause)
             pause = min(2 * pause, _POLL)
-        waiting = [request for request in traffic.pending if request.resource_type != "image"]
-        if any(
-            request.is_navigation_request() and request.frame == self.page.main_frame for request in waiting
-        ):
-            raise TimeoutError
-        if waiting:
-            snapshot.warnings.append(f"the page was still waiting for {_short(waiting[0].url)}")
-        elif not traffic.pending:
-            snapshot.warnings.append("the page was still changing when it was read")
-        traffic.pending.clear()
+        if request := next(iter(traffic.pending), None):
+            snapshot.warnings.append(f"the page was still waiting for {shortened(request.url)}")
 
     async def _is_busy(self) -> bool:
         try:
@@ -173,11 +188,10 @@ class Tab:
                 raise
             self.world = None  # the page has moved on to another document
             return True
-        poll = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
         for frame in self.page.frames[1:] if self.options.js else ():
-            if frame.url and not frame.url.startswith("chrome-error:"):
-                with suppress(Error):
-                    is_busy |= await frame.evaluate(poll, not self.online) is True
+            if frame.url not in ("", "about:blank") and not frame.url.startswith("chrome-error:"):
+                with suppress(Error, TimeoutError):
+                    is_busy |= await asyncio.wait_for(frame.evaluate(_POLL_FRAME, not self.online), 2) is True
         return bool(is_busy)
 
     async def _shows(self, selector: str, seconds: float) -> bool:
@@ -220,13 +234,7 @@ async def _close_popup(popup: Page) -> None:
         await popup.close()
 
 
-def _short(url: str) -> str:
-    return without_credentials(url).split("?")[0][:200]
-
-
 def _is_same_address(asked: str, reached: str) -> bool:
-    from urllib.parse import unquote, urlsplit
-
     def key(url: str) -> tuple[object, ...]:
         parts = urlsplit(url)
         return origin_of(url), unquote(parts.path) or "/", unquote(parts.query)

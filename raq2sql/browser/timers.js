@@ -1,10 +1,10 @@
 // Runs in the page's own world before its scripts, and knows whether they have work to come.
 (() => {
   const HORIZON = 3000; // a timer that ends later than this is a slide show or a refresh, not loading
-  const LONGEST_CHAIN = 12; // a timer that keeps setting another is a poll
+  const LONGEST_CHAIN = 12; // a timer that keeps setting another, and changes nothing, is a poll
   const QUIET = 60;
   const { apply } = Reflect, now = performance.now.bind(performance), run = eval, report = reportError;
-  const { setTimeout: setOnce, clearTimeout: clear, requestAnimationFrame: setFrame } = window;
+  const { clearTimeout: clear, requestAnimationFrame: setFrame } = window;
   const { preventDefault } = Event.prototype;
   const timers = { __proto__: null }, frames = { __proto__: null };
   let current = { due: 0, depth: 0 }, changed = -Infinity, skipped = 0;
@@ -22,12 +22,12 @@
 
   const wrap = (name, trap) => (window[name] = new Proxy(window[name], { __proto__: null, apply: trap }));
   const schedule = (repeats) => (native, _, [callback, wait, ...values]) => {
-    const delay = +wait > 0 ? +wait : 0;
-    const timer = { due: current.due + delay, depth: current.depth + 1, at: now() + skipped + delay, delay };
+    const delay = +wait > 0 ? +wait : 0, step = delay + 1;
+    const timer = { due: current.due + (current.depth ? step : delay), depth: current.depth + 1, at: now() + skipped + delay, delay };
     timer.fire = () => {
       const { due, depth } = timer;
       if (repeats) {
-        timer.due += delay;
+        timer.due += step;
         timer.depth++;
         timer.at += delay;
       } else {
@@ -50,7 +50,7 @@
   wrap("clearInterval", forget(timers));
   wrap("cancelAnimationFrame", forget(frames));
   wrap("requestAnimationFrame", (native, _, [callback]) => {
-    const task = { due: current.due, depth: current.depth + 3 };
+    const task = { due: current.due + 16, depth: current.depth + 3, delay: 0 };
     const id = apply(setFrame, window, [(time) => {
       delete frames[id];
       within(task, callback, [time]);
@@ -59,43 +59,54 @@
     return id;
   });
 
-  const awaited = (task) => task.due <= HORIZON && task.depth <= LONGEST_CHAIN;
+  const awaited = (task) =>
+    task.due <= HORIZON && (task.depth <= LONGEST_CHAIN || now() + skipped - changed < QUIET + task.delay);
   function nextTimer() {
     let next = null;
     for (const id in timers) if (awaited(timers[id]) && (!next || timers[id].at < next.at)) next = timers[id];
     return next;
   }
 
-  let watching = false;
-  const observer = new MutationObserver(() => (changed = now()));
+  // Scripts that are added later hold back no load event.
+  let loading = 0, polled = false;
+  const observer = new MutationObserver((records) => {
+    changed = now() + skipped;
+    for (const { addedNodes } of records) {
+      for (const node of addedNodes) {
+        if (node.localName !== "script" || node.noModule || !/^file:/.test(node.src)) continue;
+        if (!/^(|module|.*script)$/.test(node.type)) continue;
+        loading++;
+        node.addEventListener("load", () => loading--);
+        node.addEventListener("error", () => loading--);
+      }
+    }
+  });
   const watch = observer.observe.bind(observer, document, { subtree: true, childList: true, characterData: true });
+  addEventListener("load", () => watch());
 
   addEventListener("raq2sql-poll", (event) => {
-    let busy = false, ticking = false;
-    const next = nextTimer();
+    const isOffline = event.detail, next = nextTimer();
+    let busy = loading > 0, ticking = !isOffline;
     for (const id in frames) {
       ticking = true;
       busy ||= awaited(frames[id]);
     }
     for (const id in timers) ticking ||= timers[id].delay < QUIET;
-    if (!watching) {
-      watching = true;
+    if (!polled) {
+      polled = true;
       watch();
-      if (ticking || !event.detail) changed = now();
+      if (ticking) changed = now() + skipped;
     }
     // With no network to wait for, the wait for a timer is idle: run it now.
-    if (next && event.detail && !busy) {
-      if (next.at > now() + skipped) skipped = next.at - now();
-      apply(setOnce, window, [hurry, 0]);
-    }
-    if (busy || next || ((ticking || !event.detail) && now() - changed < QUIET)) apply(preventDefault, event, []);
+    if (next && isOffline && !busy) again();
+    if (busy || next || (ticking && now() + skipped - changed < QUIET)) apply(preventDefault, event, []);
   });
 
   const channel = new MessageChannel(), again = channel.port2.postMessage.bind(channel.port2, 0);
   channel.port1.onmessage = hurry;
   function hurry() {
     const next = nextTimer();
-    if (!next) return;
+    if (!next || loading) return;
     if (next.at > now() + skipped) skipped = next.at - now();
     try {
       next.fire();

@@ -1,10 +1,12 @@
 """What a tab has asked the network for during one visit."""
 
 import time
+from typing import Any
 
 from playwright.async_api import Page, Request, Response
 
 _ENDLESS = frozenset({"eventsource", "websocket", "media", "ping"})
+_PICTURE_PATIENCE = 5
 
 
 class Traffic:
@@ -16,15 +18,33 @@ class Traffic:
         self.document: Response | None = None
         self.failed_document: str | None = None
         self.count = 0
-        page.on("request", self._start)
-        page.on("response", self._answer)
-        page.on("requestfinished", self._end)
-        page.on("requestfailed", self._fail)
+        self.is_listening = False
 
-    def reset(self) -> None:
+    def reset(self, *, listen: bool) -> None:
         self.pending.clear()
         self.failed_sheets, self.failed_data = [], []
         self.document = self.failed_document = None
+        if listen != self.is_listening:
+            self.is_listening = listen
+            change: Any = self.page.on if listen else self.page.remove_listener
+            change("request", self._start)
+            change("response", self._answer)
+            change("requestfinished", self._end)
+            change("requestfailed", self._fail)
+
+    def awaited(self, patience: float) -> list[Request]:
+        """The requests under way, less those that have taken so long that they may never end."""
+        now = time.monotonic()
+        return [
+            request
+            for request, since in self.pending.items()
+            if now - since
+            < (min(patience, _PICTURE_PATIENCE) if request.resource_type == "image" else patience)
+            or self._is_top_document(request)
+        ]
+
+    def is_navigating(self) -> bool:
+        return any(map(self._is_top_document, self.pending))
 
     def _is_top_document(self, request: Request) -> bool:
         return request.is_navigation_request() and request.frame == self.page.main_frame
@@ -53,7 +73,9 @@ class Traffic:
             return
         self._end(request)
         if self._is_top_document(request):
-            self.failed_document = request.failure
+            is_shown = self.document is not None and self.document.request == request
+            if is_shown or request.failure != "net::ERR_ABORTED":
+                self.failed_document = request.failure
         elif request.resource_type == "stylesheet" or request.failure != "net::ERR_ABORTED":
             self._note_failure(request)
 

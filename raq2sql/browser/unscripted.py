@@ -6,7 +6,7 @@ from raq2sql.browser.worlds import Json, Session
 
 
 async def has_shadow_roots(session: Session) -> bool:
-    """A search for plain text enters shadow roots and XPath does not. Counting costs far less than the tree."""
+    """A plain search enters shadow roots and XPath does not. Counting costs far less than the tree."""
     await session.send("DOM.enable")
     everywhere = await session.send("DOM.performSearch", query="")
     outside = await session.send("DOM.performSearch", query="/*/descendant-or-self::node()")
@@ -41,7 +41,7 @@ async def closed_roots(session: Session, top_frame: str) -> dict[str, list[int]]
 
 
 async def generated_text(session: Session, frame_id: str) -> dict[str, list[Json]]:
-    """The text of each ::before and ::after with its rectangles, listed under "TAG SIDE" in document order."""
+    """The text of each ::before and ::after with its rectangles, under "TAG SIDE" in document order."""
     snapshot = await session.send("DOMSnapshot.captureSnapshot", computedStyles=[])
     strings = snapshot["strings"]
     found: dict[str, list[Json]] = defaultdict(list)

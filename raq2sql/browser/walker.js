@@ -83,7 +83,7 @@ class Walk {
     const positioned = position === "absolute" || position === "fixed";
     const isBlock = svg && tag !== "svg" ? tag === "text" || tag === "foreignObject"
       : CONTROLS.has(tag) || FRAMES.has(tag) || !(FLOWING.has(display) || /^(-webkit-)?inline|^math/.test(display));
-    const { gap, space, opening } = this, firstRun = this.runs.text.length;
+    const { gap, space, opening } = this, firstRun = this.runs.text.length, frames = this.frames.length;
     const isAtomic = !isBlock && !FLOWING.has(display) && !svg;
     if (isBlock) this.gap = BLOCK;
     if (isAtomic) this.opening = true;
@@ -97,7 +97,7 @@ class Walk {
       this.close(box, firstRun);
     }
 
-    const wordless = this.runs.text.length === firstRun;
+    const wordless = this.runs.text.length === firstRun && this.frames.length === frames;
     if (wordless && (positioned || isAtomic || (isBlock && style.float !== "none"))) {
       Object.assign(this, { gap, space, opening });
     } else if (isBlock) this.gap = BLOCK;
@@ -135,9 +135,13 @@ class Walk {
     if (display !== "contents") {
       const mask = maskOf(style, rect, positioned);
       if (mask) box.mask = hasArea(mask, 1) ? intersect(box.mask, mask) : NOWHERE;
-      const clips = style.overflow !== "visible" && box.id && element !== this.spaces.source && tag !== "marquee" &&
+      const mayClip = box.id && element !== this.spaces.source && tag !== "marquee" &&
         (box.svg ? tag === "svg" : !UNCLIPPED.test(display) && !CHILDLESS.has(tag));
-      if (clips) box.space = overflowSpace(element, style, rect, box.outer, box.id);
+      if (mayClip && style.overflow !== "visible") box.space = overflowSpace(element, style, rect, box.outer, box.id);
+      else if (mayClip && /paint|strict|content/.test(style.contain)) {
+        box.space = spaceWithin(box.outer, rect, rect, ["clip", "clip"], box.id);
+      }
+      // A mask around a panel limits what it shows now, not what it can scroll to.
       if (box.space.pane === box.id && box.id && box.mask !== EVERYWHERE) {
         if (hasArea(intersect(box.mask, rect))) box.mask = EVERYWHERE;
       }
@@ -341,6 +345,8 @@ class Walk {
       reach: local(box.reach),
       view: local(box.space.view),
       scrolling: !/^(no|off|noscroll)$/i.test(box.attrs.scrolling),
+      src: absoluteUrl(box.attrs.src || undefined),
+      blank: element.contentDocument?.URL === "about:blank" && !element.contentDocument.body?.firstChild,
     };
     this.frames.push({ element, place });
     return true;

@@ -1,21 +1,30 @@
 // What Python calls in a frame's isolated world.
 
-const laidOut = new WeakSet();
+const laidOut = new Set();
 let frameElements = [];
+// How to take back each change made for the walk, in a page that its user goes on with.
+const undo = [];
+
+function force(element, property, value) {
+  const written = attributeOf(element, "style");
+  const style = element instanceof HTMLElement ? getter(HTMLElement, "style")(element) : element.style;
+  undo.push(() => (written === null ? method(Element, "removeAttribute")(element, "style") : (style.cssText = written)));
+  style?.setProperty(property, value, "important");
+}
 
 // The browser skips the layout of such boxes while they are off screen, and guesses their size.
 function layOutEverything() {
-  const skipped = [...everyElement()].filter((element) => getComputedStyle(element).contentVisibility === "auto");
-  for (const element of skipped) {
+  const skipped = [...everyElement()].map((element) => [element, getComputedStyle(element)])
+    .filter(([, style]) => style.contentVisibility === "auto").map(([element, style]) => [element, style.contain]);
+  for (const [element, contain] of skipped) {
     laidOut.add(element);
-    inlineStyleOf(element)?.setProperty("content-visibility", "visible", "important");
+    force(element, "content-visibility", "visible");
+    if (contain === "none") force(element, "contain", "content");
   }
   return skipped.length > 0;
 }
 
-const inlineStyleOf = (element) => (element instanceof HTMLElement ? getter(HTMLElement, "style")(element) : element.style);
-
-// Takes animations to their end. Those without one are lifted, and returned.
+// Takes animations to their end. Those without one are lifted.
 function finishAnimations(roots) {
   const endless = [];
   for (const animation of roots.flatMap((root) => Object.getPrototypeOf(root).getAnimations.call(root))) {
@@ -26,42 +35,56 @@ function finishAnimations(roots) {
       endless.push(animation);
     }
   }
-  for (const animation of endless) animation.cancel();
-  return endless;
+  for (const animation of endless) {
+    animation.cancel();
+    undo.push(() => animation.play());
+  }
 }
 
 function walk(request) {
   if (!rootElement()) return JSON.stringify({ need: "document" });
-  if (request.rewind) scrollTo({ left: 0, top: 0, behavior: "instant" });
-  const shadows = request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [];
-  const endless = finishAnimations([document, ...shadows]);
-  try {
-    for (;;) {
-      try {
-        const walker = new Walk(request), seen = walker.run();
-        frameElements = walker.frames.map(({ element }) => element);
-        const title = cleanText(getter(Document, "title")(document));
-        const type = getter(Document, "contentType")(document);
-        return JSON.stringify({ ...seen, title, type, viewport: [innerWidth, innerHeight] });
-      } catch (stop) {
-        if (!(stop instanceof Interruption)) throw stop;
-        if (stop.need !== "layout" || !layOutEverything()) return JSON.stringify({ need: stop.need });
-      }
+  // Fixed and sticky boxes stand where they belong only at the top of the page.
+  const [left, top] = [scrollX, scrollY];
+  if (left || top) {
+    scrollTo({ left: 0, top: 0, behavior: "instant" });
+    undo.push(() => scrollTo({ left, top, behavior: "instant" }));
+  }
+  finishAnimations([document, ...(request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [])]);
+  for (;;) {
+    try {
+      const walker = new Walk(request), seen = walker.run();
+      frameElements = walker.frames.map(({ element }) => element);
+      const title = cleanText(getter(Document, "title")(document));
+      const type = getter(Document, "contentType")(document);
+      return JSON.stringify({ ...seen, title, type, viewport: [innerWidth, innerHeight] });
+    } catch (stop) {
+      if (!(stop instanceof Interruption)) throw stop;
+      if (stop.need !== "layout" || !layOutEverything()) return JSON.stringify({ need: stop.need });
     }
-  } finally {
-    if (!request.rewind) for (const animation of endless) animation.play();
   }
 }
 
+// Returns a selector that is not valid, if there is one.
 function hide(selectors) {
-  for (const selector of selectors) {
-    for (const element of everyElement()) {
-      if (matches(element, selector)) inlineStyleOf(element)?.setProperty("display", "none", "important");
-    }
+  const invalid = selectors.find((selector) => !CSS.supports(`selector(:is(${selector}))`));
+  if (invalid) return invalid;
+  for (const element of everyElement()) {
+    if (selectors.some((selector) => matches(element, selector))) force(element, "display", "none");
   }
+  return null;
 }
 
-// Moves the page and each of its panels on by most of a screen. Says how much there is, and whether anything moved.
+function restore() {
+  laidOut.clear();
+  while (undo.length) undo.pop()();
+}
+
+function isAboutToRefresh() {
+  const content = selectAll(document, "meta[http-equiv=refresh i]:not(noscript *)")[0]?.content ?? "";
+  return /^\s*[0-3](\.\d*)?\s*[;,]\s*\S/.test(content) && location.protocol !== "file:";
+}
+
+// Moves the page and each of its panels on by most of a screen. Says whether anything moved.
 let scrolled = new Set();
 function scrollOn() {
   const page = getter(Document, "scrollingElement")(document) ?? rootElement();
@@ -88,6 +111,7 @@ function scrollBack() {
 globalThis.raq2sql = {
   walk,
   hide,
+  restore,
   scrollOn,
   scrollBack,
   frameElement: (index) => frameElements[index],
@@ -97,6 +121,6 @@ globalThis.raq2sql = {
     for (const frame of selectAll(document, "iframe[loading=lazy]")) frame.loading = "eager";
     const working = !dispatchEvent(new CustomEvent("raq2sql-poll", { cancelable: true, detail: hurry }));
     if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
-    return working || getter(Document, "fonts")(document).status === "loading";
+    return working || isAboutToRefresh() || getter(Document, "fonts")(document).status === "loading";
   },
 };

@@ -80,12 +80,17 @@ class World:
             raise PageError(f"the page could not be read: {reason.splitlines()[0]}")
         return answer["result"].get("value" if by_value else "objectId")
 
+    async def install(self) -> None:
+        if not self.has_walker:
+            await self.evaluate(f"void (Object.hasOwn(globalThis, 'raq2sql') || {walker_script()})")
+            self.has_walker = True
+
     async def call(self, name: str, *arguments: object, by_value: bool = True) -> Any:
         """Call a function of world.js."""
-        setup = "" if self.has_walker else f"Object.hasOwn(globalThis, 'raq2sql') || {walker_script()};"
-        self.has_walker = True
-        call = f"raq2sql.{name}(...{orjson.dumps(arguments).decode()})"
-        return await self.evaluate(setup + call, by_value=by_value)
+        await self.install()
+        return await self.evaluate(
+            f"raq2sql.{name}(...{orjson.dumps(arguments).decode()})", by_value=by_value
+        )
 
 
 async def remote_sessions(page: Any) -> list[Session]:
