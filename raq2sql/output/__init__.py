@@ -2,11 +2,13 @@
 
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING
 
 from raq2sql.errors import InputError
 from raq2sql.output.files import replacing
@@ -15,7 +17,7 @@ from raq2sql.output.values import Batch
 if TYPE_CHECKING:
     import pyarrow
 
-__all__ = ["FORMATS", "Batch", "Rows", "choose_format", "write"]
+__all__ = ["FORMATS", "Batch", "Rows", "choose_format", "write", "write_texts"]
 
 FORMATS = ("table", "csv", "json", "jsonl", "parquet")
 _BY_SUFFIX = {".txt": "table", ".ndjson": "jsonl", **{f".{name}": name for name in FORMATS[1:]}}
@@ -50,27 +52,25 @@ def choose_format(path: str | PathLike[str] | None, format: str | None) -> str:
 def write(rows: Rows, path: str | PathLike[str] | None = None, format: str | None = None) -> None:
     """Write to a file, whole or not at all, or to standard output."""
     format = choose_format(path, format)
-    if path is not None:
-        with replacing(path) as file:
-            _write_file(rows, format, file)
-    elif format == "parquet":
-        _write_file(rows, format, sys.stdout.buffer)
-    else:
-        width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
-        for text in _texts(rows, format, width):
-            sys.stdout.write(text)
-        sys.stdout.flush()
-
-
-def _write_file(rows: Rows, format: str, file: BinaryIO) -> None:
     if format == "parquet":
         from raq2sql.output.arrow import write_parquet
 
-        write_parquet(rows.arrow(), file)
+        with nullcontext(sys.stdout.buffer) if path is None else replacing(path) as file:
+            write_parquet(rows.arrow(), file)
         return
-    if format == "csv":
-        file.write("\ufeff".encode())  # without it, Excel reads UTF-8 as a local code page
-    file.writelines(text.encode() for text in _texts(rows, format, None))
+    width = shutil.get_terminal_size().columns if path is None and sys.stdout.isatty() else None
+    # Without this mark, Excel reads UTF-8 as a local code page.
+    mark = ["\ufeff"] if format == "csv" and path is not None else []
+    write_texts(chain(mark, _texts(rows, format, width)), path)
+
+
+def write_texts(texts: Iterable[str], path: str | PathLike[str] | None = None) -> None:
+    if path is None:
+        sys.stdout.writelines(texts)
+        sys.stdout.flush()
+    else:
+        with replacing(path) as file:
+            file.writelines(text.encode() for text in texts)
 
 
 def _texts(rows: Rows, format: str, width: int | None) -> Iterator[str]:

@@ -1,10 +1,12 @@
 """SQL macros for the relations and directions, made from the compiler's own definitions.
 
-Each takes rows of the views `boxes` and `phrases`, as in `FROM phrases a, phrases b WHERE right_of(b, a)`.
+Each takes rows of the views `boxes` and `phrases`, and says where the first lies relative to the second:
+`FROM phrases label, phrases value WHERE right_of(value, label)`.
 """
 
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import product
 from typing import get_args
 
 from sqlglot import exp
@@ -19,46 +21,43 @@ from raq2sql.sql.stages import Box
 
 @cache
 def macro_statements() -> list[str]:
-    return [f"CREATE OR REPLACE MACRO {head} AS {duckdb_sql(body)}" for head, body in _macros()]
+    return [f"CREATE OR REPLACE MACRO {definition}" for definition in _definitions()]
+
+
+def _definitions() -> Iterator[str]:
+    for relation, axis in product(RELATIONS, "xy"):
+        yield _of_two_rows(f"{axis}_{relation}", "tolerance", partial(_related, axis, relation))
+    for direction in get_args(Direction):
+        yield _of_two_rows(direction, "pixels", partial(_placed, direction))
+    yield f"to_number(given, language := 'en') AS {duckdb_sql(number(column('given'), column('language')))}"
+
+
+def _of_two_rows(name: str, option: str, test: Callable[[Sql | None], Sql]) -> str:
+    """With a third argument and without. Rows of different snapshots never pass."""
+    together = equal(_row("box").snapshot_id, _row("anchor").snapshot_id)
+    plain, longer = (duckdb_sql(build.every(together, test(each))) for each in (None, column(option)))
+    return f"{name}(box, anchor) AS {plain}, (box, anchor, {option}) AS {longer}"
 
 
 def _row(name: str, is_text: bool = True) -> Box:
     return Box(is_text, lambda field: column(field, name))
 
 
-def _macros() -> Iterator[tuple[str, Sql]]:
-    a, b = _row("a"), _row("b")
-    together = equal(a.snapshot_id, b.snapshot_id)
-    for relation in RELATIONS:
-        for axis in "xy":
-            spans = [(getattr(box, f"{axis}1"), getattr(box, f"{axis}2")) for box in (a, b)]
-            exact, tolerant = (
-                geometry.on_axis(spans[0], spans[1], frozenset([relation]), each)
-                for each in (None, column("tolerance"))
-            )
-            yield f"{axis}_{relation}(a, b)", _overloaded(together, exact, "(a, b, tolerance)", tolerant)
-    for direction in get_args(Direction):
-        anywhere, near = (_placed(direction, each) for each in (None, column("pixels")))
-        yield f"{direction}(b, a)", _overloaded(together, anywhere, "(b, a, pixels)", near)
-    yield "to_number(given, language := 'en')", number(column("given"), column("language"))
-
-
-def _overloaded(together: Sql, plain: Sql, signature: str, longer: Sql) -> Sql:
-    first, second = (duckdb_sql(build.every(together, body)) for body in (plain, longer))
-    return exp.Var(this=f"{first}, {signature} AS {second}")
+def _related(axis: str, relation: str, tolerance: Sql | None) -> Sql:
+    anchor, box = ((column(f"{axis}1", name), column(f"{axis}2", name)) for name in ("anchor", "box"))
+    return geometry.on_axis(anchor, box, frozenset([relation]), tolerance)
 
 
 def _placed(direction: Direction, within: Sql | None) -> Sql:
     if direction != "inside":
-        return geometry.placed(_row("b"), direction, _row("a"), within)
+        return geometry.placed(_row("box"), direction, _row("anchor"), within)
     # Only `inside` treats phrases and elements apart; an element's row has no phrase_id.
-    kinds = [(inner, outer) for inner in (True, False) for outer in (True, False)]
     branches = [
         (
-            build.every(_is_phrase("b", inner), _is_phrase("a", outer)),
-            geometry.placed(_row("b", inner), direction, _row("a", outer), within),
+            build.every(_is_phrase("box", inner), _is_phrase("anchor", outer)),
+            geometry.placed(_row("box", inner), direction, _row("anchor", outer), within),
         )
-        for inner, outer in kinds
+        for inner, outer in product((True, False), repeat=2)
     ]
     return build.case(branches, exp.false())
 
