@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import warnings
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -98,6 +99,7 @@ def session(master: str | None = None) -> "SparkSession":
         raise InputError("the Spark engine needs Java 17 or later", "install it, or point JAVA_HOME to it")
     from pyspark.sql import SparkSession
 
+    warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")  # we use none with it
     if running := SparkSession.getActiveSession():
         if master and master != (theirs := running.conf.get("spark.master", None)):
             raise InputError(f"this process already runs Spark on {theirs}", "stop that session first")

@@ -248,6 +248,14 @@ def test_prune_gives_the_space_back(store, tmp_path):
     assert store.stat().st_mode & 0o777 == 0o600
 
 
+def test_many_captures_take_little_more_room_than_one(store, tmp_path):
+    for number in range(4):
+        stored(store, [number], size=20_000)
+    assert (
+        store.stat().st_size < stored(tmp_path / "once", range(4), size=20_000).stat().st_size + 1.2 * 2**20
+    )
+
+
 def test_prune_keeps_boxes_that_a_later_snapshot_shares(store):
     write(store, [snapshot(page, day=day, screenshot=b"x") for page in "ab" for day in (0, 1)])
     east = timezone(timedelta(hours=5))

@@ -70,10 +70,11 @@ def _copy(session: Connection, table: str, query: str, file: Path) -> None:
 
 def write_parquet(database: Database, folder: Path, queries: dict[str, str]) -> None:
     """Fill a scratch folder like an export, with a query's rows for each of some tables."""
+    name = f"{batches.new_name()}.parquet"
     with explained(f"can't write to {folder}"), database.scratch() as session:
         for table, query in queries.items():
             (folder / table).mkdir()
-            _copy(session, table, query, folder / table / f"{batches.new_name()}.parquet")
+            _copy(session, table, query, folder / table / name)
 
 
 def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:

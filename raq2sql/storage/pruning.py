@@ -1,14 +1,12 @@
 """Removing snapshots, and giving their space back."""
 
-import os
-import shutil
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 
 from raq2sql.errors import InputError
 from raq2sql.storage import engine, files, schema, spool
-from raq2sql.storage.engine import Connection, StrPath, explained, literal
+from raq2sql.storage.compaction import compact
+from raq2sql.storage.engine import StrPath, explained, literal
 from raq2sql.storage.schema import Setup
 
 
@@ -50,23 +48,5 @@ def prune(
         connection.commit()
         if count:
             with explained(f"removed {count} snapshots, but can't shrink {path}"):
-                _compact(connection, path)
+                compact(connection, path)
         return Pruned(count, size, path.stat().st_size)
-
-
-def _compact(connection: Connection, path: Path) -> None:
-    """Replace the store with a copy, since DuckDB keeps free blocks. The user's tables come too."""
-    connection.execute("CHECKPOINT")
-    name = f"copy_{engine.unique_name()}"
-    with files.draft_of(path) as draft, engine.connect() as guard:
-        files.attach_new(connection, draft, name)
-        shutil.copymode(path, draft)
-        connection.execute(f"COPY FROM DATABASE {engine.catalog(connection)} TO {name}")
-        connection.execute(f"CHECKPOINT {name}; DETACH {name}")
-        if os.name == "nt":  # an open file can't be replaced there
-            connection.close()
-        else:  # keep writers off the new file until we let go of the old one: they share their log's name
-            files.attach(guard, draft, name, "READ_ONLY")
-        draft.replace(path)
-        connection.close()
-        files.sync(path.parent)

@@ -13,6 +13,7 @@ from typing import Any
 
 from raq2sql.storage import batches, schema, transfer
 from raq2sql.storage.batches import Batch
+from raq2sql.storage.compaction import compact_if_worthwhile
 from raq2sql.storage.engine import Connection, explained
 from raq2sql.storage.files import POLL_SECONDS, open_to_write, sync
 from raq2sql.storage.schema import Setup
@@ -87,7 +88,7 @@ def drain(connection: Connection, store: Path, most: int | None = None) -> None:
         folder_of(store).rmdir()
 
 
-def merge(store: Path, setup: Setup, wait: float) -> None:
+def merge(store: Path, setup: Setup, wait: float, is_last: bool = False) -> None:
     """Migrate the store and move into it what waits now, in turns short enough for readers to wait out."""
     with explained(f"can't write to {store}", f"no snapshot is lost: they wait in {folder_of(store)}"):
         for turn in range(0, max(1, len(waiting(store))), _BATCHES_A_TURN):
@@ -95,3 +96,5 @@ def merge(store: Path, setup: Setup, wait: float) -> None:
                 time.sleep(5 * POLL_SECONDS)
             with open_to_write(store, setup, wait) as connection:
                 drain(connection, store, _BATCHES_A_TURN)
+                if is_last and not waiting(store):
+                    compact_if_worthwhile(connection, store)

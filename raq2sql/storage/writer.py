@@ -17,10 +17,10 @@ if TYPE_CHECKING:
     from raq2sql.storage.tables import Tables
 
 SAVE_SECONDS = 2.0
-SAVE_BYTES = 64 * 2**20
+SAVE_BYTES = 32 * 2**20
 # A merge compresses the store's last rows again, so it is done far less often than a save.
 MERGE_SECONDS = 60.0
-MERGE_BYTES = 256 * 2**20
+MERGE_BYTES = 128 * 2**20
 CLOSING_WAIT_SECONDS = 3.0
 
 
@@ -35,6 +35,7 @@ class Writer:
         self.path = files.locate(path)
         self.spooled = False
         self._setup = setup
+        self._has_saved = False
         self._lock = threading.Lock()
         self._closing = threading.Event()
         self._failure: Exception | None = None
@@ -67,7 +68,7 @@ class Writer:
         self._closing.set()
         self._saver.join()
         self._save()
-        if self.spooled or spool.waiting(self.path):
+        if self._has_saved or spool.waiting(self.path):
             self._merge(CLOSING_WAIT_SECONDS)
             spool.mark_idle(self.path)
 
@@ -89,12 +90,12 @@ class Writer:
                 spool.save(self.path, self._unsaved.arrow())
                 self._unmerged_bytes += self._unsaved.size
                 self._unsaved = _empty_tables()
-                self.spooled = True
+                self.spooled = self._has_saved = True
 
     def _merge(self, wait: float) -> None:
         self._unmerged_bytes = 0
         with suppress(BusyError):
-            spool.merge(self.path, self._setup, wait)
+            spool.merge(self.path, self._setup, wait, is_last=self._closing.is_set())
         self.spooled = bool(spool.waiting(self.path))
 
 

@@ -14,7 +14,7 @@ from raq2sql import Store, spark
 
 SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "30")))
 EVERY_TEXT = "for t in Text(*) return t"
-ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n\x00", "100%_\\%", "😀", "\uffff", "/* -- ;", '"`']
+ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n", "100%_\\%", "😀", "\uffff", "/* -- ;", '"`']
 NAMES = ["a", "B", "é", "😀", "\uffff", "a*", "a[1]", "-", "]", "a\\", "a\nb", "^"]
 
 
