@@ -130,7 +130,8 @@ class _Running:
         return database.stream(self._sql(survey)).batches()
 
     def _finish(self, survey: Survey, answered: set[str]) -> None:
-        self.notices[:] = chain(survey.troubles(), survey.unanswered(answered, bool(self.plan.keys)))
+        troubles = survey.troubles(just_captured=self.target.path is None)
+        self.notices[:] = chain(troubles, survey.unanswered(answered, bool(self.plan.keys)))
         if survey.count and not answered:
             from raq2sql.explaining import why_nothing
 

@@ -165,7 +165,9 @@ class Store:
         self, *, page: str | None = None, since: Moment | None = None, until: Moment | None = None
     ) -> Result:
         """Every attempt to capture a page, failures too."""
-        listed = snapshots_sql(Scope.of(True, page, since, until), *_LISTED, "final_url", failed_too=True)
+        listed = snapshots_sql(
+            Scope.of(True, page, since, until), *_LISTED, "final_url", "warnings", failed_too=True
+        )
         return self.sql(f"FROM ({listed}) ORDER BY page, captured_at, snapshot_id")
 
     def prune(self, *, before: Moment | None = None, page: str | None = None) -> storage.Pruned:

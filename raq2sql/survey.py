@@ -10,7 +10,7 @@ from raq2sql.sql.compiler import duckdb_sql
 from raq2sql.sql.scope import select_snapshots
 from raq2sql.storage import Database
 
-_TROUBLED = "error IS NOT NULL OR redirected OR len(warnings) > 0"
+_TROUBLED = "error IS NOT NULL OR redirected"
 
 
 def snapshots_sql(scope: Scope, *columns: str, failed_too: bool = False) -> str:
@@ -37,32 +37,37 @@ class Survey:
     def __init__(self, database: Database, scope: Scope) -> None:
         self.database = database
         self.scope = scope
-        every_good = snapshots_sql(scope, "layout_id")
         attempts = snapshots_sql(replace(scope, all=True), "*", failed_too=True)
-        [(low, high, self.count, self._attempts, self._troubled)] = database.rows(
-            f"FROM (SELECT min(layout_id), max(layout_id), count(*) FROM ({every_good})),"
-            f" (SELECT count(*), bool_or({_TROUBLED}) FROM ({attempts}))"
+        [(low, high, good, pages, self._attempts, self._troubled)] = database.rows(
+            "SELECT min(layout_id), max(layout_id), count(layout_id),"
+            f" count(DISTINCT page) FILTER (layout_id IS NOT NULL), count(*), bool_or({_TROUBLED})"
+            f" FROM ({attempts})"
         )
-        self.layouts: tuple[int, int] | None = (low, high) if self.count else None
+        self.count: int = good if scope.all else pages
+        if self.count < good:
+            latest = snapshots_sql(scope, "layout_id")
+            [(low, high)] = database.rows(f"SELECT min(layout_id), max(layout_id) FROM ({latest})")
+        self.layouts: tuple[int, int] | None = (low, high) if good else None
 
-    def troubles(self) -> Iterator[Notice]:
-        """Those of each page's latest capture."""
+    def troubles(self, just_captured: bool = False) -> Iterator[Notice]:
+        """Those of each page's latest capture. A capture's warnings are given only when it is new."""
         if not self._attempts:
             narrowed = self.scope != Scope(all=self.scope.all)
             yield Notice(
                 None, "no snapshot matches that page and time" if narrowed else "the store has no snapshots"
             )
-        if not self._troubled:
+        if not (self._troubled or just_captured):
             return
         latest = snapshots_sql(replace(self.scope, all=False), "*", failed_too=True)
         good = snapshots_sql(replace(self.scope, all=False), "page", "captured_at")
         for page, error, redirected_to, warnings, last_good in self.database.rows(
             "SELECT page, error, CASE WHEN redirected THEN final_url END, warnings, good.captured_at"
-            f" FROM ({latest}) LEFT JOIN ({good}) AS good USING (page) WHERE {_TROUBLED} ORDER BY page"
+            f" FROM ({latest}) LEFT JOIN ({good}) AS good USING (page)"
+            f" WHERE {_TROUBLED} OR {just_captured} ORDER BY page"
         ):
             if error is not None and last_good:
                 error += f"; its latest rows are from {last_good:%Y-%m-%d %H:%M} UTC"
-            yield from capture_notices(page, error, redirected_to, warnings)
+            yield from capture_notices(page, error, redirected_to, warnings if just_captured else [])
 
     def unanswered(self, answered: set[str], has_keys: bool) -> Iterator[Notice]:
         """The pages whose latest good snapshot is not among those that gave a value."""

@@ -66,7 +66,8 @@ class Lookup:
         if not self.side:
             self.picked = self._pick(sources.matches(variable, with_parts=False, in_scope=True))
             return
-        asked = self._anchor_rows(rows, sides)
+        loops = {each.variable for each in strategy.every_step if not each.pick}
+        asked = self._anchor_rows(rows, sides, any(loops - {*anchors_of(side)} for side in sides))
         if takes_whatever_is_next(step):
             source = sources.places()
         else:
@@ -89,7 +90,7 @@ class Lookup:
         box = box_of(row, self.variable)
         return [box.kind < EMPTY, build.negated(_is_label(box, box_of(row, self.anchors[0])))]
 
-    def _anchor_rows(self, rows: Stage, sides: list[Side]) -> Stage:
+    def _anchor_rows(self, rows: Stage, sides: list[Side], repeats: bool) -> Stage:
         def renamed(anchors: list[Variable]) -> tuple[exp.Select, Columns]:
             theirs: dict[Variable | None, Variable] = dict(zip(self.anchors, anchors, strict=True))
             select = build.select(
@@ -99,7 +100,7 @@ class Lookup:
 
         # One anchor that comes twice only repeats its pairs, of which one is picked.
         branches = [renamed([*each]) for each in dict.fromkeys(tuple(anchors_of(side)) for side in sides)]
-        for select, _ in branches:
+        for select, _ in branches if repeats else ():
             select.set("distinct", exp.Distinct())
         return self.statement.union(f"{self.variable.name}_anchors", branches)
 

@@ -1,0 +1,182 @@
+import csv
+import json
+import signal
+import subprocess
+import sys
+from datetime import datetime
+
+import duckdb
+import pytest
+from conftest import fields, write_pages
+from pyarrow import parquet
+
+import raq2sql as library
+from raq2sql import PageError, PageWarning, Store
+from raq2sql.cli import cli
+from raq2sql.page.snapshot import Snapshot
+from raq2sql.storage import Writer
+
+PRICE = 'let l := first Text("Price") let v := next Text(*) right_of l return {price: number(v)}'
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    """Three pages: one with two versions, one with no price, and one whose latest capture failed."""
+    folder = tmp_path_factory.mktemp("shop")
+    store = Store(folder / "shop.db")
+    versions = [
+        ("kettle", 2, "Price: $12"),
+        ("kettle", 1, "Price: $10"),
+        ("about", 1, "Hello"),
+        ("mug", 1, "Price: $3"),
+    ]
+    for name, day, text in versions:
+        store.capture(
+            write_pages(folder, {"page": text}) / "page.html", name=name, at=f"2026-03-0{day}T12:00"
+        )
+    with Writer(store.path) as writer:
+        writer.add(Snapshot("mug", datetime(2026, 3, 3), error="HTTP 503"))
+    return store
+
+
+def prices(ran):
+    return [(row["_page"], row["price"]) for row in ran.rows]
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "native"])
+def test_an_old_value_never_passes_for_todays(raq2sql, shop, engine):
+    ran = raq2sql("run", PRICE, "--db", shop.path, "--format", "jsonl", "--engine", engine)
+    assert prices(ran) == [("about", None), ("kettle", 12), ("mug", 3)]
+    assert ran.returncode == 3
+    assert "mug: capture failed: HTTP 503; its latest rows are from 2026-03-01 12:00" in ran.stderr
+    assert "about: gave no rows" in ran.stderr
+
+
+@pytest.mark.parametrize("read", [list, lambda result: result.to_arrow()])
+def test_python_warns_of_it_too(shop, read):
+    result = shop.run(PRICE)
+    with pytest.warns(PageWarning, match="mug: capture failed"):
+        assert len(read(result)) == 3
+    assert [(notice.page, notice.failed) for notice in result.notices] == [("mug", True), ("about", False)]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (["--all", "--page", "k*"], [("kettle", 10), ("kettle", 12)]),
+        (["--page", "kettle", "--until", "2026-03-01"], [("kettle", 10)]),
+        (["--since", "2026-03-02", "--until", "2026-03-02T13:30+01:00"], [("kettle", 12)]),
+        (["--page", "nothing"], []),
+    ],
+)
+def test_scope(raq2sql, shop, options, expected):
+    ran = raq2sql("run", PRICE, "--db", shop.path, "--format", "jsonl", *options)
+    assert (ran.returncode, prices(ran)) == (0, expected)
+    assert ("no snapshot matches" in ran.stderr) == (not expected)
+
+
+def test_every_format_holds_the_same_rows(raq2sql, shop, tmp_path):
+    for name in ("rows.csv", "rows.json", "rows.parquet", "rows.txt"):
+        assert raq2sql("run", PRICE, "--db", shop.path, "--page", "kettle", "--all", "-o", name).stdout == ""
+    with open(tmp_path / "rows.csv", encoding="utf-8-sig", newline="") as file:
+        assert [float(row["price"]) for row in csv.DictReader(file)] == [10, 12]
+    assert fields(json.loads((tmp_path / "rows.json").read_text())) == [{"price": 10}, {"price": 12}]
+    assert parquet.read_table(tmp_path / "rows.parquet").to_pylist() == list(
+        shop.run(PRICE, page="kettle", all=True)
+    )
+    assert "12" in (tmp_path / "rows.txt").read_text()
+
+
+def test_printed_sql_runs_in_a_plain_client(raq2sql, shop):
+    sql = raq2sql("compile", PRICE.replace('"Price"', "$label"), "--all", "--param", "label=price").stdout
+    with duckdb.connect(shop.path, read_only=True) as client:
+        assert [row[:2] for row in client.execute(sql).fetchall()] == [
+            (None, "about"),
+            (10, "kettle"),
+            (12, "kettle"),
+            (3, "mug"),
+        ]
+
+
+def test_run_renders_pages_and_keeps_nothing(raq2sql, tmp_path):
+    write_pages(tmp_path / "pages", {"a": "Price: 1", "b": "Price: 2"})
+    ran = raq2sql("run", PRICE, "pages", "--format", "jsonl", "--viewport", "800x600", "--no-js")
+    assert prices(ran) == [(str(tmp_path / "pages/a.html"), 1), (str(tmp_path / "pages/b.html"), 2)]
+    assert [each.name for each in tmp_path.iterdir()] == ["pages"]
+
+
+def test_extract_raises_where_its_only_page_fails(tmp_path):
+    page = write_pages(tmp_path, {"a": "Price: 1"}) / "a.html"
+    assert library.extract(PRICE, page).to_pandas()["price"].tolist() == [1]
+    with pytest.raises(PageError, match="#never"):
+        library.extract(PRICE, page, wait_for="#never", timeout=2, retries=0)
+
+
+def test_a_store_is_filled_listed_moved_and_pruned(raq2sql, tmp_path):
+    write_pages(tmp_path, {"a": "Price: 1", "b": "Price: 2"})
+    (tmp_path / "list.txt").write_text("a.html\r\n\r\nb.html\r\n", encoding="utf-8-sig")
+    assert "stored 2 snapshots" in raq2sql("capture", "--from", "list.txt", "--db", "one.db").stderr
+    assert "added 2" in raq2sql("export", "out", "--db", "one.db").stderr
+    assert "added 2" in raq2sql("import", "out", "--db", "two.db").stderr
+    assert "removed 1" in raq2sql("prune", "--page", "a.html", "--db", "two.db").stderr
+    assert [row["page"] for row in raq2sql("snapshots", "--db", "two.db", "--format", "jsonl").rows] == [
+        str(tmp_path / "b.html")
+    ]
+    assert [row["price"] for row in raq2sql("run", PRICE, "--db", "out", "--format", "jsonl").rows] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["run", PRICE], "either pages"),
+        (["run", PRICE, "--db", "none.db"], "no store at"),
+        (["run", PRICE, "none.html"], "none.html"),
+        (["run", PRICE, "a.html", "--all"], "needs --db"),
+        (["run", "for a in Text(*) return b", "--db", "none.db"], "^"),
+        (["run", "none.raq", "--db", "none.db"], "can't read none.raq"),
+        (["compile", PRICE, "--since", "03/01/2026"], "not a date"),
+        (["compile", PRICE, "--param", "label"], "NAME=VALUE"),
+        (["capture", "none.html", "--db", "none.db"], "none.html"),
+        (["prune", "--db", "none.db"], "say what to remove"),
+    ],
+)
+def test_bad_input_is_named_and_creates_nothing(raq2sql, tmp_path, arguments, words):
+    ran = raq2sql(*arguments)
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert words in ran.stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", cli.commands)
+def test_help_has_an_example(name):
+    assert f"raq2sql {name} " in cli.commands[name].help
+
+
+def loaded_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "raq2sql", *map(str, arguments)]
+    lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    return {line.rsplit("|", 1)[-1].strip() for line in lines}
+
+
+def test_only_what_is_needed_is_imported(shop):
+    assert loaded_by("--help").isdisjoint({"duckdb", "sqlglot", "lark"})
+    loaded = loaded_by("run", PRICE, "--db", shop.path, "--page", "kettle")
+    assert "duckdb" in loaded
+    assert loaded.isdisjoint({"playwright", "pyarrow", "pandas", "pyspark"})
+
+
+@pytest.mark.parametrize("engine", ["duckdb", "native"])
+def test_ctrl_c_stops_a_runaway_query(store_of, engine):
+    store = store_of({"many": "".join(f"<p>{n}" for n in range(1000))})
+    query = "for a in Match(*), b in Match(*), c in Match(*), d in Match(*) where a.y1 < b.x1 or c.y1 < d.x1 or a.y2 < c.x1 return a, b, c, d"
+    program = "import raq2sql.store, raq2sql.cli; print(flush=True); raq2sql.cli.main()"
+    command = [sys.executable, "-c", program, "run", query, "--db", store.path, "--engine", engine]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            process.stdout.readline()
+            with pytest.raises(subprocess.TimeoutExpired):
+                process.wait(2)
+            process.send_signal(signal.SIGINT)
+            assert (process.wait(60), process.stderr.read().strip()) == (130, "interrupted")
+        finally:
+            process.kill()
