@@ -25,6 +25,13 @@ LABELS = {
     "nbaplayer-wiki": {"height": "Listed height", "weight": "Listed weight"},
     "restaurant-fodors": {"address": "Address", "cuisine": "Cuisine", "phone": "Phone"},
 }
+# Where the label also stands earlier on the page for something else, or varies, the anchor that singles it out.
+NARROWER = {
+    ("book-amazon", "publisher"): 'Text("Publisher", bold=true)',
+    ("camera-buy", "price"): 'Text(text ~ "^Price$")',
+    ("movie-imdb", "genre"): 'Text("Genres", bold=true)',
+    ("movie-imdb", "director"): 'Text(text ~ "^Directors?:$")',
+}
 
 
 @dataclass
@@ -35,6 +42,9 @@ class Site:
     @property
     def pages(self) -> list[Path]:
         return list(self.truth)
+
+    def anchor(self, field: str) -> str:
+        return NARROWER.get((self.name, field), f'Text("{self.labels[field]}")')
 
     @property
     def labels(self) -> dict[str, str]:

@@ -4,13 +4,13 @@ import re
 from collections import Counter
 from enum import IntEnum
 
-from raq2sql.page.leads import COLONS, could_be_label
+from raq2sql.page.marks import COLONS, DIGIT, could_be_label, is_figure
 from raq2sql.page.readings import Kind, Reading
 from raq2sql.page.tree import Tree
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
-_LABEL_CLASS = re.compile(r"(?:^|[\s_-])(?:label|lbl|key|term)(?:$|[\s_-])|[a-z]Label\b")
-_DIGIT = re.compile(r"\d")
+_LABEL_CLASS = re.compile(r"(?:^|[\s_-])(?:label|lbl|key|term)(?:$|\s|[_-](?!val))|[a-z]Label\b")
+_HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 
 
 class Label(IntEnum):
@@ -21,43 +21,130 @@ class Label(IntEnum):
 
 def mark_labels(tree: Tree, phrases: list[Reading]) -> None:
     """Set each reading's `label` and `look`. The phrases are in document order."""
-    elements, box_id = tree.elements, tree.runs.box_id
-    looks: dict[tuple[object, ...], int] = {}
+    _Marker(tree, phrases).mark()
 
-    def is_bold(reading: Reading) -> bool:
-        return elements.bold[box_id[reading.first]]
 
-    def mark(reading: Reading, following: Reading | None) -> None:
-        element, outer = box_id[reading.first], reading.holders[-1]
+class _Marker:
+    def __init__(self, tree: Tree, phrases: list[Reading]) -> None:
+        self.tree = tree
+        self.elements = elements = tree.elements
+        self.box_id = tree.runs.box_id
+        self.phrases = phrases
+        self.looks: dict[tuple[object, ...], int] = {}
+        classes = {attrs["class"] for attrs in elements.attrs if "class" in attrs}
+        named = set(filter(_LABEL_CLASS.search, classes))
+        self.tagged = {
+            box
+            for box, (tag, attrs) in enumerate(zip(elements.tag, elements.attrs, strict=True))
+            if tag in _LABEL_TAGS or (named and attrs.get("class") in named)
+        }
+
+    def mark(self) -> None:
+        phrases = self.phrases
+        following = None
+        for phrase in reversed(phrases):
+            self._by_its_own_marks(phrase)
+            if not phrase.label and following and self._stands_out(phrase, following):
+                phrase.label = Label.IF_ALIKE
+            for part in phrase.parts:
+                self._by_its_own_marks(part)
+            following = phrase
+        self._labels_over_values()
+        self._values_that_look_like_labels()
+        self._divided_lines()
+
+    def _is_bold(self, reading: Reading) -> bool:
+        return self.elements.bold[self.box_id[reading.first]]
+
+    def _by_its_own_marks(self, reading: Reading) -> None:
+        elements, element, outer = self.elements, self.box_id[reading.first], reading.holders[-1]
         colon = reading.text.endswith(COLONS)
-        tagged = any(
-            elements.tag[holder] in _LABEL_TAGS
-            or _LABEL_CLASS.search(elements.attrs[holder].get("class", ""))
-            for holder in reading.holders
-        )
+        tagged = not self.tagged.isdisjoint(reading.holders)
         # A column's heading and a row's are both <th>, but one is the other's value.
-        heads_column = elements.tag[outer] == "th" and all(
-            elements.tag[cell] == "th" for cell in tree.neighbours(outer)
+        heads_column = elements.tag[outer] == "th" and {
+            elements.tag[cell] for cell in self.tree.neighbours(outer)
+        } == {"th"}
+        style = (
+            elements.tag[element],
+            elements.bold[element],
+            elements.font_size[element],
+            elements.color[element],
         )
-        style = elements.bold[element], elements.font_size[element], elements.color[element]
-        look = elements.tag[element], style, colon, tagged, heads_column and bool(tree.neighbours(outer))
-        reading.look = looks.setdefault(look, len(looks))
-        if reading.kind == Kind.REST or not could_be_label(reading.text):
-            return
-        stands_out = is_bold(reading) and following is not None and not is_bold(following)
-        if colon:
-            reading.label = Label.ALWAYS
-        elif tagged or reading.kind == Kind.LEAD or (stands_out and not _DIGIT.search(reading.text)):
-            reading.label = Label.IF_ALIKE
+        reading.look = self.looks.setdefault((style, colon, tagged, heads_column), len(self.looks))
+        if (
+            (colon or tagged or reading.kind == Kind.LEAD)
+            and reading.kind != Kind.REST
+            and could_be_label(reading.text)
+        ):
+            reading.label = Label.ALWAYS if colon else Label.IF_ALIKE
 
-    led = [phrase for phrase in phrases if phrase.parts and phrase.parts[0].kind == Kind.LEAD]
-    led_by_parent = Counter(tree.parent[phrase.holders[-1]] for phrase in led)
-    for index, phrase in enumerate(phrases):
-        mark(phrase, phrases[index + 1] if index + 1 < len(phrases) else None)
-        for part in phrase.parts:
-            mark(part, None)
-        if phrase.parts and (lead := phrase.parts[0]).kind == Kind.LEAD:
-            # "Stock: 7" is another field, but "Tides: a history" beside "Title:" is a value.
-            beside_label = index > 0 and tree.distance(phrases[index - 1].last, phrase.first) is not None
-            if is_bold(lead) or not beside_label or led_by_parent[tree.parent[phrase.holders[-1]]] > 1:
+    def _stands_out(self, phrase: Reading, following: Reading) -> bool:
+        """Whether it is bold before plain text, or one of a row of headings."""
+        if not self._is_bold(phrase) or not could_be_label(phrase.text) or DIGIT.search(phrase.text):
+            return False
+        if self._is_bold(following):
+            is_heading = self.elements.tag[phrase.holders[0]] in _HEADINGS
+            return following.look == phrase.look and (is_heading or bool(following.label and phrase.beside))
+        table = self.tree.table[phrase.holders[0]]
+        return table < 0 or self.tree.holds(table, following.holders[0])
+
+    def _labels_over_values(self) -> None:
+        """Plain words side by side are labels when each has a value under it, as tiles and headings do."""
+        for phrase in self.phrases:
+            other = phrase.beside
+            if other and other.look == phrase.look and self._heads_a_value(phrase, other):
+                phrase.label = phrase.label or Label.IF_ALIKE
+                other.label = other.label or Label.IF_ALIKE
+
+    def _heads_a_value(self, one: Reading, other: Reading) -> bool:
+        values = [each.under for each in (one, other) if each.under]
+        if not values or not all(
+            could_be_label(each.text) and not DIGIT.search(each.text) for each in (one, other)
+        ):
+            return False
+        size = self.tree.font_size(one.first)
+        if not all(
+            is_figure(value.text) or (value.look != one.look and self.tree.font_size(value.first) > size)
+            for value in values
+        ):
+            return False
+        if len(values) == 2:
+            return values[0].look == values[1].look
+        # One tile is empty: it has an element for a value, but no text there.
+        tree, (label, empty) = self.tree, (one, other) if one.under else (other, one)
+        tile = tree.common_ancestor(label.holders[0], values[0].holders[0])
+        return (
+            empty.holders[-1] in tree.neighbours(tile)
+            and len(tree.children[empty.holders[-1]]) == len(tree.children[tile]) > 1
+        )
+
+    def _values_that_look_like_labels(self) -> None:
+        """In rows of two that all look alike, the second is the value."""
+        for phrase in self.phrases:
+            value, next_label = phrase.beside, phrase.under
+            if not (value and value.label == Label.IF_ALIKE and value.look == phrase.look and next_label):
+                continue
+            next_value = next_label.beside
+            if (
+                next_value
+                and next_label.label
+                and phrase.look == next_label.look == next_value.look
+                and not value.beside
+            ):
+                value.label = next_value.label = Label.NO
+
+    def _divided_lines(self) -> None:
+        """ "Stock: 7" is another field, but "Tides: a history" beside "Title:" is a value."""
+        tree = self.tree
+        led = [
+            (phrase, self.phrases[index - 1] if index else None)
+            for index, phrase in enumerate(self.phrases)
+            if len(phrase.parts) > 1 and phrase.parts[0].kind == Kind.LEAD
+        ]
+        led_by_parent = Counter(tree.parent[phrase.holders[-1]] for phrase, _ in led)
+        for phrase, previous in led:
+            lead = phrase.parts[0]
+            is_beside_label = previous and tree.distance(previous.last, phrase.first) is not None
+            is_marked = self._is_bold(lead) and lead.label == Label.ALWAYS
+            if is_marked or not is_beside_label or led_by_parent[tree.parent[phrase.holders[-1]]] > 1:
                 phrase.label, phrase.look = Label.IF_ALIKE, lead.look

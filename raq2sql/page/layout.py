@@ -1,15 +1,16 @@
 """Turn what the browser saw into the rows that a store keeps."""
 
-from functools import cache
 from hashlib import blake2b
+from itertools import accumulate
 from typing import Any
 
 import orjson
 
 from raq2sql.page.empties import find_empty_places
-from raq2sql.page.folding import text_key
+from raq2sql.page.fences import find_fences
+from raq2sql.page.folding import keys_of_stretches, text_key
 from raq2sql.page.labels import mark_labels
-from raq2sql.page.order import lines_in_reading_order
+from raq2sql.page.order import add_places, lines_in_reading_order
 from raq2sql.page.phrases import find_phrases
 from raq2sql.page.readings import Kind, Reading, place_phrases
 from raq2sql.page.seen import Seen
@@ -39,26 +40,25 @@ class _Rows:
         self.seen = seen
         self.tree = Tree(seen)
         self.text = Text(self.tree)
-        self.key = cache(text_key)
-        pieces, self.starts, self.ends, size = [], [], [], 0
-        for text, gap in zip(self.text.texts, self.text.gaps, strict=True):
-            if gap and size:
-                pieces.append(b" ")
-                size += 1
-            pieces.append(text.encode())
-            self.starts.append(size)
-            size += len(pieces[-1])
-            self.ends.append(size)
-        self.bytes = b"".join(pieces)
+        texts, gaps = self.text.texts, self.text.gaps
+        pieces = [f" {text}" if gap else text for text, gap in zip(texts, gaps, strict=True)]
+        pieces[:1] = texts[:1]
+        self.bytes = "".join(pieces).encode()
+        self.ends = list(accumulate(len(piece.encode()) for piece in pieces))
+        self.starts = [end - len(text.encode()) for end, text in zip(self.ends, texts, strict=True)]
+        self.stretches = list(zip(self.tree.first_run, self.tree.last_run, strict=True))
+        self.keys = keys_of_stretches(pieces, set(self.stretches))
         self.links = self._links()
 
     def layout(self) -> Layout:
         tree = self.tree
         phrases = place_phrases(tree, find_phrases(self.text))
+        lines = lines_in_reading_order(tree, phrases)
         mark_labels(tree, phrases)
-        lines = lines_in_reading_order(tree, phrases + find_empty_places(tree, phrases))
+        empties = find_empty_places(tree, phrases)
+        add_places(tree, lines, empties + find_fences(tree, phrases, empties))
         tables = Tables(tree)
-        table_of_run = {phrase.first: tables.under(phrase.holders[-1]) for phrase in phrases}
+        table_of_run = {phrase.first: tables.under(phrase) for phrase in phrases}
         elements = self._elements(table_of_run)
         digest = blake2b(orjson.dumps(self.seen), digest_size=16).hexdigest()
         return Layout(
@@ -75,13 +75,11 @@ class _Rows:
     def _elements(self, table_of_run: dict[int, tuple[int, int]]) -> Columns:
         tree, seen = self.tree, self.seen.elements
         spans = [
-            (self.starts[first], self.ends[last]) if last >= 0 else (0, 0)
-            for first, last in zip(tree.first_run, tree.last_run, strict=True)
+            (self.starts[first], self.ends[last]) if last >= 0 else (0, 0) for first, last in self.stretches
         ]
-        keys = {span: self.key(self.bytes[span[0] : span[1]].decode()) for span in set(spans)}
         tables = [
-            table_of_run.get(tree.first_run[box], (box, box)) if tree.has_text(box) else (box, box)
-            for box in range(tree.size)
+            (last >= 0 and table_of_run.get(first)) or (box, box)
+            for box, (first, last) in enumerate(self.stretches)
         ]
         return {
             **{name: getattr(seen, name) for name in _AS_SEEN},
@@ -90,7 +88,7 @@ class _Rows:
             "twin_id": self._twins(spans),
             "text_start": [start for start, _ in spans],
             "text_length": [end - start for start, end in spans],
-            "text_key": [keys[span] for span in spans],
+            "text_key": [self.keys[stretch] for stretch in self.stretches],
             "table_first": [first for first, _ in tables],
             "table_last": [last for _, last in tables],
             "id": [attrs.get("id") for attrs in seen.attrs],
@@ -142,7 +140,7 @@ class _Rows:
                     rows.append(
                         (
                             *(len(rows), int(each.kind), whole_id, number, each.holders[0]),
-                            *(each.text, self.key(each.text), int(each.label), each.look),
+                            *(each.text, self._key(each), int(each.label), each.look),
                             *(*each.ink, *each.slot, *each.left, *each.right, *table),
                             *self._style(each),
                             *self._markup(each, elements),
@@ -153,6 +151,12 @@ class _Rows:
         for name in ("lang", "layer", "pane", "scrolled_out"):
             columns[name] = [elements[name][box] for box in columns["box_id"]]
         return columns
+
+    def _key(self, reading: Reading) -> int:
+        """Most phrases are one run, and all the text of an element."""
+        if reading.first == reading.last and reading.text == self.text.texts[reading.first]:
+            return self.keys.get((reading.first, reading.last)) or text_key(reading.text)
+        return text_key(reading.text)
 
     def _style(self, reading: Reading) -> tuple[bool, bool, float, str]:
         """The size and colour of most of its text; bold only if all its words are."""

@@ -2,19 +2,14 @@
 
 import re
 
+from raq2sql.page.marks import COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
 from raq2sql.page.seen import Gap
 from raq2sql.page.text import Text
 
 Stretch = tuple[int, int]  # a first and a last run
 
-COLONS = (":", "：")
-SEPARATORS = frozenset("|•·;,")
-LONGEST_LABEL = 60
-_LETTER = re.compile(r"[^\W\d_]")
-
-
-def could_be_label(text: str) -> bool:
-    return len(text) <= LONGEST_LABEL and _LETTER.search(text) is not None
+_ENDS_A_LABEL = (*COLONS, "】")
+_UNIT = re.compile(r"[A-Z]{1,3}\W?")
 
 
 class Leads:
@@ -29,14 +24,18 @@ class Leads:
         if first == last:
             return []
         texts = self.text.texts
-        colons = [run for run in range(first, last + 1) if texts[run].endswith(COLONS)]
+        colons = [run for run in range(first, last + 1) if texts[run].endswith(_ENDS_A_LABEL)]
         opening = self._opening(first, last, colons)
         labels = [opening] if opening else []
         if opening and not texts[opening[1]].endswith(COLONS):
             labels += self._bold_repeats(opening, last)
         for colon in colons:
             floor = labels[-1][1] + 1 if labels else first + 1
-            start = self._start_of_later(colon, floor, opening, len(colons)) if colon >= floor else None
+            if colon < floor:
+                continue
+            start = self._start_by_markup(colon, floor, opening)
+            if start is None and opening:
+                start = self._start_by_wording(colon, floor, last, opening, len(colons))
             if start is not None and could_be_label(self.text.join(start, colon)):
                 labels.append((start, colon))
         return labels
@@ -61,53 +60,96 @@ class Leads:
             while end < last and self.bold[end + 1]:
                 end += 1
         if not self.bold[first] or end == last:
-            end = tree.last_run[element]
-            if end >= last or elements.tag[element] == "a":
+            end = self._end_of_element(first, last)
+            if end >= last or elements.tag[element] == "a" or self.text.texts[end + 1][0].islower():
                 return None
             following = self.box_id[end + 1]
+            fills_the_rest = tree.first_run[following] == end + 1
+            is_plain = element == tree.box[element] and tree.last_run[element] > end
             set_apart = (
                 elements.tag[element] in ("label", "dt")
                 or (elements.color[element] != elements.color[following] and elements.tag[following] != "a")
-                or (tree.first_run[following] == end + 1 and self._look(first) != self._look(end + 1))
+                or (fills_the_rest and not is_plain and self._look(first) != self._look(end + 1))
+                or (fills_the_rest and self.bold[end + 1] and self.bold[last])
+                or (fills_the_rest and self.text.gaps[end + 1] > tree.runs.gap[end + 1])
+                or (self.text.gaps[end + 1] and is_figure(self.text.join(end + 1, min(last, end + 9))))
             )
-            if not set_apart or self.text.texts[end + 1][0].islower():
+            if not set_apart:
                 return None
+        if end + 1 == last and (self.text.is_annotation(last) or not without_marks(self.text.texts[last])):
+            return None
         apart = self.text.gaps[end + 1] != Gap.NONE or not self.text.texts[end + 1][0].isalpha()
         return end if apart and self.text.texts[end + 1][0] not in ",.;'’" else None
+
+    def _end_of_element(self, first: int, last: int) -> int:
+        """Where the element that opens a line ends; or, if it goes on, where another starts in it."""
+        element = self.box_id[first]
+        if self.tree.last_run[element] < last:
+            return self.tree.last_run[element]
+        return next((run - 1 for run in range(first, last + 1) if self.box_id[run] != element), last)
 
     def _bold_repeats(self, opening: Stretch, last: int) -> list[Stretch]:
         """Later bold labels on a line of pairs without colons."""
         labels = []
         for run in range(opening[1] + 2, last):
-            if (
-                self.bold[run]
-                and not self.bold[run - 1]
-                and not self.bold[run + 1]
-                and self._look(run) == self._look(opening[0])
-                and not self.text.texts[run][0].islower()
-                and could_be_label(self.text.texts[run])
-            ):
-                labels.append((run, run))
+            if self.bold[run] and not self.bold[run - 1] and self._look(run) == self._look(opening[0]):
+                end = run
+                while end < last and self.bold[end + 1]:
+                    end += 1
+                text = self.text.join(run, end)
+                if end < last and not text[0].islower() and could_be_label(text):
+                    labels.append((run, end))
         return labels
 
-    def _start_of_later(self, colon: int, floor: int, opening: Stretch | None, colons: int) -> int | None:
-        texts = self.text.texts
+    def _start_by_markup(self, colon: int, floor: int, opening: Stretch | None) -> int | None:
+        """Where a later label starts, if it has an element of its own."""
+        texts, box_id = self.text.texts, self.box_id
         start = colon - 1 if texts[colon] in COLONS else colon
         if start < floor:
             return None
+        while start > floor and box_id[start - 1] == box_id[start] and not texts[start - 1].endswith(COLONS):
+            start -= 1
         if self.bold[start] and (opening is None or self.bold[opening[0]]):
-            while start > floor and self.bold[start - 1] and self.box_id[start - 1] != self.box_id[floor - 1]:
+            while start > floor and self.bold[start - 1] and box_id[start - 1] != box_id[floor - 1]:
                 start -= 1
-            if self.box_id[start] != self.box_id[start - 1] and (opening or not self.bold[start - 1]):
+            if box_id[start] != box_id[start - 1] and (opening or not self.bold[start - 1]):
                 return start
         if opening is None or texts[start][0].islower() != texts[opening[0]][0].islower():
             return None
-        before = texts[start - 1][-1]
-        # A comma may be the value's own ("Title: Sea, Tides: a history") unless pairs keep coming.
-        if before in SEPARATORS and (before != "," or colons > 2):
-            return start
-        own_node = self.box_id[start] != self.box_id[start - 1]
+        is_whole = not any(texts[run][-1] in SEPARATORS for run in range(start, colon))
+        own_node = box_id[start] != box_id[start - 1] and is_whole
         return start if own_node and self._look(start) == self._look(opening[0]) else None
+
+    def _start_by_wording(
+        self, colon: int, floor: int, last: int, opening: Stretch, colons: int
+    ) -> int | None:
+        """Where a later label starts in plain text. "Title: Sea, Tides: a history" has none."""
+        text, texts = self.text, self.text.texts
+        lower = texts[opening[0]][0].islower()
+        starts = [
+            run
+            for run in range(max(floor, colon - 8), colon + 1)
+            if texts[run][0].isalpha() and texts[run][0].islower() == lower
+        ]
+        before_figure = colon < last and is_figure(texts[colon + 1])
+        for start in reversed(starts):
+            mark = texts[start - 1][-1]
+            weak = mark in ",.、،，" or texts[start - 1] in DASHES or texts[start - 1] == "/"
+            if start == floor:
+                break
+            if weak and (colons > 2 or before_figure or is_figure(text.join(floor, start - 1))):
+                return start
+            if (mark in SEPARATORS and not weak) or self._is_after_wide_space(start):
+                return start
+        for start in starts:
+            if start > floor and not _UNIT.fullmatch(texts[start]) and is_figure(text.join(floor, start - 1)):
+                return start if not lower or before_figure else None
+        return starts[-1] if starts and before_figure and not lower else None
+
+    def _is_after_wide_space(self, run: int) -> bool:
+        runs = self.tree.runs
+        usual = self.tree.font_size(run) * 0.7
+        return runs.gap[run] == Gap.SPACE and (self.tree.distance(run - 1, run) or 0) > usual
 
     def _look(self, run: int) -> tuple[str, list[str]]:
         element = self.box_id[run]

@@ -5,14 +5,22 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from raq2sql.page.leads import COLONS, SEPARATORS, Leads, Stretch, could_be_label
+from raq2sql.page.leads import Leads, Stretch
+from raq2sql.page.marks import (
+    COLONS,
+    DASHES,
+    DECORATION,
+    DIGIT,
+    LONGEST_LABEL,
+    SEPARATORS,
+    could_be_label,
+    is_bulleted,
+    without_marks,
+)
+from raq2sql.page.pieces import Pieces
 from raq2sql.page.seen import Gap
-from raq2sql.page.text import Text, is_sign
-from raq2sql.page.tree import PICTURES, SLACK
-
-# Rules, bullets, arrows and dot leaders are spacers. A lone dash is not: it stands for "nil".
-_DECORATION = re.compile(r"[|¦•·∙●◦▪■▸▶►▼▾›»‹«→←⇒ⓘℹ\ufe0f/ ]+|[.…_ ]{3,}|…")
-_DIGIT = re.compile(r"\d")
+from raq2sql.page.text import Text
+from raq2sql.page.tree import SLACK
 
 
 @dataclass(slots=True)
@@ -54,7 +62,7 @@ class _Phraser:
         self.runs = text.tree.runs
         self.elements = text.tree.elements
         self.leads = Leads(text)
-        self.colon_after: set[int] = set()  # runs whose colon stands in the next box
+        self.pieces = Pieces(text)
 
     def phrases(self) -> list[Phrase]:
         flows = self._flows()
@@ -77,84 +85,13 @@ class _Phraser:
         gaps = self.text.gaps
         starts = [run for run, gap in enumerate(gaps) if gap >= Gap.LINE or run == 0]
         for first, end in pairwise([*starts, len(gaps)]):
-            pieces = self._pieces(first, end - 1)
+            pieces = self.pieces.cut(first, end - 1)
             lines = [_Line(*piece, len(pieces) == 1, self.leads.find(*piece)) for piece in pieces]
-            if flows and gaps[first] == Gap.LINE and flows[-1][-1].last == first - 1:
+            if gaps[first] == Gap.LINE and flows and flows[-1][-1].last == first - 1:
                 flows[-1] += lines
             elif lines:
                 flows.append(lines)
         return flows
-
-    def _pieces(self, first: int, last: int) -> list[Stretch]:
-        cuts = [first]
-        if first < last:
-            menu = self._is_menu(first, last)
-            cuts += [run for run in range(first + 1, last + 1) if self._stands_apart(run, first, last, menu)]
-        pieces = []
-        for start, end in pairwise([*cuts, last + 1]):
-            if start and self.texts[start] in COLONS:
-                self.colon_after.add(start - 1)
-                start += 1
-            while start < end and _DECORATION.fullmatch(self.texts[start]):
-                start += 1
-            while start < end and _DECORATION.fullmatch(self.texts[end - 1]):
-                end -= 1
-            if start < end:
-                pieces.append((start, end - 1))
-        return pieces
-
-    def _link(self, run: int) -> int:
-        element = self.runs.box_id[run]
-        block = self.tree.box[element]
-        while element != block and self.elements.tag[element] != "a":
-            element = self.tree.parent[element]
-        return element if self.elements.tag[element] == "a" else -1
-
-    def _is_menu(self, first: int, last: int) -> bool:
-        return all(
-            self._link(run) >= 0 or _DECORATION.fullmatch(self.texts[run]) for run in range(first, last + 1)
-        )
-
-    def _stands_apart(self, run: int, first: int, last: int, menu: bool) -> bool:
-        tree, runs, elements = self.tree, self.runs, self.elements
-        before, element = runs.box_id[run - 1], runs.box_id[run]
-        if elements.struck[before] != elements.struck[element]:
-            return True
-        if menu and self.text.gaps[run] and self._link(run) != self._link(run - 1):
-            return True
-        if self.runs.gap[run] == Gap.BLOCK or is_sign(self.texts[run - 1]):
-            return False
-        em = max(elements.font_size[before], elements.font_size[element])
-        if tree.box[before] != tree.box[element]:
-            around = tree.common_ancestor(before, element)
-            if any(box > around and self._is_roomy(box, em) for box in (tree.box[before], tree.box[element])):
-                return True
-        distance = tree.distance(run - 1, run)
-        if distance is None or distance <= em:
-            return False
-        # Justified lines and inline pictures open gaps inside a sentence; mixed directions fill them.
-        if distance < 3 * em and (
-            runs.first_y2[run] < runs.y2[run] or runs.y1[run - 1] < runs.last_y1[run - 1]
-        ):
-            return False
-        left = min(runs.last_x2[run - 1], runs.first_x2[run])
-        nearby = range(max(first, run - 8), min(last, run + 8) + 1)
-        if any(
-            left - SLACK < runs.x1[other] < runs.x2[other] < left + distance + SLACK
-            and tree.distance(run - 1, other) is not None
-            for other in nearby
-        ):
-            return False
-        pictured = any(elements.tag[box] in PICTURES for box in range(before, before + 3) if box < tree.size)
-        return not (pictured and distance < 3 * em and self.texts[run][0].islower())
-
-    def _is_roomy(self, box: int, em: float) -> bool:
-        """Whether an inline block is a cell of its own, rather than a word in a box."""
-        runs, first, last = self.runs, self.tree.first_run[box], self.tree.last_run[box]
-        if runs.last_y1[last] >= runs.first_y2[first]:
-            return True
-        ink = max(runs.x2[first], runs.x2[last]) - min(runs.x1[first], runs.x1[last])
-        return self.elements.x2[box] - self.elements.x1[box] - ink > em
 
     def _is_labelled(self, line: _Line) -> bool:
         return bool(line.labels) or self.texts[line.last].endswith(COLONS)
@@ -174,12 +111,17 @@ class _Phraser:
             tops = {self.runs.y1[line.first] + shift for line in labels for shift in range(-SLACK, SLACK)}
             if not all(self.runs.y1[line.first] in tops for line in values):
                 continue
-            figures = all(_DIGIT.search(self.text.join(line.first, line.last)) for line in values)
+            figures = all(DIGIT.search(self.text.join(line.first, line.last)) for line in values)
             headings = self.leads.bold[labels[0].first] and self.leads.bold[values[0].first]
             listed = not headings and not any(self.texts[line.first][0].islower() for line in labels)
-            if all(map(self._is_labelled, labels)) or (listed and (figures or len(values) > 2)):
+            if all(map(self._is_labelled, labels)) or (
+                listed and (figures or len(values) > 2 or self._are_bold(labels))
+            ):
                 columns.update(flows_by_box[box], flows_by_box[other])
         return columns
+
+    def _are_bold(self, lines: list[_Line]) -> bool:
+        return all(self.leads.bold[line.first] for line in lines)
 
     def _runs_on(self, line: _Line, following: _Line) -> bool:
         start = self.texts[following.first][0]
@@ -187,7 +129,9 @@ class _Phraser:
 
     def _breaks(self, line: _Line, following: _Line, is_list: bool) -> bool:
         """Whether a line break ends a phrase, or only wraps it."""
-        if not (line.alone and following.alone):
+        if not (line.alone and following.alone) or following.first > line.last + 1:
+            return True
+        if is_bulleted(self.texts[following.first]):
             return True
         if is_list:
             return not (line.labels and self._runs_on(line, following) and not following.labels)
@@ -197,7 +141,10 @@ class _Phraser:
             return True
         if (bold[start] and following.labels) or bold[end] != bold[start]:
             return not self._runs_on(line, following) or bold[line.first] == bold[end] != bold[start]
-        if self._link(line.first) != self._link(following.last) >= 0 and self._link(line.first) >= 0:
+        if (
+            self.pieces.link(line.first) != self.pieces.link(following.last) >= 0
+            and self.pieces.link(line.first) >= 0
+        ):
             return True
         struck = self.elements.struck
         if struck[self.runs.box_id[end]] != struck[self.runs.box_id[start]]:
@@ -208,14 +155,29 @@ class _Phraser:
     def _phrase(self, lines: list[_Line]) -> Phrase:
         first, last = lines[0].first, lines[-1].last
         text = self.text.join(first, last)
-        if last in self.colon_after:
+        if last in self.pieces.colon_after:
             text += ":"
         phrase = Phrase(first, last, text, lines[0].alone)
         if len(lines) > 1 or lines[0].labels:
             parts = self._parts(lines)
             if len(parts) > 1 and any(part.lead for part in parts):
                 phrase.parts = parts
+        if (
+            not phrase.parts
+            and len(text) <= LONGEST_LABEL
+            and (bare := self._label(first, last)) != self.text.join(first, last)
+            and bare
+        ):
+            phrase.parts = [Part(first, last, bare, True)]
         return phrase
+
+    def _label(self, first: int, last: int) -> str:
+        """A label's text, less its footnote mark, ruby and the like."""
+        text = self.text
+        kept = [run for run in range(first, last + 1) if run == first or not text.is_annotation(run)]
+        if len(kept) > last - first:
+            return without_marks(text.join(first, last))
+        return without_marks("".join(" " * bool(text.gaps[run]) + text.texts[run] for run in kept))
 
     def _parts(self, lines: list[_Line]) -> list[Part]:
         """The other reading of a phrase: its lead-ins, and what stands between them."""
@@ -233,7 +195,7 @@ class _Phraser:
         while run <= lines[-1].last:
             if run in label_ends:
                 end = label_ends[run]
-                parts.append(Part(run, end, self.text.join(run, end), True))
+                parts.append(Part(run, end, self._label(run, end) or self.text.join(run, end), True))
             else:
                 end = run
                 while end not in ends and end + 1 not in label_ends:
@@ -248,19 +210,22 @@ class _Phraser:
         if not could_be_label(text) or (previous and self._runs_on(previous, line)):
             return False
         colors = {self.elements.color[self.runs.box_id[each.first]] for each in (line, following)}
-        figure = _DIGIT.search(self.text.join(following.first, following.last)) and not _DIGIT.search(text)
+        figure = DIGIT.search(self.text.join(following.first, following.last)) and not DIGIT.search(text)
         return text.endswith(COLONS) or bool(figure) or (len(colors) > 1 and previous is None)
 
     def _value(self, first: int, last: int, cut_short: bool) -> list[Part]:
-        while first <= last and self.texts[last] in SEPARATORS:
+        while first <= last and (
+            self.texts[last] in SEPARATORS or (cut_short and self.texts[last] in DASHES and first < last)
+        ):
             last -= 1
-        while first <= last and _DECORATION.fullmatch(self.texts[first]):
+        while first <= last and DECORATION.fullmatch(self.texts[first]):
             first += 1
         if first > last:
             return []
         text = self.text.join(first, last)
         if cut_short:
-            text = text.rstrip(",; ")
+            text = text.rstrip("".join(SEPARATORS - {"/"}) + " ")
+            text = re.sub(r"(?<=\d)\.$", "", text)
         if first and not self.texts[first - 1].endswith(COLONS):
             # The dash in "<b>Price</b> - $12" divides; it is no minus sign.
             text = re.sub(r"^[-–—] ", "", text)

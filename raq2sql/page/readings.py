@@ -1,15 +1,19 @@
 """Give each phrase, and each part of one, its rectangles and the element that holds it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from functools import cache
+from itertools import pairwise
 
-from raq2sql.page.leads import COLONS
+from raq2sql.page.marks import COLONS
 from raq2sql.page.phrases import Phrase
-from raq2sql.page.tree import INLINE, PICTURES, Rect, Tree
+from raq2sql.page.seen import Gap
+from raq2sql.page.tree import INLINE, PICTURES, SLACK, Rect, Tree, in_line
 
 Side = tuple[int, int, int]  # an edge's x, top and bottom
 
 _NARROWEST_CELL = 24
+_TALLEST_ROW = 6  # in lines of text; a taller one lays out the page
 
 
 class Kind(IntEnum):
@@ -31,9 +35,22 @@ class Reading:
     left: Side
     right: Side
     line_height: int
+    slot_box: int
     parts: list["Reading"] = field(default_factory=list)
     label: int = 0
     look: int = 0
+    beside: "Reading | None" = None  # the next phrase on its line
+    under: "Reading | None" = None
+
+    def is_under(self, upper: "Reading") -> bool:
+        return 2 * self.ink[1] > upper.ink[1] + upper.ink[3] and in_line(*self.slot[::2], *upper.slot[::2])
+
+
+def empty_place(element: int, rect: Rect, after_run: int = -1) -> Reading:
+    x1, y1, x2, y2 = rect
+    return Reading(
+        Kind.EMPTY, "", after_run, -2, [element], rect, rect, (x1, y1, y2), (x2, y1, y2), 0, element
+    )
 
 
 def place_phrases(tree: Tree, phrases: list[Phrase]) -> list[Reading]:
@@ -42,6 +59,9 @@ def place_phrases(tree: Tree, phrases: list[Phrase]) -> list[Reading]:
     for phrase in phrases:
         whole = placer.reading(Kind.PHRASE, phrase.text, phrase.first, phrase.last, phrase.alone)
         for part in phrase.parts:
+            if (part.first, part.last) == (phrase.first, phrase.last):
+                whole.parts.append(replace(whole, kind=Kind.LEAD, text=part.text, parts=[]))
+                continue
             kind = Kind.LEAD if part.lead else Kind.REST
             alone = phrase.alone and placer.fills_its_lines(part.first, part.last, phrase)
             whole.parts.append(placer.reading(kind, part.text, part.first, part.last, alone))
@@ -56,6 +76,7 @@ class _Placer:
         self.tree = tree
         self.runs = tree.runs
         self.elements = tree.elements
+        self.is_one_row = cache(self._is_one_row)
         # Bullets and stray colons do not stop a cell from holding "only" its phrase.
         self.first_run, self.last_run = tree.spans(
             run for phrase in phrases for run in range(phrase.first, phrase.last + 1)
@@ -71,12 +92,12 @@ class _Placer:
         end = last - 1 if last > first and runs.text[last] in COLONS else last
         holder = tree.common_ancestor(runs.box_id[first], runs.box_id[end])
         cells = None
-        if self.elements.display[holder] == "table-row":
-            cells = [tree.rect(tree.enclosing(runs.box_id[run], "table-cell")) for run in (first, last)]
+        if first < last and self._spans_cells(holder, first, last):
+            cells = [tree.rect(self._child_holding(holder, run)) for run in (first, last)]
             holder = runs.box_id[max(range(first, last + 1), key=lambda run: len(runs.text[run]))]
-        holders, slot = self._holders(holder, first, last, ink)
-        if cells:
-            slot = _union(*cells)
+        holders, slot_box = self._holders(holder, first, last, ink)
+        line_height = top_line[3] - top_line[1]
+        slot = _union(*cells) if cells else self._slot(slot_box, line_height) if slot_box else None
         right_to_left = self.elements.rtl[holder]
         if slot is None and not alone and top_line[3] < ink[3] - 2:
             # It wraps among other text, so it meets one neighbour on its first line and one on its last.
@@ -89,7 +110,37 @@ class _Placer:
                 slot = (x1, ink[1], x2, ink[3])
             x1, x2 = (ink[0], top_line[2]) if right_to_left else (top_line[0], ink[2])
             sides = (x1, slot[1], slot[3]), (x2, slot[1], slot[3])
-        return Reading(kind, text, first, last, holders, ink, slot, *sides, top_line[3] - top_line[1])
+        return Reading(kind, text, first, last, holders, ink, slot, *sides, line_height, slot_box or holder)
+
+    def _spans_cells(self, element: int, first: int, last: int) -> bool:
+        """Whether an amount takes up several cells of this row."""
+        display = self.elements.display[element]
+        if display.endswith(("flex", "grid")) and Gap.BLOCK in self.runs.gap[first + 1 : last + 1]:
+            return self.first_run[element] < first or self.last_run[element] > last
+        return display == "table-row"
+
+    def _child_holding(self, element: int, run: int) -> int:
+        child = self.runs.box_id[run]
+        while element not in (child, self.tree.parent[child]):
+            child = self.tree.parent[child]
+        return child
+
+    def _slot(self, box: int, line_height: int) -> Rect:
+        """The items of a flex row are as tall as the row, like cells, however each is aligned."""
+        x1, y1, x2, y2 = self.tree.rect(box)
+        row = self.tree.parent[box]
+        if self.elements.display[row].endswith(("flex", "grid")):
+            top, bottom = self.elements.y1[row], self.elements.y2[row]
+            if bottom - top <= _TALLEST_ROW * line_height and self.is_one_row(row):
+                return x1, min(y1, top), x2, max(y2, bottom)
+        return x1, y1, x2, y2
+
+    def _is_one_row(self, element: int) -> bool:
+        x1, x2 = self.elements.x1, self.elements.x2
+        items = sorted(
+            (x1[item], x2[item]) for item in self.tree.children[element] if self.tree.has_text(item)
+        )
+        return len(items) > 1 and all(one[1] <= other[0] + SLACK for one, other in pairwise(items))
 
     def face_each_other(self, whole: Reading) -> None:
         """A value that starts on the line after its label, only for lack of room, is still beside it."""
@@ -119,11 +170,11 @@ class _Placer:
             bottom = _union(bottom, (runs.last_x1[run], runs.last_y1[run], runs.last_x2[run], runs.y2[run]))
         return ink, top, bottom
 
-    def _holders(self, element: int, first: int, last: int, ink: Rect) -> tuple[list[int], Rect | None]:
-        """The elements that hold only these runs, and the slot: the rectangle of the outermost box."""
+    def _holders(self, element: int, first: int, last: int, ink: Rect) -> tuple[list[int], int]:
+        """The elements that hold only these runs, and the outermost box among them, or 0."""
         elements, parent = self.elements, self.tree.parent
         middle_x, middle_y = (ink[0] + ink[2]) // 2, (ink[1] + ink[3]) // 2
-        holders, slot, kept, settled = [element], None, 1, False
+        holders, slot, kept, settled = [element], 0, 1, False
         while element > 0 and self.first_run[element] >= first and self.last_run[element] <= last:
             if elements.tag[element] in ("body", "html"):
                 break
@@ -135,7 +186,7 @@ class _Placer:
                 if display not in INLINE:
                     rect = self.tree.rect(element)
                     if rect[0] <= middle_x <= rect[2] and rect[1] <= middle_y <= rect[3]:
-                        slot = rect
+                        slot = element
                     # A row whose other cells are empty holds only this text too, but it is no slot.
                     settled = self._has_empty_cell_beside(element)
                     if settled and display == "table-cell":

@@ -1,7 +1,11 @@
 """How far the table or list under a heading reaches, whatever it is made of."""
 
+from bisect import bisect_right
 from functools import cache
+from itertools import pairwise
 
+from raq2sql.page.marks import DIGIT
+from raq2sql.page.readings import Reading
 from raq2sql.page.tree import SLACK, Tree
 
 _LISTS = frozenset({"ul", "ol", "dl"})
@@ -25,13 +29,16 @@ class Tables:
         self.found: dict[int, tuple[int, int]] = {}
         self.rows_of = cache(self._rows_of)
         self.columns_of = cache(self._columns_of)
+        self.sections_of = cache(self._sections_of)
 
-    def under(self, heading: int) -> tuple[int, int]:
-        """The first and last box id of what the text in this element heads."""
-        tree = self.tree
-        cell = tree.enclosing(heading, "table-cell")
+    def under(self, phrase: Reading) -> tuple[int, int]:
+        """The first and last box id of what this phrase heads."""
+        tree, heading = self.tree, phrase.holders[-1]
+        cell = tree.cell[heading]
         if cell >= 0 and tree.last_run[cell] - tree.first_run[cell] < _MOST_RUNS_IN_A_HEADING:
             heading = cell
+        elif self._heads_its_own_block(phrase):
+            return tree.box[heading], tree.last_id[tree.box[heading]]
         climbed, element = [], heading
         while element not in self.found:
             climbed.append(element)
@@ -44,6 +51,48 @@ class Tables:
             self.found[each] = self.found[element]
         return self.found[element]
 
+    def _heads_its_own_block(self, phrase: Reading) -> bool:
+        """As the first line of a list typed with line breaks does, or an item with a list in it."""
+        tree, block = self.tree, self.tree.box[phrase.holders[-1]]
+        return (
+            tree.last_run[block] > phrase.last
+            and self.lowest[block] > phrase.ink[3] + phrase.line_height / 2
+            and not any(tree.beside(block, other) for other in tree.neighbours(block))
+        )
+
+    def _sections_of(self, table: int) -> tuple[list[int], list[int]]:
+        """First and last box ids. A new row of headings starts a table anew, and notes across its foot are out."""
+        tree, elements = self.tree, self.elements
+        rows = [
+            row
+            for child in tree.children[table]
+            for row in (tree.children[child] if elements.display[child].endswith("group") else [child])
+            if elements.display[row] == "table-row" and tree.has_text(row)
+        ]
+        heads = [
+            len(cells) > 1 and all(elements.tag[cell] == "th" for cell in cells) and not self._has_digits(row)
+            for row in rows
+            for cells in [tree.children[row]]
+        ]
+        starts = [
+            row
+            for (_, was_head), (row, is_head) in pairwise(zip(rows, heads, strict=True))
+            if is_head and not was_head and heads[0]
+        ]
+        last = tree.last_id[table]
+        if rows and len(tree.children[rows[0]]) > 1:
+            while self._runs_across(rows[-1]) and elements.y1[rows[-1]] >= elements.y1[rows[-2]]:
+                last = rows.pop() - 1
+        return [rows[0] if rows else table, *starts], [*(row - 1 for row in starts), last]
+
+    def _has_digits(self, row: int) -> bool:
+        tree = self.tree
+        return any(map(DIGIT.search, tree.runs.text[tree.first_run[row] : tree.last_run[row] + 1]))
+
+    def _runs_across(self, row: int) -> bool:
+        cells, x1, x2 = self.tree.children[row], self.elements.x1, self.elements.x2
+        return len(cells) == 1 and x2[cells[0]] - x1[cells[0]] > 0.95 * (x2[row] - x1[row])
+
     def _is_below(self, lowest: int, element: int) -> bool:
         return lowest > self.lowest[element] and lowest >= self.bottom[element] - 2 * SLACK
 
@@ -51,10 +100,12 @@ class Tables:
         tree, elements = self.tree, self.elements
         parent = tree.parent[element]
         if elements.display[element].startswith("table-"):
-            table = tree.enclosing(element, "table")
+            table = tree.table[element]
             is_row = elements.display[element] != "table-cell"
             if table >= 0 and is_row and self._is_below(self.lowest[table], element):
-                return table, tree.last_id[table]
+                starts, ends = self.sections_of(table)
+                section = max(bisect_right(starts, element) - 1, 0)
+                return starts[section], ends[section]
             return None
         if not self._is_below(self.lowest[parent], element):
             return None
@@ -65,6 +116,11 @@ class Tables:
         beside = [other for other in rows[max(place - 1, 0) : place + 2] if tree.beside(element, other)]
         if beside and not all(self._is_below(self.lowest[parent], other) for other in beside):
             return None
+        if elements.tag[element] == "dt" and not beside:
+            end = place + 1
+            while end + 1 < len(rows) and elements.tag[rows[end + 1]] == "dd":
+                end += 1
+            return element, tree.last_id[rows[min(end, len(rows) - 1)]]
         if beside or elements.tag[parent] in _LISTS:
             # Cells laid out flat, as in a grid. A last child as wide as them all is a footer.
             width = elements.x2[parent] - elements.x1[parent]
@@ -97,7 +153,7 @@ class Tables:
 
     def _step_to_like_row(self, rows: list[int], place: int) -> int:
         if place + 1 < len(rows) and self._alike(rows[place], rows[place + 1]):
-            return 1
+            return 0 if self._starts_anew(rows, place + 1) else 1
         # A section's title may stand between rows; a later table starts with bold headings.
         if place + 2 < len(rows) and self.columns_of(rows[place]) > 1:
             title, row = rows[place + 1], rows[place + 2]
@@ -107,6 +163,22 @@ class Tables:
             )
             return 2 if not is_heading and self._alike(rows[place], row) else 0
         return 0
+
+    def _starts_anew(self, rows: list[int], place: int) -> bool:
+        """Whether a row of bold words after plain ones is a new heading: a paragraph, or set off by a gap."""
+        row, previous, elements = rows[place], rows[place - 1], self.elements
+        if not self._is_bold(row) or self._is_bold(previous) or self._has_digits(row):
+            return False
+        if elements.tag[row] == "p" and self.columns_of(row) == 1:
+            return True
+        usual = elements.y1[previous] - elements.y2[rows[place - 2]] if place > 1 else 0
+        return elements.y1[row] - elements.y2[previous] > usual + 2 * SLACK
+
+    def _is_bold(self, element: int) -> bool:
+        tree, bold = self.tree, self.elements.bold
+        return (
+            bold[tree.runs.box_id[tree.first_run[element]]] and bold[tree.runs.box_id[tree.last_run[element]]]
+        )
 
     def _alike(self, row: int, other: int) -> bool:
         tree, elements = self.tree, self.elements

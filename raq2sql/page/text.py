@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 from unicodedata import category
 
+from raq2sql.page.marks import TRENDS
 from raq2sql.page.seen import Gap
 from raq2sql.page.tree import SLACK, Tree
 
@@ -13,6 +14,8 @@ _MARK = re.compile(r"[(\[]?[0-9][0-9(),\[\] ]{0,9}")
 _AMOUNT = re.compile(r"[(−–-]? ?[.,]?\d[\d\s.,'’]*\)?|[—–-]")
 _FRACTION = re.compile(r"[.,]?\d\d|[.,]")
 _LETTER = re.compile(r"[^\W\d_]{2}")
+_NOTE = re.compile(r"[(\[]?(?:[\d⁰¹²³⁴-⁹⁽⁾, ]{1,7}|[a-z*†‡®™])[)\]]?")
+_MINUS = frozenset("-−")
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
 
 
@@ -49,6 +52,17 @@ class Text:
             f" {texts[run]}" if gaps[run] else texts[run] for run in range(first + 1, last + 1)
         )
 
+    def is_annotation(self, run: int) -> bool:
+        """Whether this is a footnote mark or ruby on the run before it."""
+        box_id = self.tree.runs.box_id
+        if box_id[run] == box_id[run - 1]:
+            return False
+        is_ruby = self.tree.elements.tag[box_id[run]] == "rt"
+        is_cents = len(self.texts[run]) == 2 and self.texts[run - 1][-1] in "0123456789.,"
+        return is_ruby or (
+            not is_cents and bool(_NOTE.fullmatch(self.texts[run])) and self._above(run, run - 1)
+        )
+
     def _spaced_by_margin(self, run: int) -> bool:
         if self.tree.runs.box_id[run] == self.tree.runs.box_id[run - 1]:
             return False
@@ -72,6 +86,10 @@ class Text:
         """Shops and ledgers cut one amount into several boxes; a float cuts a sentence."""
         tree, before, text = self.tree, self.texts[run - 1], self.texts[run]
         one, other = tree.box[tree.runs.box_id[run - 1]], tree.box[tree.runs.box_id[run]]
+        if len(before) > 4 and len(text) > 4 and one != other:
+            return Gap.BLOCK
+        if len(before) == 1 and self._goes_on_from_a_character(run, one):
+            return Gap.SPACE if before in TRENDS else Gap.NONE
         opens = is_sign(before) and _AMOUNT.fullmatch(text) is not None
         closes = (text in _CLOSERS or is_sign(text)) and (before[-1].isdigit() or before == ")")
         if not (one == other or opens or closes or (len(text) <= 3 and self._is_cents(run))):
@@ -86,13 +104,32 @@ class Text:
         if tree.elements.display[row] != "table-row":
             if distance < em / 2 and not (closes and self._opens_next(run)):
                 return Gap.NONE if distance < em / 5 or self._is_cents(run) else Gap.SPACE
-            alone = (tree.first_run[row], tree.last_run[row]) == (run - 1, run)
-            return Gap.SPACE if opens and alone else Gap.BLOCK
+            if opens and (tree.first_run[row], tree.last_run[row]) == (run - 1, run):
+                return Gap.SPACE
+            if not tree.elements.display[row].endswith(("flex", "grid")):
+                return Gap.BLOCK
         if opens and self.gaps[run - 1] == Gap.BLOCK and not self._has_own_heading(one):
             return Gap.SPACE
-        if text in _CLOSERS and closes and distance < 2 * em and not self._has_own_heading(other):
-            return Gap.NONE
-        return Gap.BLOCK
+        if not closes or self._has_own_heading(other):
+            return Gap.BLOCK
+        if text in _CLOSERS:
+            return Gap.NONE if distance < 2 * em else Gap.BLOCK
+        # A row that ends in a currency sign puts each one after its amount.
+        return Gap.SPACE if self.texts[tree.last_run[row]] == text != "(" else Gap.BLOCK
+
+    def _goes_on_from_a_character(self, run: int, box: int) -> bool:
+        """A sign, a drop capital or a single digit may have a box of its own that touches the rest."""
+        tree, before, text = self.tree, self.texts[run - 1], self.texts[run]
+        if tree.elements.display[box] == "table-cell" or (distance := tree.distance(run - 1, run)) is None:
+            return False
+        em = tree.font_size(run - 1)
+        if distance > em / 2 or tree.elements.x2[box] - tree.elements.x1[box] > 1.2 * em:
+            return False
+        if before in _MINUS or before in TRENDS:
+            return text[0].isdigit() or is_sign(text[0])
+        if before.isupper():
+            return text[0].islower() and em > 1.5 * tree.font_size(run)
+        return distance < em / 6 and len(text) == 1 and (before + text).strip(".,").isdigit()
 
     def _opens_next(self, run: int) -> bool:
         if run + 1 == len(self.texts) or not is_sign(self.texts[run]):
@@ -101,20 +138,24 @@ class Text:
 
     def _has_own_heading(self, element: int) -> bool:
         """A column of signs under a heading such as "Currency" is data of its own."""
-        cell = self.tree.enclosing(element, "table-cell")
-        x1, _, x2, _ = self.tree.rect(cell)
-        columns = self._worded_columns[self.tree.enclosing(cell, "table")]
-        return any(abs(x1 - left) < SLACK and abs(x2 - right) < SLACK for left, right in columns)
+        tree = self.tree
+        while tree.first_run[tree.parent[element]] == tree.last_run[tree.parent[element]]:
+            element = tree.parent[element]
+        x1, _, x2, _ = tree.rect(element)
+        columns = self._worded_columns[tree.table[element]]
+        near = range(1 - SLACK, SLACK)
+        return any((x1 + left, x2 + right) in columns for left in near for right in near)
 
     @cached_property
     def _worded_columns(self) -> dict[int, set[tuple[int, int]]]:
         tree, elements = self.tree, self.tree.elements
         columns: dict[int, set[tuple[int, int]]] = defaultdict(set)
         for cell, display in enumerate(elements.display):
-            if display == "table-cell" and tree.has_text(cell):
+            is_item = elements.display[tree.parent[cell]].endswith(("flex", "grid"))
+            if (display == "table-cell" or is_item) and tree.has_text(cell):
                 text = self.texts[tree.first_run[cell]]
                 if _LETTER.search(text) and not is_sign(text):
-                    columns[tree.enclosing(cell, "table")].add((elements.x1[cell], elements.x2[cell]))
+                    columns[tree.table[cell]].add((elements.x1[cell], elements.x2[cell]))
         return columns
 
     def _is_raised(self, run: int) -> bool:

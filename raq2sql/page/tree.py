@@ -22,11 +22,16 @@ class Tree:
         self.children: list[list[int]] = [[] for _ in range(size)]
         self.place = [0] * size  # its index among its siblings
         self.box = list(range(size))  # the nearest ancestor-or-self that is a box, not a stretch of a line
+        self.table = [-1] * size  # the nearest ancestor-or-self that is laid out as a table
+        self.cell = [-1] * size  # and as a table's cell
         for element in range(1, size):
+            display = elements.display[element]
             above = parent[element]
             self.place[element] = len(self.children[above])
             self.children[above].append(element)
-            if elements.display[element] in INLINE and elements.tag[element] not in CONTROLS:
+            self.table[element] = element if display.endswith("table") else self.table[above]
+            self.cell[element] = element if display == "table-cell" else self.cell[above]
+            if display in INLINE and elements.tag[element] not in CONTROLS:
                 self.box[element] = self.box[above]
         self.last_id = list(range(size))
         for element in range(size - 1, -1, -1):
@@ -73,11 +78,16 @@ class Tree:
         apart = x1[other] >= x2[one] - SLACK or x1[one] >= x2[other] - SLACK
         return apart and y1[other] <= y2[one] and y1[one] <= y2[other]
 
-    def enclosing(self, element: int, display: str) -> int:
-        """The nearest ancestor-or-self whose display ends so, or -1."""
-        while element >= 0 and not self.elements.display[element].endswith(display):
-            element = self.parent[element]
-        return element
+    def holds(self, element: int, other: int) -> bool:
+        return element <= other <= self.last_id[element]
+
+    def is_in_cell(self, element: int) -> bool:
+        """Whether it is a cell, or all the text of one."""
+        cell = self.cell[element]
+        return cell >= 0 and (self.first_run[cell], self.last_run[cell]) == (
+            self.first_run[element],
+            self.last_run[element],
+        )
 
     def classes(self, element: int) -> list[str]:
         return self.elements.attrs[element].get("class", "").split()
