@@ -31,10 +31,9 @@ where RA(e0, e1, [x:meets_inverse or before_inverse, y:equal])
 return e3
 """
 COMMON_TEXTS = """
-SELECT rtrim(coalesce(label, text), ': ') AS label FROM phrases GROUP BY ALL
-HAVING count(DISTINCT page) >= 0.95 * (SELECT count(*) FROM snapshots)
-   AND regexp_full_match(rtrim(coalesce(label, text), ': '), '[A-Za-z][A-Za-z0-9 .#/-]{1,30}')
-ORDER BY count(DISTINCT page) DESC, 1
+SELECT words FROM (SELECT rtrim(text, ': ') AS words, layout_id FROM readings)
+WHERE regexp_full_match(words, '[A-Za-z][A-Za-z0-9 .#/-]{1,30}')
+GROUP BY words HAVING count(DISTINCT layout_id) >= 0.95 * (SELECT count(*) FROM layouts)
 """
 
 Values = dict[str, list[str | None]]  # by page
@@ -75,7 +74,7 @@ def pick_fields(store: Store, html: dict[str, bytes]) -> list[Field]:
     """Five labels that nearly every page has, whose values vary and are the same for every contender."""
     ranked = []
     for row in store.sql(COMMON_TEXTS):
-        label = row["label"]
+        label = row["words"]
         found = {
             page: value for page, [value] in values_by_page(store.run(record_query([label]))).items() if value
         }

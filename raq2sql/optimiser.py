@@ -1,13 +1,16 @@
 """Rules that make a plan's SQL faster. None changes its rows, whichever others run."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 from raq2sql.language.algebra import ANY, closure, cover
 from raq2sql.language.plan import (
     RA,
+    IsNull,
+    Placed,
     Plan,
+    Property,
     Step,
     Test,
     Variable,
@@ -30,6 +33,7 @@ class Strategy:
     near_first: set[Variable] = field(default_factory=set)
     semi_joined: set[Variable] = field(default_factory=set)
     text_last: bool = False
+    cached: dict[Variable, str] = field(default_factory=dict)  # values to read from the cache, by label
 
     @property
     def tests(self) -> list[Test]:
@@ -47,6 +51,36 @@ def _with_anchors(steps: list[Step], variables: Iterable[Variable]) -> set[Varia
         if step.variable in needed:
             needed.update(free_variables(step.sides))
     return needed
+
+
+def read_label_cache(strategy: Strategy) -> None:
+    """The text beside the first label of each name is stored. This runs first, where the store has it."""
+    steps = {step.variable: step for step in strategy.steps}
+    uses = [
+        strategy.tests,
+        list(strategy.plan.fields.values()),
+        [step.variable.filters for step in strategy.steps],
+    ]
+    nodes = list(walk(uses))
+    anchors = {placed.anchor for step in strategy.every_step for side in step.sides for placed in side}
+    for step in steps.values():
+        value = step.variable
+        match step.sides:
+            case [[Placed(_, "right_of", label, None)]] if (
+                value.is_text and label.is_text and value not in anchors
+            ):
+                plain_label = (
+                    steps[label].pick == "first" and steps[label].sides == [[]] and len(label.filters) == 1
+                )
+                plain_value = step.pick == "next" or (step.pick == "nearest" and not value.filters)
+                text_only = nodes.count(value) == nodes.count(Property(value, "text")) + nodes.count(
+                    IsNull(value)
+                )
+                if plain_label and plain_value and text_only and len(sought_texts(label)) == 1:
+                    [strategy.cached[value]] = sought_texts(label)
+    strategy.steps = [
+        replace(step, sides=[[]]) if step.variable in strategy.cached else step for step in strategy.steps
+    ]
 
 
 def drop_unused_lets(strategy: Strategy) -> None:

@@ -115,6 +115,7 @@ class Store:
         against: Query | None = None,
         key: str | Sequence[str] = (),
         threshold: float | str = 0,
+        optional: str | Sequence[str] = (),
         params: Parameters = None,
         **scope: Any,
     ) -> "Diff":
@@ -125,7 +126,16 @@ class Store:
         from raq2sql.diffing import diff_stored
 
         plan, other = load_plan(query, params), None if against is None else load_plan(against, params)
-        return diff_stored(plan, self.target(**scope), old, new, against=other, key=key, threshold=threshold)
+        return diff_stored(
+            plan,
+            self.target(**scope),
+            old,
+            new,
+            against=other,
+            key=key,
+            threshold=threshold,
+            optional=optional,
+        )
 
     def sql(self, sql: str, *, with_: Mapping[str, Query] | None = None, params: Parameters = None) -> Result:
         """Run read-only SQL. `with_` offers queries' rows, over all snapshots, as tables."""
@@ -185,8 +195,4 @@ class Store:
         return storage.import_(self.path, folder, macros)
 
     def target(self, **scope: Any) -> targets.Target:
-        if not self.path.exists():
-            raise InputError(
-                f"there is no store at {self.path}", "make one with: raq2sql capture PAGE --db FILE"
-            )
         return targets.stored(self.path, Scope.of(**scope))

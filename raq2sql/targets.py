@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from raq2sql import storage
+from raq2sql.errors import InputError
 from raq2sql.page.snapshot import Snapshot
 from raq2sql.scope import Scope
 
@@ -31,7 +33,25 @@ def macros() -> list[str]:
 
 
 def stored(path: str | os.PathLike[str], scope: Scope) -> Target:
-    return Target(lambda: storage.reading(path, macros), scope, Path(path))
+    path = Path(path).expanduser().absolute()
+    if not path.exists():
+        raise InputError(f"there is no store at {path}", "make one with: raq2sql capture PAGE --db FILE")
+    return Target(lambda: storage.reading(path, macros), scope, path)
+
+
+def opened_ahead(target: Target) -> Target:
+    """For one use. A store starts to open now, in a thread, while the caller imports and compiles."""
+    if target.path is None:
+        return target
+    opening = ExitStack()
+    database = ThreadPoolExecutor(1).submit(opening.enter_context, target.open())
+
+    @contextmanager
+    def opened() -> Iterator[storage.Database]:
+        with opening:
+            yield database.result()
+
+    return replace(target, open=opened)
 
 
 def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:

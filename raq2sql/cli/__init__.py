@@ -1,5 +1,6 @@
 """The command line: a thin layer on the library. Commands import it late, so that --help is quick."""
 
+import gc
 import os
 import sys
 
@@ -45,6 +46,7 @@ for _command in (
 
 
 def main() -> None:
+    gc.set_threshold(200_000)  # a short run is mostly imports, which make no garbage
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -61,4 +63,5 @@ def main() -> None:
     except SystemExit:
         # Click ends with 1 when a pipe closes, but 1 means a difference.
         os._exit(141)
+    gc.freeze()  # or Python would walk every object on its way out
     sys.exit(status)

@@ -124,6 +124,7 @@ def store(db: str) -> "Store":
 def target(pages: tuple[str, ...], db: str | None, scope: Given, rendering: Given) -> "Target":
     """The store or the pages, whichever was given."""
     from raq2sql import targets
+    from raq2sql.scope import Scope
 
     if bool(pages) == (db is not None):
         raise InputError(
@@ -134,7 +135,7 @@ def target(pages: tuple[str, ...], db: str | None, scope: Given, rendering: Give
             raise InputError(
                 "options for rendering have no effect on stored snapshots", "give them to capture"
             )
-        return store(db).target(**scope)
+        return targets.stored(db, Scope.of(**scope))
     if scope:
         raise InputError(f"--{next(iter(scope))} picks among stored snapshots, so it needs --db")
     return targets.rendered(pages, progress([*pages]), **rendering)

@@ -36,11 +36,14 @@ def run(
       raq2sql run product.raq https://example.com/kettle
       raq2sql run product.raq --db shop.db --all -o prices.csv
     """
-    from raq2sql import running
     from raq2sql.queries import load_plan
+    from raq2sql.targets import opened_ahead
 
     plan = load_plan(query, params)
-    target = options.target(pages, db, scope, rendering)
+    target = opened_ahead(options.target(pages, db, scope, rendering))
+
+    from raq2sql import running
+
     return write_rows(running.run(plan, target, engine, master=master), output)
 
 

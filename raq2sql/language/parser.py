@@ -58,7 +58,10 @@ _HABITS = (
 @cache
 def _lark() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", propagate_positions=True)
+    # Building the tables takes longer than a small query. They go with the bytecode, where that is writable,
+    # and not in lark's default place, the temporary folder, where anyone could plant a pickle.
+    tables = Path(__file__).with_name("__pycache__") / "grammar.tables"
+    return Lark(grammar, parser="lalr", propagate_positions=True, cache=str(tables))
 
 
 def parse(text: str) -> Node:

@@ -28,23 +28,27 @@ def compile_plan(
     plan: Plan, scope: Scope, rules: Iterable[Rule] = RULES, layouts: tuple[int, int] | None = None
 ) -> exp.Select:
     """`layouts` is the lowest and highest layout_id in scope, if known: scans then skip the others."""
-    return _Compiler(optimise(plan, rules), scope, layouts).select()
+    return Compiler(optimise(plan, rules), select_snapshots(scope), layouts).select()
 
 
 def duckdb_sql(tree: Sql) -> str:
     return tree.sql("duckdb", comments=False, copy=False)
 
 
-class _Compiler:
-    def __init__(self, strategy: Strategy, scope: Scope, layouts: tuple[int, int] | None) -> None:
+class Compiler:
+    def __init__(self, strategy: Strategy, scope: exp.Select, layouts: tuple[int, int] | None) -> None:
         self.strategy = strategy
         self.statement = Statement()
-        self.scope = self.statement.add("in_scope", select_snapshots(scope), lambda key: build.column(key[1]))
-        self.sources = Sources(self.statement, self.scope, layouts, strategy.shared_scan)
+        self.scope = self.statement.add("in_scope", scope, lambda key: build.column(key[1]))
+        self.sources = Sources(self.statement, self.scope, layouts, strategy)
+
+    def rows(self) -> Stage:
+        """Each layout's rows, in no order."""
+        return self._each_once(self._run(self.strategy.steps, None))
 
     def select(self) -> exp.Select:
         query, scope = self.strategy.plan, self.scope
-        rows = self._each_once(self._run(self.strategy.steps, None))
+        rows = self.rows()
         order = [scope((None, name)) for name in ("page", "captured_at", "snapshot_id")]
         for key in query.keys:
             order += [
@@ -130,7 +134,7 @@ class _Compiler:
     def _lets(self, steps: list[Step], tests: list[Condition], rows: Stage) -> Stage:
         alike: dict[Hashable, tuple[Step, list[Side]]] = {}
         for step in steps:
-            for side in step.sides:
+            for side in step.sides if step.variable not in self.strategy.cached else ():
                 alike.setdefault(shape(step, side), (step, []))[1].append(side)
         lookups = {
             key: Lookup(self.statement, self.sources, self.strategy, rows, *each)
@@ -140,7 +144,10 @@ class _Compiler:
         choices: dict[Variable | None, list[Columns]] = {}
         for step in steps:
             for side in step.sides:
-                join, choice = self._join_lookup(rows, step, side, lookups[shape(step, side)])
+                if step.variable in self.strategy.cached:
+                    join, choice = self._join_cached(rows, step)
+                else:
+                    join, choice = self._join_lookup(rows, step, side, lookups[shape(step, side)])
                 joins.append(join)
                 choices.setdefault(step.variable, []).append(choice)
 
@@ -170,6 +177,10 @@ class _Compiler:
         if takes_whatever_is_next(step):
             on += [condition(each, choice) for each in step.variable.filters]
         return build.join(lookup.picked.table(alias), on, "LEFT"), choice
+
+    def _join_cached(self, rows: Stage, step: Step) -> tuple[Sql, Columns]:
+        found = self.sources.cached(step)
+        return build.join(found.table(), [equal(found(LAYOUT), rows(LAYOUT))], "LEFT"), found
 
     def _where_exists(self, test: Condition, rows: Stage) -> Stage:
         """Each `exists` runs once for each combination of the outer boxes that it mentions."""

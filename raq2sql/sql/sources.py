@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from raq2sql.language.plan import Leads, Variable, sought_texts
+from raq2sql.language.plan import Leads, Step, Variable, sought_texts
+from raq2sql.optimiser import Strategy
 from raq2sql.page.folding import text_key
 from raq2sql.sql import build
 from raq2sql.sql.build import Sql, column, constant, equal, one_of
@@ -31,21 +32,29 @@ def join_text(select: exp.Select, layout_id: Sql) -> None:
 
 class Sources:
     def __init__(
-        self, statement: Statement, scope: Stage, layouts: tuple[int, int] | None, shared: list[Variable]
+        self, statement: Statement, scope: Stage, layouts: tuple[int, int] | None, strategy: Strategy
     ) -> None:
         self._statement = statement
         self._scope = scope
         self._layouts = layouts
         self._shared: dict[Variable, Stage] = {}
         for is_text in (True, False):
-            if variables := [each for each in shared if each.is_text == is_text]:
-                self._shared |= dict.fromkeys(variables, self._sought(is_text, variables))
+            if variables := [each for each in strategy.shared_scan if each.is_text == is_text]:
+                texts = [text for each in variables for text in sought_texts(each)]
+                self._shared |= dict.fromkeys(variables, self._sought(_table(is_text), texts))
+        self._labels = strategy.cached
+        if self._labels:
+            self._shared |= dict.fromkeys(
+                self._labels, self._sought("label_values", [*self._labels.values()])
+            )
 
     def matches(self, variable: Variable, with_parts: bool, in_scope: bool) -> Stage:
         """With `with_parts`, every reading that passes; the column `own` then tells the variable's own."""
         shared = self._shared.get(variable)
         select, stored = (
-            _over(shared) if shared else self._scan(variable.is_text, in_scope or bool(variable.filters))
+            _over(shared)
+            if shared
+            else self._scan(_table(variable.is_text), in_scope or bool(variable.filters))
         )
 
         def columns(key: Key) -> Sql:
@@ -60,9 +69,19 @@ class Sources:
         _restrict(select, where)
         return self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
 
+    def cached(self, step: Step) -> Stage:
+        """A `let`'s box on each layout, from the cache of label values."""
+        variable = step.variable
+        select, stored = _over(self._shared[variable])
+        where = [equal(stored("text_key"), text_key(self._labels[variable])), stored(f"is_{step.pick}")]
+        _restrict(select, where + [condition(each, lambda key: stored(key[1])) for each in variable.filters])
+        return self._statement.add(
+            f"{variable.name}_cached", select, lambda key: stored(key[1]), prefixed=False
+        )
+
     def places(self) -> Stage:
         """Whatever may stand next to an anchor: every reading, and the empty places too."""
-        select, stored = self._scan(True, False)
+        select, stored = self._scan("readings", False)
         return self._statement.add(
             "places",
             select,
@@ -70,20 +89,19 @@ class Sources:
             prefixed=False,
         )
 
-    def _sought(self, is_text: bool, variables: list[Variable]) -> Stage:
-        select, stored = self._scan(is_text, True)
-        keys = dict.fromkeys(text_key(text) for each in variables for text in sought_texts(each))
+    def _sought(self, table: str, texts: list[str]) -> Stage:
+        select, stored = self._scan(table, True)
+        keys = dict.fromkeys(map(text_key, texts))
         _restrict(select, [build.either(*(equal(stored("text_key"), key) for key in keys))])
         return self._statement.add("sought", select, lambda key: stored(key[1]), prefixed=False)
 
-    def _scan(self, is_text: bool, in_scope: bool) -> Scan:
-        table = "readings" if is_text else "elements"
+    def _scan(self, table: str, in_scope: bool) -> Scan:
         select = build.select(build.table(table))
 
         def stored(name: str) -> Sql:
             if name.startswith("@"):
                 return exp.Bracket(this=stored("attrs"), expressions=[constant(name[1:])])
-            if name == "text" and not is_text:
+            if name == "text" and table == "elements":
                 join_text(select, stored("layout_id"))
                 return element_text(stored("text_start"), stored("text_length"))
             return column(name, table)
@@ -94,6 +112,10 @@ class Sources:
             scoped = build.select(self._scope.table(), columns=[self._scope(LAYOUT)])
             _restrict(select, [exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped))])
         return select, stored
+
+
+def _table(is_text: bool) -> str:
+    return "readings" if is_text else "elements"
 
 
 def _over(stage: Stage) -> Scan:

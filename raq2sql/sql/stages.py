@@ -89,7 +89,7 @@ class Stage:
 
 class Statement:
     def __init__(self) -> None:
-        self.names = Names("snapshots", "layouts", "elements", "readings")
+        self.names = Names("snapshots", "layouts", "elements", "readings", "label_values")
         self._stages: list[Stage] = []
 
     def add(self, name: str, select: exp.Select, columns: Columns, prefixed: bool = True) -> Stage:
