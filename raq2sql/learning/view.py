@@ -1,0 +1,170 @@
+"""A page on which many candidate links are tried. The reference executor picks; this remembers."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import Any
+
+import re2
+
+from raq2sql.language import plan
+from raq2sql.language.checker import check
+from raq2sql.language.plan import Direction, Leads, Placed, Step, Variable
+from raq2sql.learning.rules import Filter, Filters, Link, Role
+from raq2sql.native.boxes import EMPTY, PHRASE, Box, Page
+from raq2sql.native.geometry import is_placed, reach
+from raq2sql.native.operators import Context, Pick, Start, Tally
+from raq2sql.page.folding import fold
+
+Bound = dict[Link, Box]  # the boxes of the `for` variables in one row
+OPPOSITE: dict[Direction, Direction] = {
+    "right_of": "left_of",
+    "left_of": "right_of",
+    "below": "above",
+    "above": "below",
+    "in_column": "above",
+}
+
+
+@lru_cache(4096)
+def regex(pattern: str) -> Any:
+    return re2.compile(pattern)
+
+
+def property_of(box: Box, name: str) -> Any:
+    return box.attrs.get(name[1:]) if name.startswith("@") else getattr(box, name)
+
+
+def gap(box: Box, direction: Direction, anchor: Box) -> int:
+    """The distance that `within` limits."""
+    if direction in ("right_of", "left_of"):
+        return int(box.left_x - anchor.right_x if direction == "right_of" else anchor.left_x - box.right_x)
+    return int(anchor.y1 - box.y2 if direction == "above" else box.y1 - anchor.y2)
+
+
+@dataclass(eq=False)
+class _Source(Variable):
+    chosen: Filters = ()
+
+
+class View(Context):
+    def __init__(self, page: Page, name: str) -> None:
+        super().__init__(page, defaultdict(Tally))
+        self.name = name
+        self.texts = [box for box in page.readings if box.kind != EMPTY]
+        self.phrases = [box for box in self.texts if box.kind == PHRASE]
+        self.elements = sorted(page.elements, key=lambda box: box.box_id)
+        self.passing = cache(self._passing)
+        self.placed = cache(self._placed)
+        self.anchors = cache(self._anchors)
+        self.index = cache(self._index)
+        self._variable = cache(
+            lambda is_text, filters, leads: _Source("", is_text, "", [], leads, chosen=filters)
+        )
+        self._picks: dict[tuple[object, ...], Box | None] = {}
+
+    @cached_property
+    def lines(self) -> dict[int, list[Box]]:
+        lines = defaultdict(list)
+        for box in self.phrases:
+            lines[box.line].append(box)
+        return lines
+
+    def ancestors(self, box: Box) -> list[Box]:
+        """The elements that hold it, innermost first."""
+        found, box_id = [], box.box_id if box.is_text else box.parent
+        while box_id >= 0:
+            found.append(self.elements[box_id])
+            box_id = found[-1].parent
+        return found
+
+    def pick(self, link: Link, bound: Bound, role: Role = "value") -> Box | None:
+        if link.pick is None:
+            return bound.get(link)
+        anchors = [self.pick(place.anchor, bound, "anchor") for place in link.places]
+        key = (link, role, *anchors)
+        if key not in self._picks:
+            variable = self.variable(link, role)
+            row = {Variable("", True, ""): anchor for anchor in anchors}
+            places = [
+                Placed(variable, place.direction, anchor, place.within)
+                for place, anchor in zip(link.places, row, strict=True)
+            ]
+            step = Step(variable, link.pick, [[each] for each in places] if link.either else [places])
+            self._picks[key] = next(Pick(self, Start(row), step).extend(row))[variable]
+        return self._picks[key]
+
+    def variable(self, link: Link, role: Role) -> Variable:
+        kinds = frozenset(
+            ('"x"' if each.is_label else 'text ~ "x"') if each.name == "text" else "bold"
+            for each in link.filters
+        )
+        leads = _leads(link.pick or "first", kinds, bool(link.places), role)
+        return self._variable(link.is_text, link.filters, leads)
+
+    def owned(self, link: Link, role: Role) -> frozenset[Box]:
+        """The boxes that its source ranges over."""
+        variable = self.variable(link, role)
+        return frozenset(box for box in self.matches(variable) if self.owns(variable, box))
+
+    def matches(self, variable: Variable) -> list[Box]:
+        assert isinstance(variable, _Source)
+        return list(self.passing(variable.is_text, variable.chosen))
+
+    def passes(self, variable: Variable, box: Box) -> bool:
+        assert isinstance(variable, _Source)
+        return box in self.passing(variable.is_text, variable.chosen)
+
+    def _passing(self, is_text: bool, filters: Filters) -> frozenset[Box]:
+        if not filters:
+            return frozenset(self.texts if is_text else self.elements)
+        if len(filters) > 1:
+            return self.passing(is_text, filters[:-1]) & self.passing(is_text, filters[-1:])
+        [(name, operator, value, _)] = filters
+        if operator == "~":
+            search = regex(value).search
+            boxes = self.texts if is_text else self.elements
+            # Long elements are wrappers, and searching each would read the page once for every level.
+            texts = ((box, property_of(box, name)) for box in boxes if is_text or box.text_length < 2000)
+            return frozenset(box for box, text in texts if text and search(text))
+        index = self.index(is_text, name)
+        if operator == "has":
+            missing = frozenset(index.get(None, ()))
+            return self.passing(is_text, ()) - missing if value else missing
+        keys = map(fold, value) if name == "text" else [value]
+        return frozenset(box for key in keys for box in index.get(key, ()))
+
+    def _index(self, is_text: bool, name: str) -> dict[Any, list[Box]]:
+        index = defaultdict(list)
+        for box in self.texts if is_text else self.elements:
+            value = property_of(box, "tags" if name == "tag" else name)
+            if name in ("tag", "class"):
+                for word in (value or "").split():
+                    index[word].append(box)
+            else:
+                index[fold(value) if name == "text" else value].append(box)
+        return dict(index)
+
+    def _placed(self, is_text: bool, direction: Direction, anchor: Box) -> frozenset[Box]:
+        boxes = self.texts if is_text else self.elements
+        return frozenset(box for box in boxes if is_placed(box, direction, anchor, None))
+
+    def _anchors(self, box: Box, direction: Direction) -> list[Box]:
+        """The readings that it is in that direction of, nearest first."""
+        found = [each for each in self.texts if is_placed(box, direction, each, None)]
+        return sorted(found, key=lambda each: (reach(each, OPPOSITE[direction])[0], -each.phrase_id))
+
+
+def satisfies(box: Box, wanted: Filter) -> bool:
+    """Whether a box passes a pattern, with no search of its whole page."""
+    text = property_of(box, wanted.name)
+    return bool(text and regex(wanted.value).search(text))
+
+
+@cache
+def _leads(pick: plan.Pick, kinds: frozenset[str], placed: bool, role: Role) -> Leads:
+    """Ask the checker which reading such a variable takes."""
+    query = f"let a := first Text(*) let v := {pick} Text({', '.join(kinds) or '*'}) {'below a' * placed}"
+    if role != "value":
+        query += " let b := next Text(*) below v"
+    return check(f"{query} return {'b' if role == 'anchor' else 'v'}").steps[1].variable.leads
