@@ -20,7 +20,7 @@ from raq2sql.language.plan import Plan
 from raq2sql.page.snapshot import Snapshot
 from raq2sql.queries import Parameters, Query, load_plan
 from raq2sql.scope import Scope
-from raq2sql.survey import Survey, capture_notices
+from raq2sql.survey import Survey
 from raq2sql.targets import Target
 
 __all__ = ["Cause", "Change", "Diff", "Outcome", "Version", "diff", "diff_stored"]
@@ -46,11 +46,7 @@ def diff(
     old, new = pair = _rendered(old_page, new_page, options)
     target = Target(lambda: storage.in_memory(pair), Scope(all=True))
     with target.open() as database:
-        found = Diff(terms, target, passes.between(terms, database, old.snapshot_id, new.snapshot_id))
-    found.notices += (
-        notice for each in pair for notice in capture_notices(each.page, None, None, each.warnings)
-    )
-    return found
+        return Diff(terms, target, passes.between(terms, database, old.snapshot_id, new.snapshot_id))
 
 
 def diff_stored(

@@ -25,6 +25,7 @@ class _Text(NamedTuple):
     text: str
     key: int
     box: Rectangle
+    is_lead: bool = False
 
 
 class Causes:
@@ -116,10 +117,10 @@ class Causes:
     def _read_texts(self, layout: int) -> list[_Text]:
         """Its phrases and their lead-ins, in reading order."""
         rows = self._database.rows(
-            "SELECT text, text_key, x1, y1, x2, y2 FROM readings"
+            "SELECT text, text_key, x1, y1, x2, y2, kind = 1 FROM readings"
             f" WHERE layout_id = {layout:d} AND kind <= 1 ORDER BY phrase_id"
         )
-        return [_Text(row[0], row[1], row[2:]) for row in rows]
+        return [_Text(row[0], row[1], row[2:6], row[6]) for row in rows]
 
 
 def _stand_in(was: _Text, before: list[_Text], after: list[_Text]) -> tuple[_Text | None, bool]:
@@ -137,15 +138,21 @@ def _stand_in(was: _Text, before: list[_Text], after: list[_Text]) -> tuple[_Tex
     )
     shifts = {(moved[each.key][0] - each.box[0], moved[each.key][1] - each.box[1]) for each in landmarks}
     places = [(x1 + x, y1 + y, x2 + x, y2 + y) for x, y in sorted(shifts) or [(0, 0)]]
+    was_lead = was._replace(is_lead=True) in before
     ranked = [
-        (new_counts[each.key] > old_counts[each.key], shared / max(_area(each.box), _area(place)), each)
+        (
+            new_counts[each.key] > old_counts[each.key],
+            was_lead and each.is_lead,
+            shared / max(_area(each.box), _area(place)),
+            each,
+        )
         for place in places
         for each in after
         if each.box[1] < place[3]
         and each.box[3] > place[1]
         and (shared := _overlap(each.box, place)) > _LEAST_OVERLAP * min(_area(each.box), _area(place))
     ]
-    is_fresh, _, best = max(ranked, key=lambda each: each[:2], default=(False, 0, None))
+    is_fresh, *_, best = max(ranked, key=lambda each: each[:3], default=(False, False, 0, None))
     return best, is_fresh
 
 

@@ -1,11 +1,11 @@
 """Which versions of a page are good, and which one each is compared with."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from raq2sql.diffing.anchors import Anchors, Matched
 from raq2sql.diffing.extraction import Extraction
@@ -17,7 +17,7 @@ from raq2sql.survey import snapshots_sql
 Histories = dict[str, list[Version]]
 
 _NOTHING: Matched = frozenset()
-_COLUMNS = ("page", "captured_at", "snapshot_id", "layout_id", "error", "redirected", "final_url")
+_COLUMNS = ("page", "captured_at", "snapshot_id", "layout_id", "error", "redirected", "final_url", "warnings")
 
 
 class Verdict(NamedTuple):
@@ -38,7 +38,8 @@ def versions(database: Database, attempts: str) -> list[Version]:
     """In order of page and time."""
     # An address's query is left out: it changes while the page stays, and may hold a token.
     reached = "CASE WHEN redirected THEN split_part(final_url, '?', 1) END"
-    listed = f"page, captured_at, snapshot_id, layout_id, error, {reached}"
+    warnings = "nullif(array_to_string(warnings, '; '), '')"
+    listed = f"page, captured_at, snapshot_id, layout_id, error, {reached}, {warnings}"
     return list(map(Version._make, database.rows(f"SELECT {listed} FROM ({attempts}) ORDER BY 1, 2, 3")))
 
 
@@ -127,12 +128,13 @@ class Judge:
             or self._matched(version) & self.anchors.labels
         ):
             return False
+        if (reached := _place(version.redirected_to)) == _place(version.page):
+            return False
         if baseline is None:
             return bool(self.anchors.labels)
-        return _place(version.redirected_to) != _place(baseline.redirected_to or baseline.page)
+        return reached != _place(baseline.redirected_to or baseline.page)
 
 
 def _place(address: str) -> str:
-    """The same for http and https, and with or without www."""
-    parts = urlsplit(address)
-    return parts.netloc.removeprefix("www.") + parts.path.rstrip("/")
+    """The same for http and https, and with or without www, a last slash or a query."""
+    return re.sub(r"^https?://(www\.)?|/*([?#].*)?$", "", address)

@@ -19,6 +19,7 @@ class Version(NamedTuple):
     layout: int | None  # None if the capture failed
     error: str | None
     redirected_to: str | None
+    warnings: str | None
 
 
 class Change(NamedTuple):

@@ -1,7 +1,7 @@
 """A diff as one HTML file: each change, with both versions side by side."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib.resources import files
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -144,10 +144,11 @@ class _Side:
         assert self.version
         self.rows = located_rows(self.plan, database, [self.version.snapshot])
 
-    def mark(self, edges: Any, colour: str, label: str) -> list[str]:
+    def mark(self, edges: Sequence[int] | None, colour: str, label: str) -> list[str]:
         if edges is None:
             return []
-        self.marks.append(Mark(edges, colour, next(self.ids), label))
+        around = [edge + step for edge, step in zip(edges, (-3, -1, 3, 1), strict=False)]  # clear of the text
+        self.marks.append(Mark(around, colour, next(self.ids), label))
         return [self.marks[-1].id]
 
     def mark_row(self, row: Row, names: list[str], colour: str, key: tuple[str, ...]) -> list[str]:

@@ -61,10 +61,14 @@ class Diff:
 
     def _counted(self, outcomes: Iterable[Outcome]) -> Iterator[list[Any]]:
         """Each outcome with its changes beside it, since a `Result` goes to disk by the number of items."""
+        notices: dict[Notice, None] = {}
         for outcome in outcomes:
+            if outcome.is_news:
+                notices |= dict.fromkeys(_notices(outcome))
             self.counts[outcome.label if outcome.status == "broken" else outcome.status] += 1
             self.counts["recovered"] += outcome.recovered
             yield [outcome, *outcome.changes]
+        self.notices += notices
 
     @property
     def exit_status(self) -> int:
@@ -161,6 +165,17 @@ class Diff:
             *_source(outcome.new).values(),
             outcome.new.redirected_to,
         )
+
+
+def _notices(outcome: Outcome) -> Iterator[Notice]:
+    """What may have made a change or a break, other than the page itself."""
+    for version in (outcome.old, outcome.new):
+        if version and version.warnings and not outcome.continuing:
+            yield Notice(version.page, version.warnings, always_named=False)
+    for cause in outcome.causes:
+        if cause.anchor and outcome.continuing:
+            fix = f"edit the query, or if it may come and go, add --optional {cause.anchor}"
+            yield Notice(None, f"hint: no change is reported on a page while it lacks {cause.anchor}: {fix}")
 
 
 def _source(version: Version) -> dict[str, Any]:

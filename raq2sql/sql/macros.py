@@ -1,7 +1,7 @@
 """SQL macros for the relations and directions, made from the compiler's own definitions.
 
 Each takes rows of the views `boxes` and `phrases`, and says where the first lies relative to the second:
-`FROM phrases label, phrases value WHERE right_of(value, label)`.
+`FROM phrases a, phrases b WHERE right_of(b, a)`.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,0 +1,363 @@
+"""Change against break. Each page is rendered once, and then stored in whatever history a test needs."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import count, pairwise
+from pathlib import Path
+from random import Random
+
+import pytest
+from conftest import fields, write_pages
+from hypothesis import given
+from hypothesis import strategies as st
+
+from raq2sql import InputError, Store, storage, targets
+from raq2sql.diffing import diff_stored
+from raq2sql.diffing.changes import Threshold, Tracker
+from raq2sql.page.snapshot import Snapshot, new_snapshot_id
+from raq2sql.queries import load_plan
+
+START = datetime(2026, 1, 1)
+RECORD = """
+let cost_label := first Text("Cost")
+let cost := next Text(*) right_of cost_label
+let sale_label := first Text("Sale")
+let sale := next Text(*) right_of sale_label
+return {cost: number(cost), sale: sale}"""
+LIST = """
+for name_head in Text("Name"), age_head in Text("Age"), name in Text(*)
+where age_head right_of name_head and name in_column name_head
+let age := nearest Text(*) right_of name and below age_head
+return {name: name, age: number(age)}"""
+CARDS = """
+for heading in Text("Offers"), card in Match(class="card") where card below heading
+let label := first Text("Price") inside card
+let price := next Text(*) right_of label
+return {price: number(price)}"""
+
+
+def record(**values):
+    rows = "".join(f"<tr><th align=left>{label}<td>{value}" for label, value in values.items())
+    return f"<h1>Kettle</h1><table>{rows}<tr><th align=left>Weight<td>3 kg</table>"
+
+
+def table(*rows, heads=("Name", "Age")):
+    body = "".join(f"<tr><td>{name}<td>{age}" for name, age in rows)
+    return f"<h1>People</h1><table width=300><tr><th>{heads[0]}<th>{heads[1]}{body}</table>"
+
+
+def cards(*prices, label="Price"):
+    return "<h1>Offers</h1>" + "".join(f"<p class=card><b>{label}:</b> {price}" for price in prices)
+
+
+def random_table(seed):
+    chance = Random(seed)
+    names = chance.sample(["Ann", "Bob", "Cy", "Di", "Ed"], chance.randint(0, 5))
+    return [(name, chance.choice(["1", "2", "2.0", "n/a", ""])) for name in names]
+
+
+PAGES = {
+    **{str(cost): record(Cost=f"${cost}") for cost in (100, 101, 102, 103, 120)},
+    "restyled": "<p style='height:90px'>News<h1>Kettle</h1><p>Weight: 3 kg<p><b>Cost:</b> USD 100.00",
+    "renamed": record(Charge="$100"),
+    "renamed lower": "<p style='height:64px'>News</p>" + record(Charge="$100"),
+    "dropped": record(),
+    "no value": record(Cost=""),
+    "sale": record(Cost="$100", Sale="10%"),
+    "sold out": record(Cost="$100") + "<p>Sold out",
+    "error": "<h1>Please sign in</h1>",
+    "people": table(("Ann", 30), ("Bob", 40)),
+    "reordered": table(("Bob", "40.0"), ("Ann", 30)),
+    "older": table(("Ann", 31), ("Cy", 5)),
+    "twice": table(("Ann", 30), ("Bob", 40), ("Ann", 30)),
+    "nobody": table(),
+    "years": table(("Ann", 30), heads=("Name", "Years")),
+    "swapped": table((30, "Ann"), heads=("Age", "Name")),
+    "cards": cards(1, 2),
+    "no cards": cards(),
+    "fee cards": cards(1, 2, label="Fee"),
+    **{f"random{seed}": table(*random_table(seed)) for seed in range(6)},
+    **{f"repeats{seed}": table(*random_table(seed), *random_table(seed + 1)) for seed in range(4)},
+}
+
+
+@pytest.fixture(scope="module")
+def history(tmp_path_factory):
+    """A store in which each page has these versions, a day apart: "down" fails, "A -> URL" is redirected."""
+    folder, numbers = tmp_path_factory.mktemp("diff"), count()
+    with targets.captured([write_pages(folder / "pages", PAGES)]) as snapshots:
+        rendered = {Path(each.page).stem: each for each in snapshots}
+    rendered["down"] = Snapshot("", START, error="HTTP 503")
+
+    def stored(*versions, **pages):
+        store = Store(folder / f"{next(numbers)}.db", warn=False)
+        with storage.Writer(store.path) as writer:
+            for page, names in (pages or {"page": versions}).items():
+                for day, version in enumerate(names):
+                    name, _, address = version.partition(" -> ")
+                    source = {"page": page, "captured_at": START + timedelta(day)}
+                    source |= {"redirected": bool(address), "final_url": address}
+                    writer.add(replace(rendered[name], snapshot_id=new_snapshot_id(), **source))
+        return store
+
+    return stored
+
+
+def labels(diff):
+    return [outcome.label for outcome in diff]
+
+
+def story(text):
+    """Each version of "100: first; renamed: new break", with the status that it should have."""
+    return [tuple(part.split(": ")) for part in text.split("; ")]
+
+
+STORIES = {
+    RECORD: [
+        "100: first; 100: unchanged; restyled: unchanged; 120: changed",
+        "100: first; no value: changed; 100: changed",
+        "100: first; renamed: new break; renamed: continuing break; 100: recovered, unchanged",
+        "100: first; down: new break; down: continuing break; 120: recovered, changed; down: new break",
+        "100: first; error: new break; down: continuing break; error: continuing break",
+        "100: first; down: new break; renamed: new break; renamed lower: continuing break",
+        "down: new break; down: continuing break; 100: recovered, first; 100: unchanged",
+        "100: first; sale: changed; 100: new break; 120: continuing break; sale: recovered, unchanged",
+        "sale: first; 100: new break; renamed: new break",
+        "dropped: first; dropped: unchanged; 100: changed; dropped: new break",
+        "100: first; error -> http://x/login: new break; 120: recovered, changed",
+        "error -> http://x/in: new break; error -> http://x/in: continuing break; 100: recovered, first",
+        "100 -> https://x/a: first; 120 -> https://x/a: changed; 120 -> https://x/moved: unchanged",
+    ],
+    LIST: [
+        "people: first; reordered: unchanged; older: changed; nobody: changed; people: changed",
+        "people: first; years: new break; error: new break; nobody: recovered, changed; error: new break",
+        "people: first; swapped: new break; people: recovered, unchanged",
+    ],
+    CARDS: ["cards: first; no cards: changed; no cards: unchanged; fee cards: new break"],
+    'let title := first Text(tag="h1") return title': [
+        "100: first; error -> http://x/login?a: new break; error -> http://x/login?b: continuing break",
+        "100 -> http://x/a?1: first; people -> https://www.x/a/?2: changed; error -> http://x/in: new break",
+    ],
+    'let a := first Text("Cost") let b := first Text("Charge")'
+    " let v := next Text(*) right_of a or right_of b return v": [
+        "100: first; renamed: unchanged; 120: changed; dropped: new break"
+    ],
+    'for t in Match(text="Name"), c in Match(tag="td") where RA(t, c, [x:equal]) return c': [
+        "people: first; nobody: changed; error: new break"
+    ],
+    'for h in Text("Name"), n in Text(*) where n in_column h let a := next Text(*) right_of n'
+    " where number(a) > 35 return n": ["people: first; older: changed"],
+    'for v in Text(*) where exists(for l in Text("Cost") where v right_of l) return v': [
+        "100: first; no value: changed; renamed: new break"
+    ],
+    'let l := first Text("Cost") let v := next Text(*) right_of l'
+    ' let s := first Text("Sold out") return v, s': ["sold out: first; 100: changed"],
+}
+
+
+@pytest.mark.parametrize("query", STORIES, ids=range(len(STORIES)))
+def test_each_version_has_its_status_however_it_is_asked_for(query, history):
+    stories = {f"page {number:02}": story(text) for number, text in enumerate(STORIES[query])}
+    store = history(**{page: [name for name, _ in told] for page, told in stories.items()})
+    every = list(store.diff(query, all=True))
+    assert [(each.page, each.label) for each in every] == [
+        (page, label) for page, told in stories.items() for _, label in told
+    ]
+
+    def brief(outcomes):
+        return [(each.old, each.new, each.label, each.changes) for each in outcomes]
+
+    for day in range(max(map(len, stories.values()))):
+        time = START + timedelta(day)
+        tonight = store.diff(query, since=time, until=time)
+        assert brief(tonight) == brief(each for each in every if each.new.captured_at == time)
+    later = store.diff(query, all=True, since=START + timedelta(2))
+    assert brief(later) == brief(each for each in every if each.new.captured_at >= START + timedelta(2))
+
+
+def test_a_page_that_recovers_is_compared_with_its_last_good_version(history):
+    [outcome] = history("100", "101", "renamed", "down", "120").diff(RECORD)
+    assert outcome.old.captured_at == START + timedelta(1)
+    assert outcome.changes == [({"cost": 101, "sale": None}, {"cost": 120, "sale": None})]
+
+
+def test_only_a_new_break_hides_a_change_in_the_exit_status(history):
+    store = history(
+        broke=["100", "renamed"], changed=["100", "120"], dead=["100", "down", "down"], new=["100"]
+    )
+    assert labels(store.diff(RECORD)) == ["new break", "changed", "continuing break", "first"]
+    statuses = {glob: store.diff(RECORD, page=glob).exit_status for glob in ("*", "[cdn]*", "[dn]*")}
+    assert statuses == {"*": 3, "[cdn]*": 1, "[dn]*": 0}
+
+
+@pytest.mark.parametrize(
+    ("query", "versions", "anchor", "words"),
+    [
+        (RECORD, ["100", "renamed"], "cost_label", '"Cost" became "Charge"'),
+        (RECORD, ["100", "renamed lower"], "cost_label", '"Cost" became "Charge"'),
+        (RECORD, ["100", "dropped"], "cost_label", '"Cost" is gone, and "Weight" stands in its place'),
+        (RECORD, ["100", "error"], "cost_label", 'starts "Please sign in"'),
+        (RECORD, ["100", "down"], None, "the capture failed: HTTP 503"),
+        (RECORD, ["100", "error -> http://x/login?token=1"], None, "redirected to http://x/login"),
+        (LIST, ["people", "years"], "age_head", '"Age" became "Years"'),
+        (LIST, ["people", "swapped"], "age_head", "`where age_head right_of name_head` removed the last"),
+        (CARDS, ["cards", "fee cards"], "label", '"Price:" became "Fee:"'),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
+)
+def test_a_break_says_what_stands_there_now(query, versions, anchor, words, history):
+    [outcome] = history(*versions).diff(query)
+    [cause] = outcome.causes
+    assert (cause.anchor, outcome.changes) == (anchor, [])
+    assert words in cause.message
+    assert "token" not in cause.message
+
+
+def test_an_optional_anchor_may_go(history):
+    store = history("sale", "100")
+    [outcome] = diff_stored(load_plan(RECORD), store.target(), optional=["sale_label"])
+    assert [change.fields for change in outcome.changes] == [["sale"]]
+    with pytest.raises(InputError, match="no variable 'label'"):
+        diff_stored(load_plan(RECORD), store.target(), optional="label")
+
+
+def test_rows_are_matched_by_key_or_else_compared_whole(history):
+    store = history("people", "older")
+    ann, older, bob, cy = (
+        {"name": n, "age": a} for n, a in [("Ann", 30), ("Ann", 31), ("Bob", 40), ("Cy", 5)]
+    )
+    [keyed], [whole] = store.diff(LIST, key="name"), store.diff(LIST)
+    assert keyed.changes == [(ann, older), (None, cy), (bob, None)]
+    assert whole.changes == [(None, older), (None, cy), (ann, None), (bob, None)]
+    [copied] = history("people", "twice").diff(LIST)
+    assert copied.changes == [(None, ann)]
+
+
+@pytest.mark.parametrize("versions", [["people", "twice"], ["twice", "people"], ["twice", "twice"]])
+def test_a_key_that_is_not_unique_shows_the_duplicates(versions, history):
+    with pytest.raises(InputError, match="key name is not unique on page") as raised:
+        history(*versions).diff(LIST, key="name")
+    assert str(raised.value).count('name="Ann", age=30') == 2
+    assert "Bob" not in str(raised.value)
+
+
+@pytest.mark.parametrize("threshold", [2, "2", " 2.5 %", "2%"])
+def test_small_steps_add_up_past_the_threshold(threshold, history):
+    store = history("100", "101", "down", "102", "103", "102")
+    changed = [each for each in store.diff(RECORD, all=True, threshold=threshold) if each.changes]
+    assert [(old["cost"], new["cost"]) for each in changed for old, new in each.changes] == [(100, 103)]
+    assert labels(store.diff(RECORD, threshold=threshold, until=START + timedelta(4))) == ["changed"]
+    assert labels(store.diff(RECORD, threshold=threshold)) == ["unchanged"]
+
+
+def test_threshold_reads_numbers_as_written_and_hides_no_null():
+    assert Threshold.of(0.1).hides(1.0, 1.1)
+    assert not Threshold.of(0.1).hides(1.0, 1.11)
+    assert not Threshold.of(5).hides(1.0, None)
+    assert not Threshold.of("50%").hides(0.0, 0.001)
+    assert not Threshold.of(5).hides(True, False)
+
+
+def test_two_snapshots_are_compared_as_given(history):
+    store = history(a=["100", "renamed"], b=["120", "down"])
+    cheap, renamed, dear, down = (row["snapshot_id"] for row in store.snapshots())
+    assert [
+        (old["cost"], new["cost"]) for [(old, new)] in (o.changes for o in store.diff(RECORD, dear, cheap))
+    ] == [(120, 100)]
+    pairs = [(cheap, cheap), (cheap, renamed), (cheap, down), (down, cheap)]
+    assert [store.diff(RECORD, *pair).exit_status for pair in pairs] == [0, 3, 3, 3]
+
+
+def test_against_shows_the_past_results_that_an_edit_changes(history):
+    store = history("100", "renamed", "down", "120")
+    edited = store.diff(RECORD, against=RECORD.replace('"Cost"', '"Cost" or "Charge"'))
+    assert [each.changes for each in edited] == [
+        [],
+        [({"cost": None, "sale": None}, {"cost": 100, "sale": None})],
+        [],
+    ]
+    retyped = RECORD.replace("number(cost), sale: sale", "cost, size: cost.font_size")
+    [outcome] = store.diff(RECORD, against=retyped, until=START)
+    assert outcome.changes == [
+        ({"cost": 100, "sale": None, "size": None}, {"cost": "$100", "sale": None, "size": 16})
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "options", "reason"),
+    [
+        ((), {"key": "price"}, "no field 'price'"),
+        ((), {"threshold": "-1"}, "not a threshold"),
+        ((), {"threshold": "nan"}, "not a threshold"),
+        ((), {"threshold": "1,5"}, "not a threshold"),
+        (("a",), {}, "two snapshots"),
+        (("a", "b'"), {}, "no snapshot 'a'"),
+        (("a", "b"), {"all": True}, "nothing else to choose"),
+    ],
+)
+def test_bad_requests_are_refused(arguments, options, reason, history):
+    with pytest.raises(InputError, match=reason):
+        history("100").diff(RECORD, *arguments, **options)
+
+
+def test_an_empty_scope_says_so(history):
+    diff = history("100").diff(RECORD, page="other")
+    assert (len(diff), diff.exit_status) == (0, 0)
+    assert "no snapshot matches" in str(diff.notices[0])
+
+
+def test_the_terminal_gets_no_control_character_and_a_long_break_twice(history):
+    store = history(**{"a\x1b[2J\nb": ["100", *["down"] * 5]})
+    headings = [line for line in repr(store.diff(RECORD, all=True)).splitlines() if "last good" in line]
+    assert headings == [
+        r"new break: a\u001b[2J\nb (2026-01-02, last good 2026-01-01)",
+        r"continuing break: a\u001b[2J\nb (2026-01-06, last good 2026-01-01)",
+    ]
+
+
+def applied(rows, changes):
+    counts = Counter(tuple(row.values()) for row in rows)
+    for old, new in changes:
+        if old is not None:
+            assert counts[tuple(old.values())] > 0
+            counts[tuple(old.values())] -= 1
+        if new is not None:
+            counts[tuple(new.values())] += 1
+    return +counts
+
+
+@pytest.mark.parametrize(("key", "kinds"), [("name", ["random"]), ((), ["random", "repeats"])])
+def test_applying_a_diff_to_the_old_rows_gives_the_new_rows(key, kinds, history):
+    chance = Random(1)
+    names = [name for name in PAGES if name.startswith(tuple(kinds))] + ["nobody", "years", "down"]
+    store = history(**{f"page{number}": chance.choices(names, k=15) for number in range(20)})
+    rows = {}
+    for row in store.run(LIST, all=True):
+        rows.setdefault(row["_snapshot"], []).extend(fields([row]))
+    compared = [each for each in store.diff(LIST, all=True, key=key) if each.old and not each.causes]
+    assert len(compared) > 150
+    for outcome in compared:
+        old, new = (rows.get(version.snapshot, []) for version in (outcome.old, outcome.new))
+        assert applied(old, outcome.changes) == applied(new, [])
+        assert all(before != after for before, after in outcome.changes)
+
+
+ROWS = st.lists(st.tuples(st.sampled_from("abc"), st.none() | st.integers(0, 9)), max_size=5)
+
+
+@given(st.lists(ROWS, min_size=2, max_size=8), st.booleans(), st.integers(0, 3))
+def test_reported_rows_stay_within_the_threshold_of_the_real_ones(versions, keyed, threshold):
+    versions = [list(dict(rows).items()) if keyed else rows for rows in versions]
+    tracker = Tracker(["name", "age"], ["name"] * keyed, Threshold.of(threshold))
+    reported = Counter(versions[0])
+    for old, new in pairwise(versions):
+        gone, come = ([*(Counter(a) - Counter(b)).elements()] for a, b in ((old, new), (new, old)))
+        changes = tracker.changes(gone, come, one_row_each=False)
+        reported = applied([dict(enumerate(row)) for row in reported.elements()], changes)
+        in_order = (
+            sorted((name, age is None, age or 0) for name, age in rows) for rows in (reported.elements(), new)
+        )
+        for told, real in zip(*in_order, strict=True):
+            assert told[:2] == real[:2]
+            assert abs(told[2] - real[2]) <= threshold
