@@ -54,6 +54,10 @@ def quoted(text: str, cut: bool = True) -> str:
     return '"' + shown.replace('"', '""') + '"'
 
 
+def literal_of(value: object, cut: bool = True) -> str:
+    return "null" if value is None else quoted(value, cut) if isinstance(value, str) else as_text(value)
+
+
 def one_line(wording: str) -> str:
     return re.sub(r"\s*[\r\n]\s*|\t", " ", wording)
 
@@ -113,6 +117,13 @@ def culprits(trace: Trace, snapshot_id: str) -> list[Point | str]:
     return [*blamed, *(name for name in empty if null.isdisjoint(free_variables(fields[name])))]
 
 
+def cause(culprit: Point | str) -> str:
+    if isinstance(culprit, str):
+        return f"field {one_line(culprit)} has no value"
+    outcome = "found nothing" if culprit.step.pick else "matched nothing"
+    return f"`{one_line(culprit.wording)}` {'removed the last candidate' if culprit.test else outcome}"
+
+
 class Examiner:
     """Tries small changes to a step on one snapshot, to see what stands in its way."""
 
@@ -122,17 +133,17 @@ class Examiner:
         self.probe = Probe.of(database, [snapshot_id])
 
     def reason(self, culprit: Point | str) -> Reason:
+        return Reason(cause(culprit), (*self._hints(culprit),))
+
+    def _hints(self, culprit: Point | str) -> Iterator[str]:
         if isinstance(culprit, str):
-            return self._empty_field(culprit)
-        step, wording = culprit.step, one_line(culprit.wording)
+            return self._field_hints(self.plan.fields[culprit])
         if culprit.test:
-            return Reason(f"`{wording}` removed the last candidate", (*self._test_hints(culprit),))
-        if not step.pick:
-            return Reason(f"`{wording}` matched nothing", (*self._pattern_hints(step.variable),))
-        placed = bool(step.sides[0])
-        is_absent = not placed or (sought_texts(step.variable) and not self.probe.matches(step.variable))
-        hints = self._pattern_hints(step.variable) if is_absent else self._place_hints(culprit)
-        return Reason(f"`{wording}` found nothing", (*hints,))
+            return self._test_hints(culprit)
+        variable, is_placed = culprit.step.variable, any(culprit.step.sides)
+        if not is_placed or (sought_texts(variable) and not self.probe.matches(variable)):
+            return self._pattern_hints(variable)
+        return self._place_hints(culprit)
 
     def _text(self, variable: Variable, *more: Value) -> tuple[str, ...] | None:
         return self.probe.first([Step(variable)], [variable], [Property(variable, "text"), *more])
@@ -180,7 +191,7 @@ class Examiner:
             tested = _tested(_renamed(suspect, variable, relaxed))
             if sought_texts(relaxed) and tested and (found := self._text(relaxed, *tested.values())):
                 facts = (
-                    f"{name} is {_literal(value)}" for name, value in zip(tested, found[1:], strict=True)
+                    f"{name} is {literal_of(value)}" for name, value in zip(tested, found[1:], strict=True)
                 )
                 return f"{quoted(found[0])} is on the page, but its {' and '.join(facts)}"
         return None
@@ -253,23 +264,20 @@ class Examiner:
             [box] = mentioned
             if found := self.probe.first(ending_in(), point.keys, [presence(box), *tested.values()]):
                 facts = (
-                    f"{box.name}.{name} is {_literal(each)}"
+                    f"{box.name}.{name} is {literal_of(each)}"
                     for name, each in zip(tested, found[1:], strict=True)
                 )
                 yield f"in the first of them, {' and '.join(facts)}"
 
-    def _empty_field(self, name: str) -> Reason:
-        value, cause = self.plan.fields[name], f"field {name} has no value"
+    def _field_hints(self, value: Value) -> Iterator[str]:
         while isinstance(value, plan.Number | plan.Extract):
             if found := self.probe.first(self.plan.steps, self.plan.keys, [value.text]):
-                lack = (
-                    "number() reads no single number"
-                    if isinstance(value, plan.Number)
-                    else "extract() finds no match"
-                )
-                return Reason(cause, (f"{lack} in {quoted(found[0])}",))
+                is_number = isinstance(value, plan.Number)
+                lack = "number() reads no single number" if is_number else "extract() finds no match"
+                yield f"{lack} in {quoted(as_text(found[0]))}"
+                return
             value = value.text
-        return Reason(cause, tuple(f"its box has no {each}" for each in _tested(value)))
+        yield from (f"its box has no {each}" for each in _tested(value))
 
 
 def _variants(condition: Condition) -> Iterator[tuple[Condition, str]]:
@@ -302,10 +310,6 @@ def _tested(node: Condition | Value) -> dict[str, Value]:
             case plan.Attribute(_, name):
                 tested[f"@{name}"] = each
     return tested
-
-
-def _literal(value: object) -> str:
-    return "null" if value is None else quoted(value) if isinstance(value, str) else as_text(value)
 
 
 def _like(variable: Variable, filters: list[Condition], is_text: bool | None = None) -> Variable:

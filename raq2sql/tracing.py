@@ -4,7 +4,7 @@ Steps are taken in the optimiser's order, and a `for` is multiplied out by arith
 to the rest. So counting builds no cross product that the query itself avoids.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -175,7 +175,7 @@ class _Tracer:
         self.found.update(zip(variables, found, strict=True))
 
 
-def _ranker(step: Step) -> Any:
+def _ranker(step: Step) -> Callable[[Test], int]:
     """Tests of the new box alone come first, and then those that give the best key to join on."""
 
     def rank(test: Test) -> int:

@@ -1,29 +1,14 @@
 // Pointing at an element with data-lights, or focusing it, lights the marks whose ids it lists.
 
-const SVG = "http://www.w3.org/2000/svg";
 let lit = [];
-let names = [];
 
 const marksOf = (source) =>
   source.dataset.lights.split(" ").map((id) => document.getElementById(id)).filter(Boolean);
 
 function light(sources, marks) {
   for (const each of lit) each.classList.remove("lit");
-  for (const each of names) each.remove();
   lit = [...sources, ...marks];
-  names = marks.length > 40 ? [] : marks.filter((mark) => mark.dataset.label).map(nameTag);
   for (const each of lit) each.classList.add("lit");
-}
-
-function nameTag(mark) {
-  const size = 11 / mark.ownerSVGElement.getScreenCTM().a;
-  const tag = document.createElementNS(SVG, "text");
-  tag.textContent = mark.dataset.label;
-  tag.setAttribute("class", mark.getAttribute("class").replace("mark", "name"));
-  tag.setAttribute("font-size", size);
-  tag.setAttribute("x", mark.x.baseVal.value + size * 0.2);
-  tag.setAttribute("y", Math.max(size, mark.y.baseVal.value - size * 0.45));
-  return mark.ownerSVGElement.appendChild(tag);
 }
 
 // In each viewer, the first mark listed always ends in view, and the others do if they fit.

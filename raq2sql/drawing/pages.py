@@ -29,7 +29,7 @@ class Mark:
     edges: Sequence[int]  # starts with x1, y1, x2, y2, as a Place does
     colour: str  # classes of document.css: c0 to c9, or added, removed, changed
     id: str = ""  # unique in the document
-    label: str = ""  # shown while it is lit
+    label: str = ""  # its data-label, for a script to show
 
 
 class _Run(NamedTuple):
@@ -67,7 +67,7 @@ def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) 
     shown = [*inked, *(mark.edges for mark in marks)] or [(0, 0, 0, 0)]
     left, top = (min([0, *(mark.edges[at] for mark in marks)]) for at in (0, 1))
     right, bottom = (max(edges[at] for edges in shown) + _MARGIN for at in (2, 3))
-    width, height = max(right, covered[0], 640) - left, max(bottom, covered[1], 120) - top
+    width, height = max(right, covered[0] or 640) - left, max(bottom, covered[1], 120) - top
 
     drawn = [*_outlines(database, layout_id, covered)]
     [(text,)] = database.rows(f"SELECT text FROM layouts WHERE layout_id = {layout_id:d} LIMIT 1")
@@ -87,11 +87,10 @@ def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) 
 def _mark(mark: Mark) -> str:
     given = {"id": mark.id, "data-label": mark.label}
     more = "".join(f' {name}="{escape(value)}"' for name, value in given.items() if value)
-    return f'<rect class="mark {escape(mark.colour)}"{more} {_rectangle(*mark.edges[:4])}/>'
-
-
-def _rectangle(x1: int, y1: int, x2: int, y2: int) -> str:
-    return f'x="{x1}" y="{y1}" width="{x2 - x1}" height="{y2 - y1}"'
+    x1, y1, x2, y2 = mark.edges[:4]
+    # A little larger than the box, so that the line does not touch the letters.
+    shape = f'x="{x1 - 2}" y="{y1 - 1}" width="{x2 - x1 + 4}" height="{y2 - y1 + 2}"'
+    return f'<rect class="mark {escape(mark.colour)}"{more} {shape}/>'
 
 
 def _runs(database: Database, layout_id: int) -> list[_Run]:
