@@ -88,7 +88,9 @@ class _Batch:
         from raq2sql.browser.record import record
 
         loop = asyncio.new_event_loop()
-        thread = threading.Thread(target=loop.run_until_complete, args=(self._run(),), daemon=True)
+        thread = threading.Thread(
+            target=loop.run_until_complete, args=(self._run(),), name="raq2sql-browser", daemon=True
+        )
         thread.start()
         try:
             for _ in range(self.count):

@@ -24,4 +24,29 @@ addEventListener("error", ({ target }) => {
   }
 }, true);
 
-const arrival = async () => [await inherited, [...failedSheets]];
+// A page that starts to leave stops parsing, even if it then gets nowhere.
+let triedToLeave = false, mayLeave = false;
+if (window === top) {
+  navigation.addEventListener("navigate", (event) => {
+    if (mayLeave || event.destination.sameDocument) return;
+    triedToLeave = true;
+    event.preventDefault();
+  });
+}
+
+// Unlike the load event, this also comes when a page stops its own loading.
+const complete = new Promise((resolve) => addEventListener("readystatechange",
+  () => Reflect.get(Document.prototype, "readyState", document) === "complete" && resolve(), true));
+
+async function arrival() {
+  // document.open() drops all listeners, so look now and then too.
+  while (Reflect.get(Document.prototype, "readyState", document) !== "complete") {
+    await Promise.race([complete.then(() => sleep(0)), sleep(100)]);
+  }
+}
+const sleep = (delay) => new Promise((resolve) => setTimeout(resolve, delay));
+
+async function account(release) {
+  mayLeave = release;
+  return [await inherited, triedToLeave, [...failedSheets]];
+}

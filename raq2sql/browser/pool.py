@@ -70,6 +70,7 @@ class Pool:
         online = self.options.online or source.path is None
         browser = await self._browser(online)
         snapshot.browser = f"Chromium {browser.version}"
+        self.idle = [tab for tab in self.idle if not tab.death]
         tab = self.idle.pop() if self.idle and may_reuse and not online else None
         is_reused, keep = tab is not None, False
         try:
@@ -92,16 +93,24 @@ class Pool:
 
     async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot) -> Sight:
         options = self.options
+        now = asyncio.get_running_loop().time
         async with asyncio.timeout(options.timeout) as limit:
-            await tab.load(source, snapshot)
-            # Reading a very large page can take longer than loading it.
-            limit.reschedule(asyncio.get_running_loop().time() + 4 * options.timeout)
-            sight = await tab.read(snapshot)
+            # A call to a tab that has died is never answered.
+            tab.on_death = lambda: None if limit.expired() else limit.reschedule(now())
+            try:
+                await tab.load(source, snapshot)
+                # Reading a very large page can take longer than loading it.
+                limit.reschedule(now() + 4 * options.timeout)
+                sight = await tab.read(snapshot)
+            finally:
+                tab.on_death = lambda: None
         if options.screenshot:
             await take_screenshot(tab.page, snapshot, options.timeout)
         return sight
 
     def _explain(self, error: Error | TimeoutError, tab: Tab | None, snapshot: Snapshot) -> PageError:
+        if tab and tab.death:
+            return Transient(tab.death)
         if isinstance(error, TimeoutError):
             return Transient(f"timed out after {self.options.timeout:g} s")
         message = without_credentials(error.message.splitlines()[0])

@@ -31,7 +31,7 @@ class Reader:
     failed_sheets: list[str] = field(default_factory=list)
     may_read: Callable[[str], bool] = lambda url: True
     warnings: list[str] = field(default_factory=list)
-    _room: int = MAX_BOXES
+    _boxes: int = 0
     _frames: dict[str, tuple[Session, Json]] = field(default_factory=dict)
     _remote: list[Session] | None = None
     _closed_roots: dict[str, list[int]] = field(default_factory=dict)
@@ -69,7 +69,7 @@ class Reader:
         await self._prepare(world)
         request = {
             "frame": place,
-            "limit": self._room,
+            "limit": MAX_BOXES - self._boxes,
             "failedSheets": self.failed_sheets,
             "shadows": world.session in self._with_shadows,
         }
@@ -79,9 +79,11 @@ class Reader:
             seen = orjson.loads(await world.call("walk", request))
         if seen.get("need") == "limit":
             raise PageError(f"the page has more than {MAX_BOXES:,} boxes, which is the limit")
+        if seen.get("need") == "xml" and place is None:
+            raise PageError("the page is not well-formed XML")
         if "need" in seen:
             return None
-        self._room -= len(seen["elements"]["tag"])
+        self._boxes += len(seen["elements"]["tag"])
         # Last first, so that the places of the others stay true.
         for index, inner in reversed(list(enumerate(seen["frames"]))):
             if inner["blank"]:

@@ -1,13 +1,15 @@
 """One tab in a context of its own: load a page, let it settle, act on it and read it."""
 
 import asyncio
+import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from os.path import isfile
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Browser, Error, Page, Response
+from playwright.async_api import Browser, Error, Frame, Page, Response
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from raq2sql.browser.gate import Gate, origin_of
@@ -58,6 +60,11 @@ class Tab:
         self.deadline = 0.0
         self.hushed = False  # the page never came to rest, so don't wait long for it again
         self.world: World | None = None
+        self.death: str | None = None
+        self.on_death: Callable[[], None] = lambda: None
+        page.on("framenavigated", self._forget_world)
+        page.on("crash", lambda _: self._die("the tab crashed"))
+        page.on("close", lambda _: self._die("the browser closed"))
 
     @classmethod
     async def open(cls, browser: Browser, source: Source, options: CaptureOptions, online: bool) -> "Tab":
@@ -86,17 +93,13 @@ class Tab:
         await self.gate.admit(source)
         self.traffic.reset(listen=self.online or self.gate.is_archive or not options.js)
         self.hushed = False
-        await self.page.goto(source.url, wait_until="domcontentloaded" if self.online else "load", timeout=0)
-        self._check_response(source, snapshot)
-        await self._settle(snapshot)
+        await self.page.goto(source.url, wait_until="commit", timeout=0)
         self._check_response(source, snapshot)
         if not self.traffic.is_listening:
-            inherited, self.traffic.failed_sheets = await (await self._world()).evaluate("arrival()")
-            if inherited and self.visits > 1:
-                raise Inherited
-        if self.gate.tried_to_leave:
-            snapshot.warnings.append("the saved page tried to go to another address, and was held")
-        self.gate.may_leave = True
+            await (await self._world()).evaluate("arrival()")
+        await self._settle(snapshot)
+        self._check_response(source, snapshot)
+        await self._take_account(snapshot)
         for selector in options.click:
             await self._click(selector, snapshot)
         if options.wait_for:
@@ -115,6 +118,8 @@ class Tab:
         ]
         reader = Reader(self.page, self.session, self.options.hide, absent, self.gate.may_read)
         sight = await reader.read(await self._world())
+        if self.gate.is_archive and sight.seen.elements.tag == ["html", "body"] and not sight.seen.runs.text:
+            raise PageError("the MHTML archive shows nothing")
         if sheets := traffic.failed_sheets:
             count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
             is_remote = not self.online and any(sheet.startswith("http") for sheet in sheets)
@@ -125,14 +130,35 @@ class Tab:
         snapshot.warnings += reader.warnings
         return sight
 
+    async def _take_account(self, snapshot: Snapshot) -> None:
+        """From here on the page may go to another, since a click may ask it to."""
+        tried_to_leave = self.gate.tried_to_leave
+        if not self.traffic.is_listening:
+            account = await (await self._world()).evaluate(f"account({int(bool(self.options.click))})")
+            inherited, was_held, self.traffic.failed_sheets = account
+            tried_to_leave |= was_held
+            if inherited and self.visits > 1:
+                raise Inherited
+        if tried_to_leave:
+            snapshot.warnings.append("the saved page tried to go to another address, and was held")
+        self.gate.may_leave = self.online or bool(self.options.click)
+
+    def _die(self, cause: str) -> None:
+        self.death = self.death or cause
+        self.on_death()
+
+    def _forget_world(self, frame: Frame) -> None:
+        if frame == self.page.main_frame:
+            self.world = None
+
     def _time_left(self) -> float:
         return max(self.deadline - time.monotonic(), 0.001)
 
     async def _world(self) -> World:
-        if self.world is None:
-            self.world = await self.session.world(self.top)
-            self.world.has_walker = True
-        return self.world
+        world = self.world or await self.session.world(self.top)
+        world.has_walker = True
+        self.world = world
+        return world
 
     def _check_response(self, source: Source, snapshot: Snapshot) -> None:
         response, url = self.traffic.document, self.page.url
@@ -164,12 +190,15 @@ class Tab:
         give_up = start + (0.5 if self.hushed else _LONGEST_UNREST)
         while True:
             count, awaited = traffic.count, traffic.awaited(patience)
-            if not (awaited or await self._is_busy() or traffic.count != count):
+            state = "busy" if awaited else await self._state()
+            if traffic.failed_document or (state == "idle" and traffic.count == count):
                 break
             now = time.monotonic()
-            if awaited and not self.hushed and now - traffic.pending.get(awaited[0], now) > 0.5:
+            is_slow = awaited and now - traffic.pending.get(awaited[0], now) > 0.5
+            if state == "loading" or (is_slow and not self.hushed):
                 give_up = now + _LONGEST_UNREST
-            if (now > last_chance or (now > give_up and not awaited)) and not traffic.is_navigating():
+            is_late = now > last_chance or (now > give_up and not awaited)
+            if is_late and not traffic.is_navigating() and await self._state() != "loading":
                 self.hushed = True
                 snapshot.warnings.append("the page was still changing when it was read")
                 break
@@ -178,21 +207,22 @@ class Tab:
         if request := next(iter(traffic.pending), None):
             snapshot.warnings.append(f"the page was still waiting for {shortened(request.url)}")
 
-    async def _is_busy(self) -> bool:
+    async def _state(self) -> str:
+        """Whether the page is "loading", "busy" or "idle"."""
         try:
-            is_busy = await (await self._world()).call("isBusy", not self.online)
-        except Error as error:
-            if "context" not in error.message and "navigated" not in error.message:
+            state: str = await (await self._world()).call("state", not self.online)
+        except (Error, PageError) as error:
+            has_moved_on = self.world is None or re.search("find context|destroyed|navigated", str(error))
+            if self.page.is_closed() or not has_moved_on:
                 raise
-            if self.page.is_closed():
-                raise
-            self.world = None  # the page has moved on to another document
-            return True
-        for frame in self.page.frames[1:] if self.options.js else ():
+            self.world = None
+            return "loading"
+        for frame in self.page.frames[1:] if self.options.js and state != "loading" else ():
             if frame.url not in ("", "about:blank") and not frame.url.startswith("chrome-error:"):
                 with suppress(Error, TimeoutError):
-                    is_busy |= await asyncio.wait_for(frame.evaluate(_POLL_FRAME, not self.online), 2) is True
-        return bool(is_busy)
+                    if await asyncio.wait_for(frame.evaluate(_POLL_FRAME, not self.online), 2) is True:
+                        state = "busy"
+        return state
 
     async def _shows(self, selector: str, seconds: float) -> bool:
         try:
@@ -214,6 +244,8 @@ class Tab:
             await target.click(timeout=self._time_left() * 500)
         except PlaywrightTimeout:
             raise PageError(f"can't click {selector}: it is covered, disabled or moving") from None
+        with suppress(Error, PageError):  # the click may have led to another page
+            await (await self._world()).call("stir")
         await self._settle(snapshot)
 
     async def _scroll(self, snapshot: Snapshot) -> None:

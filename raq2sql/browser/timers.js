@@ -59,6 +59,25 @@
     return id;
   });
 
+  // Observers and scroll handlers run with the next frames.
+  const requestFrame = requestAnimationFrame;
+  let stirred = false;
+  function stir() {
+    if (stirred) return;
+    stirred = true;
+    within({ due: 0, depth: 0 }, requestFrame, [() => requestFrame(() => {
+      stirred = false;
+      changed = now() + skipped;
+    })]);
+  }
+  addEventListener("raq2sql-stir", stir);
+  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
+    prototype.observe = new Proxy(prototype.observe, {
+      __proto__: null,
+      apply: (native, self, values) => (stir(), apply(native, self, values)),
+    });
+  }
+
   const awaited = (task) =>
     task.due <= HORIZON && (task.depth <= LONGEST_CHAIN || now() + skipped - changed < QUIET + task.delay);
   function nextTimer() {

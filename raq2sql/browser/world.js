@@ -8,8 +8,12 @@ const undo = [];
 function force(element, property, value) {
   const written = attributeOf(element, "style");
   const style = element instanceof HTMLElement ? getter(HTMLElement, "style")(element) : element.style;
-  undo.push(() => (written === null ? method(Element, "removeAttribute")(element, "style") : (style.cssText = written)));
-  style?.setProperty(property, value, "important");
+  if (!style) return;
+  undo.push(() => {
+    style.cssText = written ?? "";
+    if (written === null && attributeOf(element, "style") === "") method(Element, "removeAttribute")(element, "style");
+  });
+  style.setProperty(property, value, "important");
 }
 
 // The browser skips the layout of such boxes while they are off screen, and guesses their size.
@@ -43,6 +47,8 @@ function finishAnimations(roots) {
 
 function walk(request) {
   if (!rootElement()) return JSON.stringify({ need: "document" });
+  const type = getter(Document, "contentType")(document);
+  if (type.endsWith("xml") && selectAll(document, "parsererror").length) return JSON.stringify({ need: "xml" });
   // Fixed and sticky boxes stand where they belong only at the top of the page.
   const [left, top] = [scrollX, scrollY];
   if (left || top) {
@@ -55,7 +61,6 @@ function walk(request) {
       const walker = new Walk(request), seen = walker.run();
       frameElements = walker.frames.map(({ element }) => element);
       const title = cleanText(getter(Document, "title")(document));
-      const type = getter(Document, "contentType")(document);
       return JSON.stringify({ ...seen, title, type, viewport: [innerWidth, innerHeight] });
     } catch (stop) {
       if (!(stop instanceof Interruption)) throw stop;
@@ -84,6 +89,9 @@ function isAboutToRefresh() {
   return /^\s*[0-3](\.\d*)?\s*[;,]\s*\S/.test(content) && location.protocol !== "file:";
 }
 
+// Tells timers.js that the page has something to react to.
+const stir = () => void dispatchEvent(new Event("raq2sql-stir"));
+
 // Moves the page and each of its panels on by most of a screen. Says whether anything moved.
 let scrolled = new Set();
 function scrollOn() {
@@ -100,12 +108,14 @@ function scrollOn() {
       scrolled.add(element);
     }
   }
+  stir();
   return moved;
 }
 
 function scrollBack() {
   for (const element of scrolled) Element.prototype.scrollTo.call(element, { top: 0, behavior: "instant" });
   scrolled = new Set();
+  stir();
 }
 
 globalThis.raq2sql = {
@@ -114,13 +124,16 @@ globalThis.raq2sql = {
   restore,
   scrollOn,
   scrollBack,
+  stir,
   frameElement: (index) => frameElements[index],
   addClosedRoot: (root) => void closedRoots.set(root.host, root),
   // The page's side, in timers.js, cancels the event while it has work to come.
-  isBusy(hurry) {
+  state(hurry) {
+    const readyState = getter(Document, "readyState")(document);
+    if (hurry ? readyState !== "complete" : readyState === "loading") return "loading";
     for (const frame of selectAll(document, "iframe[loading=lazy]")) frame.loading = "eager";
     const working = !dispatchEvent(new CustomEvent("raq2sql-poll", { cancelable: true, detail: hurry }));
     if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
-    return working || isAboutToRefresh() || getter(Document, "fonts")(document).status === "loading";
+    return working || isAboutToRefresh() || getter(Document, "fonts")(document).status === "loading" ? "busy" : "idle";
   },
 };

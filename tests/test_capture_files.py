@@ -1,0 +1,180 @@
+"""Saved pages: their encodings, what they may reach, and how they fail."""
+
+import socket
+
+import pytest
+from web_server import by_name, serve, text_of
+
+from raq2sql.browser import reader
+
+ARCHIVE = """From: <Saved by Blink>
+Snapshot-Content-Location: https://shop.example/
+MIME-Version: 1.0
+Content-Type: multipart/related;
+\ttype="text/html";
+\tboundary="cut"
+
+--cut
+Content-Type: text/html
+Content-Transfer-Encoding: quoted-printable
+Content-Location: https://shop.example/
+
+<meta charset=3Dutf-8><link rel=3Dstylesheet href=3D"a.css"><p>Caf=C3=A9 ket=
+tle<i>x</i></p>
+--cut
+Content-Type: text/css
+Content-Location: https://shop.example/a.css
+
+i { display: none } p::after { content: "!" }
+--cut--
+"""
+JAPANESE = "これは日本語のページです。価格は千円で、送料は無料です。"
+RUSSIAN = "Это старая страница на русском языке, и кодировка у неё не указана."
+PADDING = "<!--" + "-x" * 100_000 + "-->"
+READABLE = {
+    "crlf.mhtml": (ARCHIVE.replace("\n", "\r\n").encode(), "Café kettle!"),
+    "lf.mht": (ARCHIVE.encode(), "Café kettle!"),
+    "bom.mhtml": (ARCHIVE.encode("utf-8-sig"), "Café kettle!"),
+    "misnamed.html": (ARCHIVE.encode(), "Café kettle!"),
+    "late-utf8.html": (f"{PADDING}<p>Café €".encode(), "Café €"),
+    "utf8-bom.html": ("<p>Café".encode("utf-8-sig"), "Café"),
+    "utf16.html": ("<p>Café".encode("utf-16"), "Café"),
+    "latin.html": (
+        "<p>Le café coûte très cher à Genève".encode("cp1252"),
+        "Le café coûte très cher à Genève",
+    ),
+    "shift-jis.html": (f"<p>{JAPANESE}".encode("shift_jis"), JAPANESE),
+    "cyrillic.html": (f"<p>{RUSSIAN}".encode("cp1251"), RUSSIAN),
+    "declared.html": ("<meta charset=koi8-r><p>Да".encode("koi8-r"), "Да"),
+    "no-suffix": (b"<p>a<b>b", "ab"),
+    "odd #name? 100% é.HTM": (b"<p>a", "a"),
+    "strict.xhtml": (b"<html xmlns='http://www.w3.org/1999/xhtml'><body><p>a</p></body></html>", "a"),
+    "leaves.html": (b"<p>a<script>location = 'https://shop.example/'</script><p>b", "a b"),
+    "refreshes.html": (b"<meta http-equiv=refresh content='0;url=https://shop.example/'><p>a", "a"),
+    "stops.html": (b"<p>a<script>stop()</script><p>x", "a"),
+    "rewrites.html": (b"<script>onload = () => { document.write('a'); document.close() }</script>x", "a"),
+    "reloads.html": (b"<p>a<script>onload = () => location.reload()</script>", "a"),
+    "opens.html": (b"<p>a<script>open('about:blank'); onbeforeunload = () => 'stay'</script>", "a"),
+}
+BROKEN = {
+    "empty.html": (b"", "empty"),
+    "short.mhtml": (ARCHIVE[:-60].encode(), "cut short"),
+    "garbled.mhtml": (ARCHIVE.replace("Content-Type: text/html", "Content-Type: x/y").encode(), "archive"),
+    "plain.mhtml": (b"<p>a", "not an MHTML"),
+    "paper.html": (b"%PDF-1.7", "not HTML"),
+    "invalid.xhtml": (b"<html xmlns='http://www.w3.org/1999/xhtml'><p>a</html>", "well-formed"),
+}
+
+
+def save(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
+    return [folder / name for name in files]
+
+
+@pytest.fixture(scope="module")
+def seen(tmp_path_factory):
+    files = {name: data for name, (data, _) in (READABLE | BROKEN).items()}
+    return by_name(save(tmp_path_factory.mktemp("files"), files))
+
+
+@pytest.mark.parametrize("name", READABLE)
+def test_a_file_reads_as_it_was_meant(seen, name):
+    assert text_of(seen[name.split(".")[0]]) == READABLE[name][1]
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_broken_file_fails_alone(seen, name):
+    snapshot = seen[name.split(".")[0]]
+    assert snapshot.layout is None
+    assert BROKEN[name][1] in snapshot.error
+
+
+def test_line_ends_do_not_change_an_archive(seen):
+    assert seen["lf"].layout.digest == seen["crlf"].layout.digest
+    assert seen["lf"].warnings == []
+
+
+def test_a_saved_page_reaches_no_network_unless_online(tmp_path):
+    with serve({"/a.js": "document.write('fetched')"}) as site, socket.socket(type=socket.SOCK_DGRAM) as udp:
+        udp.bind(("127.0.0.1", 0))
+        udp.setblocking(False)
+        url = site.url
+        body = f"""<script src="{url}/a.js"></script><img src="{url}/b"/><iframe src="{url}/c"></iframe>
+            <link rel="stylesheet" href="{url}/d"/><link rel="prefetch" href="{url}/e"/>
+            <link rel="preconnect" href="{site.other_url}"/><script>
+            fetch("{url}/f"); navigator.sendBeacon("{url}/g"); new WebSocket("{url.replace("http", "ws")}");
+            new Worker(URL.createObjectURL(new Blob(['fetch("{url}/h")']))); open("{url}/i");
+            </script>"""
+        call = f"""<script>const peer = new RTCPeerConnection(
+            {{iceServers: [{{urls: "stun:127.0.0.1:{udp.getsockname()[1]}"}}]}});
+            peer.createDataChannel("a"); peer.setLocalDescription();
+            (function wait(n) {{ document.body.append(""); if (n) requestAnimationFrame(() => wait(n - 1)) }})(30)
+            </script>"""
+        xhtml = f"<html xmlns='http://www.w3.org/1999/xhtml'><body>{body}{call}</body></html>"
+        page, *_ = save(tmp_path, {"page.html": body, "call.html": f"<body>{call}", "strict.xhtml": xhtml})
+        offline = by_name(tmp_path)
+        assert [each.error for each in offline.values()] == [None] * 3
+        assert site.connections == 0
+        with pytest.raises(BlockingIOError):
+            udp.recv(1)
+        assert "1 stylesheet was not loaded" in offline["page"].warnings[0]
+        assert text_of(by_name(page, online=True)["page"]).startswith("fetched")
+
+
+def test_a_saved_page_shows_only_its_own_files(tmp_path):
+    targets = ("page_files/part.html", "notes.txt", "../private.html", "link.html", ".hidden/a.html", "..")
+    frames = "".join(f"<iframe src='{to}'></iframe><object data='{to}'></object>" for to in targets)
+    pages = save(
+        tmp_path / "saved",
+        {
+            "page.html": frames + "<embed src=notes.txt type=text/plain>",
+            "goes.html": "a<script>onload = () => location = '../private.html'</script>",
+            "late.html": "<script>onload = () => setTimeout(() => document.body.append("
+            "Object.assign(document.createElement('script'), {src: 'late.js'})), 500)</script><body>",
+        },
+    )
+    others = {"page_files/part.html": "part", "late.js": "document.body.append('late')"}
+    save(
+        tmp_path / "saved",
+        others | dict.fromkeys(("notes.txt", "../private.html", ".hidden/a.html"), "secret"),
+    )
+    (tmp_path / "saved/link.html").symlink_to(tmp_path / "private.html")
+    texts = {name: text_of(snapshot) for name, snapshot in by_name(pages).items()}
+    assert texts == {"page": "part part", "goes": "a", "late": "late"}
+
+
+def test_files_in_one_tab_share_no_storage(tmp_path):
+    page = """<body><script>
+        const found = [localStorage.a, sessionStorage.a, name];
+        const store = () => localStorage.a = sessionStorage.a = name = "stale";
+        store(); onpagehide = store;
+        document.body.append("found:" + found.join(""));
+        </script>"""
+    database = """<body><script>
+        const request = indexedDB.open("a"); let done, state = "stale";
+        request.onupgradeneeded = () => state = "new";
+        request.onsuccess = () => document.body.innerHTML = `<p id=done>${state}`;
+        </script>"""
+    plain = by_name(save(tmp_path, dict.fromkeys(("a.html", "b.html"), page)), tabs=1)
+    assert [text_of(each) for each in plain.values()] == ["found:"] * 2
+    kept = by_name(save(tmp_path, dict.fromkeys(("a.html", "b.html"), database)), tabs=1, wait_for="#done")
+    assert [text_of(each) for each in kept.values()] == ["new"] * 2
+
+
+def test_missing_stylesheets_are_reported_without_scripts_too(tmp_path):
+    html = "<link rel=stylesheet href=gone.css><noscript>plain</noscript><script>document.write('x')</script>"
+    snapshot = by_name(save(tmp_path, {"a.html": html}), js=False)["a"]
+    assert text_of(snapshot) == "plain"
+    assert snapshot.warnings == ["1 stylesheet was not loaded, so the layout may differ"]
+
+
+def test_a_page_past_the_limit_fails(tmp_path, monkeypatch):
+    monkeypatch.setattr(reader, "MAX_BOXES", 50)
+    frame = f"<iframe srcdoc='{'<p>a' * 30}'></iframe>"
+    seen = by_name(
+        save(tmp_path, {"big.html": "<p>a" * 49, "framed.html": frame * 2, "fits.html": "<p>a" * 48})
+    )
+    assert seen["big"].error == seen["framed"].error == "the page has more than 50 boxes, which is the limit"
+    assert seen["fits"].error is None
