@@ -21,7 +21,7 @@ from raq2sql.output import Batch
 from raq2sql.queries import Parameters, Query, load_plan
 from raq2sql.scope import Moment, Scope
 from raq2sql.sql.compiler import compile_plan
-from raq2sql.sql.spark import spark_sql
+from raq2sql.sql.spark import cut_out_stages, spark_sql
 from raq2sql.survey import snapshots_sql
 from raq2sql.targets import Target
 
@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _TABLES = ("snapshots", "layouts", "elements", "readings")
+# With this on, Spark's planner restates a condition for every subset of the columns that a stage renames,
+# and runs out of memory. It changes no query's rows.
+_INFERENCE = "spark.sql.constraintPropagation.enabled"
 # Under other values, the same SQL would give other rows.
 _NEEDED_SETTINGS = {
     "spark.sql.parser.escapedStringLiterals": "false",
@@ -48,9 +51,10 @@ def dataframe(
     since: Moment | None = None,
     until: Moment | None = None,
 ) -> "DataFrame":
-    """A query's rows on your own session, not yet computed.
+    """A query's rows on your own session.
 
     `source` is an exported folder, as a path or any address that the session can read, or a store's file.
+    This turns off the session's constraint propagation, which only affects planning.
     """
     plan, scope = load_plan(query, params), Scope.of(all, page, since, until)
     if "://" in str(source):
@@ -81,11 +85,13 @@ def batches(
             yield batch
 
 
-def sql(plan: Plan, scope: Scope, rules: Iterable[Rule] = RULES, tables: dict[str, str] | None = None) -> str:
-    # Spark computes a stage again for each use of it, so searching in rounds would multiply the work.
-    return spark_sql(
-        compile_plan(plan, scope, [each for each in rules if each is not search_near_first]), tables
-    )
+def sql(plan: Plan, scope: Scope, rules: Iterable[Rule] = RULES) -> str:
+    return f"-- SET {_INFERENCE} = false;\n{spark_sql(compile_plan(plan, scope, _for_spark(rules)))}"
+
+
+def _for_spark(rules: Iterable[Rule]) -> list[Rule]:
+    """Searching in rounds would cost a shuffle for each."""
+    return [each for each in rules if each is not search_near_first]
 
 
 def session(master: str | None = None) -> "SparkSession":
@@ -150,13 +156,21 @@ def _dataframe(
     for name, needed in _NEEDED_SETTINGS.items():
         if str(spark.conf.get(name)).lower() != needed:
             raise InputError(f"raq2sql needs the Spark setting {name} to be {needed}")
-    views = {table: f"raq2sql_{table}_{os.urandom(6).hex()}" for table in _TABLES}
-    statement = sql(plan, scope, rules, views)
+    spark.conf.set(_INFERENCE, "false")
+    stages, last = cut_out_stages(compile_plan(plan, scope, _for_spark(rules)))
+    views: dict[str, str] = {}
+
+    def offer(name: str, rows: "DataFrame") -> None:
+        views[name] = f"raq2sql_{os.urandom(8).hex()}"
+        rows.createTempView(views[name])
+
     try:
         with _explained():
-            for table, rows in _read(spark, folder).items():
-                rows.createTempView(views[table])
-            return spark.sql(statement)
+            for name, rows in _read(spark, folder).items():
+                offer(name, rows)
+            for name, stage in stages.items():
+                offer(name, spark.sql(spark_sql(stage, views)).localCheckpoint(eager=False))
+            return spark.sql(spark_sql(last, views))
     finally:
         for view in views.values():
             spark.catalog.dropTempView(view)

@@ -24,6 +24,7 @@ def layout(*words):
     starts = [0, *accumulate(lengths)][:count]
     given = {
         "box_id": list(range(count)),
+        "twin_id": list(range(count)),
         "phrase_id": list(range(count)),
         "whole_id": list(range(count)),
         "text": list(words),

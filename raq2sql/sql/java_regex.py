@@ -70,6 +70,9 @@ def java_regex(pattern: str, extracts: bool = False) -> str:
                     f"Spark would cut another piece of text with {last_group}{text} than DuckDB does",
                     hint="repeat a group that can't be empty",
                 )
+            if extracts and last_group and _holds_a_group(last_group):
+                # In a repeat without choices, Java keeps what a group matched on a way that it then gave up.
+                out[-1] = "|(?!))"
             is_lazy = len(text) > 1 and text.endswith("?")
             out.append((text[:-1] if is_lazy else text) + "?" * (is_lazy != ("U" in flags)))
         elif text == r"\B" and _can_be_empty(pattern):  # RE2 finds it between the bytes of a character too
@@ -99,6 +102,10 @@ def _glob_token(token: re.Match[str]) -> str:
     return {"*": f"{_ANY}*", "?": _ANY, "[": unfinished, "\\": unfinished}.get(
         token[0], _literal(token[0][-1])
     )
+
+
+def _holds_a_group(group: str) -> bool:
+    return any(token.lastgroup == "open" and token.start() for token in _TOKEN.finditer(group))
 
 
 def _can_be_empty(group: str) -> bool:

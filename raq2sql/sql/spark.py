@@ -5,6 +5,7 @@ syntax. So each function is rewritten here or known to be the same, and any othe
 """
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 from sqlglot import exp
@@ -22,9 +23,10 @@ _SAME_ON_SPARK = (
     *(exp.Length, exp.Replace, exp.Translate, exp.Trim, exp.Chr, exp.Unicode),
 )
 _KEPT = "_kept"
+_MOST_SCANS_TO_REPEAT = 4
 
 
-def spark_sql(tree: exp.Select, tables: Mapping[str, str] | None = None) -> str:
+def spark_sql(tree: exp.Query, tables: Mapping[str, str] | None = None) -> str:
     """`tables` gives other names under which Spark knows the store's tables."""
     tree = tree.copy()
     for node in reversed(list(tree.walk())):  # children first
@@ -34,6 +36,35 @@ def spark_sql(tree: exp.Select, tables: Mapping[str, str] | None = None) -> str:
         if text.is_string:
             text.replace(exp.Var(this=_quoted(text.name)))
     return tree.sql("spark", comments=False, copy=False, pretty=True, max_text_width=110)
+
+
+def cut_out_stages(tree: exp.Select) -> tuple[dict[str, exp.Query], exp.Query]:
+    """The stages to compute beforehand, in order, and the statement that then reads them as tables.
+
+    Spark copies a stage into each place that uses it, so a chain of `let`s doubles its plan at every link.
+    """
+    tree = tree.copy()
+    uses = Counter(table.name for table in tree.find_all(exp.Table))
+    inline: dict[str, exp.CTE] = {}
+    scans: dict[str, int] = {}
+    cut: dict[str, exp.Query] = {}
+    for stage in tree.args.pop("with_").expressions:
+        count = sum(scans.get(table.name, 1) for table in stage.find_all(exp.Table))
+        if uses[stage.alias] > 1 and count > _MOST_SCANS_TO_REPEAT:
+            cut[stage.alias] = _with_its_stages(stage.this, inline)
+        else:
+            inline[stage.alias], scans[stage.alias] = stage, count
+    return cut, _with_its_stages(tree, inline)
+
+
+def _with_its_stages(query: exp.Query, stages: dict[str, exp.CTE]) -> exp.Query:
+    wanted = {table.name for table in query.find_all(exp.Table)}
+    for name, stage in reversed(stages.items()):
+        if name in wanted:
+            wanted |= {table.name for table in stage.find_all(exp.Table)}
+    if needed := [stage.copy() for name, stage in stages.items() if name in wanted]:
+        query.set("with_", exp.With(expressions=needed))
+    return query
 
 
 def _call(name: str, *arguments: Sql) -> Sql:

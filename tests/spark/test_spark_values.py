@@ -23,6 +23,16 @@ WORDS = r"""
 [a-k] [^a] [^\s] []a] [^]a] [a-] [a&&b] [[a] [\d-z] [^\W1] [[:alpha:]] [[:^space:]k] [^\PL]
 """
 ATOMS = [*"aabkKsσßéı1 .^$-]}&😀", *(rf"\{each}" for each in "dDsSwWbBAznv.\\"), *WORDS.split()]
+# A group matches on a way that is then given up.
+BACKTRACKING = [
+    "(?:(a))*b|.",
+    "(?:(a)b){2}|.",
+    "(?:(.)b)*c",
+    "(?:(a)|b)+c|a",
+    "(a)*ab|a",
+    "(?:(.).)+b",
+    "(.)*b",
+]
 REPEATS = [*[""] * 8, "*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{0,}?"]
 
 
@@ -70,8 +80,7 @@ def pattern(random, atoms, depth=2):
 )
 def test_regular_expressions(on_both, atoms, letters, count):
     random, cases = Random(1), []
-    for _ in range(count):
-        written = pattern(random, atoms)
+    for written in [*BACKTRACKING * 20, *(pattern(random, atoms) for _ in range(count))]:
         with suppress(re2.error, QueryError):
             shared = written, java_regex(written, extracts=True), min(1, re2.compile(written).groups)
             cases += [("".join(random.choices(letters, k=random.randrange(7))), *shared) for _ in range(8)]
