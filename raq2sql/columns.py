@@ -2,16 +2,23 @@
 
 import shutil
 import textwrap
+from collections.abc import Sequence
 
 from rich.cells import cell_len, chop_cells
 
 from raq2sql.output.values import printable
 
 _NARROWEST = 20
+_MOST_NOTICES = 20
 
 
 def terminal_width() -> int:
     return max(40, shutil.get_terminal_size((100, 24)).columns)
+
+
+def with_notices(text: str, notices: Sequence[object]) -> str:
+    lines = [text, *(printable(str(notice)) for notice in notices[:_MOST_NOTICES])]
+    return "\n".join(lines + ["and more in .notices"] * (len(notices) > _MOST_NOTICES))
 
 
 def counted(count: int, noun: str) -> str:

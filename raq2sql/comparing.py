@@ -7,7 +7,7 @@ from itertools import chain, zip_longest
 from time import perf_counter
 from typing import Any
 
-from raq2sql.columns import columns, counted, padded, terminal_width, wrapped
+from raq2sql.columns import columns, counted, padded, terminal_width, with_notices, wrapped
 from raq2sql.hints import literal_of, one_line
 from raq2sql.language.plan import Exists, Plan, Step, Variable, walk
 from raq2sql.native.boxes import Page
@@ -66,7 +66,8 @@ class Comparison:
         """How many times as long the native plan ran."""
         return self.native.seconds / self.compiled.seconds
 
-    def text(self, width: int) -> str:
+    def text(self, width: int | None = None) -> str:
+        width = width or terminal_width()
         room = width - len(_RULE)
         left = _table("compiled (DuckDB)", self.compiled, room // 2)
         margin = len(left[1])
@@ -100,7 +101,7 @@ class Comparison:
             yield f"  and {len(self.differences) - _DIFFERENCES_SHOWN:,} more"
 
     def __repr__(self) -> str:
-        return self.text(terminal_width())
+        return with_notices(self.text(), self.notices)
 
 
 def _ms(seconds: float) -> str:

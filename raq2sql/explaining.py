@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from raq2sql.columns import columns, counted, terminal_width, wrapped
+from raq2sql.columns import columns, counted, terminal_width, with_notices, wrapped
 from raq2sql.hints import Examiner, Reason, culprits, one_line
 from raq2sql.language.plan import Plan
 from raq2sql.results import Notice
@@ -45,7 +45,8 @@ class Explanation:
     gaps: list[Gap]
     notices: list[Notice] = field(default_factory=list)
 
-    def text(self, width: int) -> str:
+    def text(self, width: int | None = None) -> str:
+        width = width or terminal_width()
         shown = 4 if self.snapshots > 1 else 3
         table = [["step", "found", "rows", "snapshots"][:shown]]
         for line in self.lines:
@@ -65,7 +66,7 @@ class Explanation:
         return "\n".join(lines)
 
     def __repr__(self) -> str:
-        return self.text(terminal_width())
+        return with_notices(self.text(), self.notices)
 
 
 def explain(plan: Plan, target: Target) -> Explanation:

@@ -26,15 +26,17 @@ from raq2sql.language.plan import (
 )
 from raq2sql.output.values import as_text
 from raq2sql.page.folding import fold
+from raq2sql.sql.bands import find_overlap
 from raq2sql.storage import Database
 from raq2sql.storage.engine import literal
 from raq2sql.tracing import Point, Probe, Trace, presence
 
 _LEAST_LIKENESS = 0.62
+_MOST_BEHIND = 0.15
 _SHORTLIST = 200
 _LONGEST_QUOTE = 60
 _TOLERANCES = (1, 2, 4, 8)
-# A variant of a test may lose its join key, so it is tried only on this many pairs of boxes.
+# A variant of a test that has no key to join on is tried only on this many pairs of boxes.
 _MOST_PAIRS = 5_000_000
 _SIDES = get_args(Direction)[:4]
 
@@ -51,7 +53,7 @@ class Reason:
 def quoted(text: str, cut: bool = True) -> str:
     """As a query would write it, and cut short if it is long."""
     shown = text[: _LONGEST_QUOTE - 1] + "…" if cut and len(text) > _LONGEST_QUOTE else text
-    return '"' + shown.replace('"', '""') + '"'
+    return '"' + one_line(shown).replace('"', '""') + '"'
 
 
 def literal_of(value: object, cut: bool = True) -> str:
@@ -83,7 +85,7 @@ def closest_texts(database: Database, snapshot_id: str, variable: Variable, most
     for (text,) in shortlist:
         alike.setdefault(fold(text), (max(_likeness(each, fold(text)) for each in sought), text))
     best = heapq.nlargest(most, alike.values(), key=lambda each: each[0])
-    return [text for likeness, text in best if likeness >= _LEAST_LIKENESS]
+    return [text for likeness, text in best if likeness >= max(_LEAST_LIKENESS, best[0][0] - _MOST_BEHIND)]
 
 
 def _likeness(sought: str, text: str) -> float:
@@ -248,19 +250,19 @@ class Examiner:
 
     def _test_hints(self, point: Point) -> Iterator[str]:
         assert point.test
-        if point.pairs.get(self.snapshot_id, 0) > _MOST_PAIRS:
-            return
+        is_small = point.pairs.get(self.snapshot_id, 0) <= _MOST_PAIRS
         *earlier, step = point.steps
 
         def ending_in(*tests: Test) -> list[Step]:
             return [*earlier, replace(step, tests=[*step.tests[:-1], *tests])]
 
         for variant, change in _variants(point.test.condition):
-            if self.probe.first(ending_in(Test(variant)), [], [plan.Constant(True)]):
+            is_cheap = is_small or find_overlap(step.variable, [variant])
+            if is_cheap and self.probe.first(ending_in(Test(variant)), [], [presence(step.variable)]):
                 yield f"it would hold {change}"
                 return
         mentioned = free_variables(point.test)
-        if len(mentioned) == 1 and (tested := _tested(point.test.condition)):
+        if is_small and len(mentioned) == 1 and (tested := _tested(point.test.condition)):
             [box] = mentioned
             if found := self.probe.first(ending_in(), point.keys, [presence(box), *tested.values()]):
                 facts = (

@@ -65,7 +65,7 @@ def explain(
     from raq2sql.queries import load_plan
 
     explanation = explaining.explain(load_plan(query, params), options.target(pages, db, scope, rendering))
-    click.echo(explanation)
+    click.echo(explanation.text())
     return report(explanation.notices)
 
 
@@ -101,5 +101,5 @@ def compare(
         )
     finally:
         progress("")
-    click.echo(comparison)
+    click.echo(comparison.text())
     return report(comparison.notices) or int(not comparison.equal)

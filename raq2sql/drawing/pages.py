@@ -64,7 +64,9 @@ def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) 
     runs = _runs(database, layout_id)
 
     inked = [(run.x1, run.y1, run.x2, run.y2) for run in runs if not run.scrolled_out and run.x2 <= _WIDEST]
-    shown = [*inked, *(mark.edges for mark in marks)] or [(0, 0, 0, 0)]
+    in_view = max((edges[3] for edges in inked), default=0)
+    below = [(0, 0, 0, run.y2) for run in runs if run.scrolled_out]
+    shown = [(0, 0, 0, 0), *inked, *below, *(mark.edges for mark in marks)]
     left, top = (min([0, *(mark.edges[at] for mark in marks)]) for at in (0, 1))
     right, bottom = (max(edges[at] for edges in shown) + _MARGIN for at in (2, 3))
     width, height = max(right, covered[0] or 640) - left, max(bottom, covered[1], 120) - top
@@ -73,7 +75,8 @@ def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) 
     [(text,)] = database.rows(f"SELECT text FROM layouts WHERE layout_id = {layout_id:d} LIMIT 1")
     for run in runs:
         if run.y2 > covered[1] or run.x2 > covered[0]:
-            drawn += _lettering(run, text[run.text_start : run.text_start + run.text_length].decode())
+            words = text[run.text_start : run.text_start + run.text_length].decode()
+            drawn += _lettering(run, words, is_behind=run.scrolled_out and run.y1 < in_view)
     if covered[0]:
         source = f"data:image/png;base64,{b64encode(image).decode()}"
         drawn.append(f'<image width="{covered[0]}" height="{covered[1]}" href="{source}"/>')
@@ -118,9 +121,9 @@ def _outlines(database: Database, layout_id: int, covered: tuple[int, int]) -> I
             yield f'<path class="{kind}" d="{"".join(steps[start : start + 500])}"/>'
 
 
-def _lettering(run: _Run, text: str) -> Iterator[str]:
+def _lettering(run: _Run, text: str, is_behind: bool) -> Iterator[str]:
     """The font is not stored, so each line is fitted to the width that it had."""
-    styles = {"b": run.bold, "s": run.struck, "hidden": run.scrolled_out, "over": run.layer, "rtl": run.rtl}
+    styles = {"b": run.bold, "s": run.struck, "behind": is_behind, "over": run.layer, "rtl": run.rtl}
     classes = " ".join(name for name, applies in styles.items() if applies)
     style = f'font-size="{run.font_size:.3g}"' + (f' class="{classes}"' if classes else "") + _fill(run.color)
     for line, x1, x2, middle in _lines(run, text):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
-from itertools import chain
+from itertools import chain, takewhile
 from typing import Any
 
 from raq2sql.columns import counted
@@ -39,10 +39,6 @@ class Sheet:
     reasons: list[Reason] = field(default_factory=list)
 
     @property
-    def name(self) -> str:
-        return self.page.rstrip("/").rsplit("/", 1)[-1][-120:]
-
-    @property
     def time(self) -> str:
         return f"{self.captured_at:%Y-%m-%d %H:%M} UTC"
 
@@ -59,7 +55,7 @@ def report(plan: Plan, database: Database, sheets: list[Sheet], notices: list[No
         f'<div class="rows">{warnings}{writer.table()}</div></aside>'
         '<div id="tip" role="tooltip" hidden></div>'
     )
-    title = (sheets[0].name if not sheets[1:] else f"{len(sheets)} snapshots") + TITLE_END
+    title = (writer.name(sheets[0])[-120:] if not sheets[1:] else f"{len(sheets)} snapshots") + TITLE_END
     return document(title, body, asset("show.css"), asset("show.js"))
 
 
@@ -71,6 +67,12 @@ class _Writer:
         # The boxes behind the values come first, so that they are the ones brought into view.
         self.returned = free_variables([*plan.fields.values()])
         self.marks = [self._marks(index) for index in range(len(sheets))]
+        parts = zip(*(sheet.page.rstrip("/").split("/")[:-1] for sheet in sheets), strict=False)
+        self.folder = "/".join(each[0] for each in takewhile(lambda each: len({*each}) == 1, parts))
+
+    def name(self, sheet: Sheet) -> str:
+        """Without the start that all the pages share."""
+        return sheet.page.removeprefix(f"{self.folder}/")
 
     def _colour(self, variable: Variable) -> str:
         return f"c{self.numbers[variable] % _COLOURS}"
@@ -88,9 +90,10 @@ class _Writer:
 
     def figure(self, database: Database, index: int) -> str:
         sheet = self.sheets[index]
+        caption = sheet.page if "://" in sheet.page else self.name(sheet)
         return (
             f"<figure{' hidden' if index else ''}><figcaption>"
-            f'<bdi title="{escape(sheet.page)}">{escape(sheet.page)}</bdi>'
+            f'<bdi title="{escape(sheet.page)}">{escape(caption)}</bdi>'
             f'<time>{sheet.time}</time><label><input type="checkbox"> Actual size</label></figcaption>'
             f'<div class="viewer">{draw_page(database, sheet.snapshot_id, self.marks[index])}</div>'
             f'<script type="application/json">{boxes_json(database, sheet.layout_id)}</script></figure>'
@@ -132,7 +135,7 @@ class _Writer:
         if self.sheets[1:]:
             is_repeated = sum(other.page == sheet.page for other in self.sheets) > 1
             time = f" <time>{sheet.time}</time>" if is_repeated else ""
-            yield across("source", f"<bdi>{escape(sheet.name)}</bdi>{time}")
+            yield across("source", f"<bdi>{escape(self.name(sheet))}</bdi>{time}")
         types = self.plan.types.values()
         for row in sheet.rows:
             bound = sorted(row.places.items(), key=lambda each: each[0] not in self.returned)

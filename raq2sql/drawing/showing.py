@@ -1,5 +1,7 @@
 """What `show` draws: each snapshot's rows and boxes, or else its anchors and the reason it has none."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 
@@ -9,7 +11,7 @@ from raq2sql.drawing.report import TITLE_END, Sheet, report
 from raq2sql.errors import InputError, PageError
 from raq2sql.explaining import reasons
 from raq2sql.hints import Reason, cause, culprits
-from raq2sql.language.plan import Plan, Step, Variable, sought_texts
+from raq2sql.language.plan import Plan, Step, sought_texts
 from raq2sql.output.files import check_target
 from raq2sql.results import Notice
 from raq2sql.storage import Database
@@ -104,20 +106,19 @@ def _fill(plan: Plan, survey: Survey, sheets: list[Sheet]) -> None:
         by_id[row.snapshot_id].anchors.append(row)
 
 
-def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> list[LocatedRow]:
-    """What was bound at the last point with few rows, and what the patterns after it match."""
-    wanted: dict[Point | Variable, list[str]] = {}
+def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> Iterator[LocatedRow]:
+    """What was bound at the last point with few rows, and what each later step finds by itself."""
+    reached: dict[Point | None, list[str]] = {}
     for snapshot_id in snapshot_ids:
         few = [point for point in traced.points if 0 < point.rows.get(snapshot_id, 0) <= _MOST_ANCHORS]
-        for point in few[-1:]:
-            wanted.setdefault(point, []).append(snapshot_id)
-        for point in traced.points[traced.points.index(few[-1]) + 1 if few else 0 :]:
-            variable = point.step.variable
-            if not point.test and (sought_texts(variable) or (variable.filters and not point.step.pick)):
-                wanted.setdefault(variable, []).append(snapshot_id)
-    rows = []
-    for part, ids in wanted.items():
-        steps, keys = ([Step(part)], [part]) if isinstance(part, Variable) else (part.steps, part.keys)
-        fields = {each.name: presence(each) for each in keys}
-        rows += located_rows(Plan(steps, fields, keys, ""), database, ids, _MOST_ANCHORS * len(ids))
-    return rows
+        reached.setdefault(few[-1] if few else None, []).append(snapshot_id)
+    for last, ids in reached.items():
+        parts = [(last.steps, last.keys)] if last else []
+        for step in traced.points[-1].steps[len(last.steps) if last else 0 :]:
+            if step.pick and not any(step.sides):
+                parts.append(([replace(step, tests=[])], []))
+            elif sought_texts(step.variable) or (step.variable.filters and not step.pick):
+                parts.append(([Step(step.variable)], [step.variable]))
+        for steps, keys in parts:
+            fields = {each.name: presence(each) for each in keys}
+            yield from located_rows(Plan(steps, fields, keys, ""), database, ids, _MOST_ANCHORS * len(ids))

@@ -1,0 +1,189 @@
+"""The file that `show` writes, opened in a real browser."""
+
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from raq2sql import InputError
+from raq2sql.browser.launch import launch_options
+from raq2sql.drawing import showing
+
+EXAMPLES = Path(__file__).parent.parent / "examples"
+DELIVERY = EXAMPLES / "delivery.raq"
+MARKUP = "</script></text><img src=x onerror=alert(1)>\"'"
+PARAGRAPH = " ".join(f"word{number}" for number in range(60))
+PAGES = {
+    "kettle": (EXAMPLES / "kettle.html").read_text(),
+    "long": f"<p style='width:300px'>{PARAGRAPH}<table style='margin-top:3000px'>"
+    "<tr><th>Carrier<th>Cost<tr><td>Barge<td>$2</table>",
+    "odd": f"<p title='&lt;/script>'>{MARKUP.replace('<', '&lt;')}",
+}
+
+
+@pytest.fixture(scope="module")
+def store(store_of):
+    return store_of(PAGES)
+
+
+@pytest.fixture(scope="module")
+def browser(store):
+    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
+        yield browser
+
+
+@pytest.fixture
+def opened(browser):
+    """Opens a file, which must load nothing else and raise no error."""
+    tab, faults = browser.new_page(offline=True), []
+    tab.on("pageerror", lambda error: faults.append(error))
+    tab.on("console", lambda message: faults.append(message.text))
+    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
+
+    def open_file(path):
+        tab.goto(path.as_uri())
+        return tab
+
+    yield open_file
+    tab.close()
+    assert faults == []
+
+
+@pytest.fixture
+def shown(store, opened, tmp_path):
+    def show(query, **scope):
+        store.show(query, tmp_path / "look.html", **scope)
+        return opened(tmp_path / "look.html")
+
+    return show
+
+
+def lit(tab):
+    return tab.eval_on_selector_all(".mark.lit", "marks => marks.map(mark => mark.dataset.label)")
+
+
+def point_at(tab, locator):
+    box = locator.bounding_box()
+    tab.mouse.move(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    return tab.locator("#tip").inner_text()
+
+
+def test_pointing_at_a_row_lights_its_boxes_each_in_its_own_colour(shown):
+    tab = shown(DELIVERY, page="*kettle*")
+    assert tab.locator("tbody td").all_inner_texts() == [
+        "Post",
+        "3.9",
+        "Courier",
+        "8",
+        "Collect in store",
+        "null",
+    ]
+    assert tab.locator(".legend li").all_inner_texts() == [
+        "carrier_head 1",
+        "cost_head 1",
+        "carrier 3",
+        "cost 3",
+    ]
+    tab.hover("tr:has-text('Courier')")
+    assert lit(tab) == ["carrier_head", "cost_head", "carrier", "cost"]
+    colours = tab.eval_on_selector_all(
+        ".mark.lit", "marks => marks.map(mark => getComputedStyle(mark).stroke)"
+    )
+    assert len(set(colours)) == 4
+    assert "$8.00" in point_at(tab, tab.locator(".mark.lit").last)
+    assert tab.locator("tr.lit").inner_text().startswith("Courier")
+
+
+def test_pointing_at_any_box_gives_its_text_and_properties(shown):
+    tab = shown(DELIVERY, page="*kettle*")
+    told = point_at(tab, tab.locator("svg text", has_text="Net price")).split("\n")
+    assert {"phrase, for Text", "Net price", "dt", "bold"} <= set(told)
+    tab.mouse.down()
+    tab.mouse.up()
+    tab.mouse.move(5, 5)
+    assert tab.is_visible("#tip")
+    tab.keyboard.press("Escape")
+    assert not tab.is_visible("#tip")
+
+
+def test_the_papers_anchor_is_drawn_though_it_is_not_returned(shown):
+    query = """for T in Match(text="Days"), C in Match(*)
+        where RA(T, C, [x:equal, y:meets_inverse or before_inverse]) return C"""
+    tab = shown(query, page="*kettle*")
+    tab.hover("tbody tr")
+    assert lit(tab) == ["T", "C"]
+    assert {"element, for Match", "5", "td"} <= set(point_at(tab, tab.locator(".mark.lit").last).split("\n"))
+
+
+def test_a_row_turns_to_its_page_and_scrolls_to_its_boxes(shown):
+    tab = shown(DELIVERY)
+    tab.hover("tr:has-text('Barge')")
+    assert tab.locator("figure:visible bdi").inner_text() == "long.html"
+    assert 0 < tab.locator(".mark.lit").last.bounding_box()["y"] < tab.viewport_size["height"]
+    tab.focus("tr:has-text('kettle.html')")
+    tab.keyboard.press("ArrowDown")
+    assert tab.locator("figure:visible bdi").inner_text() == "kettle.html"
+    assert len(lit(tab)) == 4
+
+
+def test_wrapped_text_is_drawn_whole_and_in_its_box(shown):
+    tab = shown('for a in Text(text ~ "word0") return a', page="*long*")
+    lines = tab.locator("svg text", has_text="word")
+    assert " ".join(lines.all_text_contents()) == PARAGRAPH
+    mark = tab.locator(".mark").bounding_box()
+    for box in (line.bounding_box() for line in lines.all()):
+        assert mark["x"] <= box["x"] + 2 and box["x"] + box["width"] <= mark["x"] + mark["width"] + 2
+        assert mark["y"] < box["y"] + box["height"] / 2 < mark["y"] + mark["height"]
+
+
+def test_with_no_rows_it_shows_the_anchors_and_the_reason(shown):
+    tab = shown(DELIVERY.read_text().replace('"Cost"', '"Costs"'), page="*kettle*")
+    assert 'matched nothing\n\nthe closest text is "Cost"' in tab.locator(".reason").inner_text()
+    assert tab.locator(".legend b").all_inner_texts() == ["1", "0", "3", "0"]
+
+
+def test_text_of_pages_and_queries_stays_text(shown):
+    tab = shown('for a in Text(text != "</pre><img src=y>") # <img src=z>\nreturn {"<img>": a}', page="*odd*")
+    assert tab.locator("td").inner_text() == tab.locator("svg text").text_content() == MARKUP
+    assert {MARKUP, "</script>"} <= set(point_at(tab, tab.locator(".mark")).split("\n"))
+    assert tab.locator("img").count() == 0
+
+
+def test_a_page_given_by_name_is_shown_as_a_screenshot(raq2sql, opened, tmp_path):
+    ran = raq2sql("show", DELIVERY, EXAMPLES / "kettle.html", "-o", "look.html")
+    assert (ran.returncode, ran.stdout, ran.stderr) == (0, "", "")
+    tab = opened(tmp_path / "look.html")
+    assert (tab.locator("svg image").count(), tab.locator("svg text").count()) == (1, 0)
+    assert "Post" in point_at(tab, tab.locator("[data-label=carrier]").first)
+
+
+def test_rows_past_the_limit_are_counted_and_not_drawn(store, opened, tmp_path, monkeypatch):
+    monkeypatch.setattr(showing, "MOST_ROWS", 2)
+    [notice] = store.show(DELIVERY, tmp_path / "look.html", page="*kettle*")
+    assert notice.message == "only the first 2 rows are drawn"
+    assert opened(tmp_path / "look.html").locator("tr").last.inner_text() == "and 1 more row, not drawn"
+
+
+def test_too_many_pages_are_refused_before_any_is_rendered(raq2sql, tmp_path):
+    for number in range(showing.MOST_SNAPSHOTS + 1):
+        (tmp_path / f"{number}.html").write_text("<script>while (true);</script>")
+    ran = raq2sql("show", DELIVERY, ".", "-o", "look.html")
+    assert ran.returncode == 2
+    assert "at most 100 snapshots, and this is 101" in ran.stderr
+
+
+def test_it_writes_over_no_file_but_its_own(store, tmp_path):
+    (saved := tmp_path / "saved.html").write_text("<p>A saved page")
+    for path, said in (
+        (saved, "did not make it"),
+        (store.path, "it is a store"),
+        (tmp_path / "a/b", "no folder"),
+    ):
+        with pytest.raises(InputError, match=said):
+            store.show(DELIVERY, path)
+    assert saved.read_text() == "<p>A saved page"
+    store.show(DELIVERY, tmp_path / "look.html", page="*kettle*")
+    store.show(DELIVERY, tmp_path / "look.html", page="*long*")
+    assert "Barge" in (tmp_path / "look.html").read_text()
+    with pytest.raises(InputError, match="no snapshot matches"):
+        store.show(DELIVERY, tmp_path / "look.html", page="absent")
