@@ -64,9 +64,8 @@ def labelled_values(folder: Path, capture: Capture) -> Iterator[Outcome]:
             ):
                 for row in store.run(label_query(anchor)):
                     page = Path(row["_page"])
-                    if (truth := site.truth[page][field]) and label.split(" (")[
-                        0
-                    ].encode() in page.read_bytes():
+                    if field in site.labelled_on(page):
+                        truth = site.truth[page][field]
                         yield Outcome(
                             f"swde: labelled values, {group}", f"{page} {anchor}", truth, row["value"]
                         )

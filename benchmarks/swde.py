@@ -25,10 +25,10 @@ LABELS = {
     "nbaplayer-wiki": {"height": "Listed height", "weight": "Listed weight"},
     "restaurant-fodors": {"address": "Address", "cuisine": "Cuisine", "phone": "Phone"},
 }
-# Where the label also stands earlier on the page for something else, or varies, the anchor that singles it out.
+# Anchors for labels that vary, or also stand earlier on the page for something else.
 NARROWER = {
     ("book-amazon", "publisher"): 'Text("Publisher", bold=true)',
-    ("camera-buy", "price"): 'Text(text ~ "^Price$")',
+    ("camera-buy", "price"): 'Text(text ~ "^(Our Price:|Price)$")',
     ("movie-imdb", "genre"): 'Text("Genres", bold=true)',
     ("movie-imdb", "director"): 'Text(text ~ "^Directors?:$")',
 }
@@ -42,6 +42,15 @@ class Site:
     @property
     def pages(self) -> list[Path]:
         return list(self.truth)
+
+    def labelled_on(self, page: Path) -> dict[str, str]:
+        """The labels of the fields that this page has an answer for, if its source has the label too."""
+        source = page.read_bytes()
+        return {
+            field: label
+            for field, label in self.labels.items()
+            if self.truth[page][field] and label.split(" (")[0].encode() in source
+        }
 
     def anchor(self, field: str) -> str:
         return NARROWER.get((self.name, field), f'Text("{self.labels[field]}")')

@@ -6,9 +6,10 @@ from functools import cache
 
 from raq2sql.page.labels import Label
 from raq2sql.page.readings import Reading, empty_place
-from raq2sql.page.tree import CONTROLS, INLINE, PICTURES, SLACK, Rect, Tree
+from raq2sql.page.tree import CONTROLS, INLINE, PICTURES, SLACK, Rect, Tree, is_among
 
 _SMALLEST = 8
+_CELLS_AHEAD = 12
 _NOT_FIELDS = frozenset({"checkbox", "radio", "image", "submit", "button", "reset"})
 
 
@@ -50,7 +51,7 @@ def _empty_elements(tree: Tree) -> Iterator[tuple[int, Rect]]:
 
     @cache
     def in_filled_column(group: int, x1: int, x2: int) -> bool:
-        return any(abs(x1 - left) < SLACK and abs(x2 - right) < SLACK for left, right in filled(group)[0])
+        return is_among(x1, x2, filled(group)[0])
 
     for element in empty:
         tag, attrs = elements.tag[element], elements.attrs[element]
@@ -105,7 +106,8 @@ def _is_empty_tile(tree: Tree, element: int) -> bool:
 
 def _is_lone_rows_gap(tree: Tree, cell: int, rows: int) -> bool:
     """With no other row to judge by: the row's end, or a gap before what reads as another pair."""
-    later = [other for other in tree.children[tree.parent[cell]][tree.place[cell] :] if tree.has_text(other)]
+    cells = tree.children[tree.parent[cell]][tree.place[cell] : tree.place[cell] + _CELLS_AHEAD]
+    later = [other for other in cells if tree.has_text(other)]
     if not later:
         return tree.place[cell] == 1
     if rows > 1 or tree.children[cell] or "width" in tree.elements.attrs[cell] or len(later) < 2:

@@ -1,6 +1,6 @@
 """Close the side on which a label has no value, so that `right_of … or below …` can't borrow one.
 
-A fence is an empty place that touches the label.
+A fence is an empty place, put where `next` meets it first.
 """
 
 from raq2sql.page.marks import COLONS, could_be_label, is_figure
@@ -35,6 +35,10 @@ class _Fencer:
                 fences.append(self._beside(phrase))
             elif self._is_alone_in_its_row(index):
                 fences += [self._beside(phrase), self._under(phrase)]
+            elif self._is_gap_in_a_column(index):
+                fences.append(self._under(phrase))
+            elif (stack := self._stack_of_pairs(index)) and self._has_room_beside(stack):
+                fences.append(self._beside(phrase, stack))
         return fences
 
     def _has_value_beside(self, index: int) -> bool:
@@ -55,7 +59,9 @@ class _Fencer:
             table = tree.parent[tree.parent[phrase.slot_box]]
         lower = (other for other in self.phrases[index + 1 : index + _LONGEST_ROW] if other.is_under(phrase))
         under = next(lower, None)
-        return under is not None and under.look != phrase.look and tree.holds(table, under.holders[0])
+        if under is None or under.slot[2] - under.slot[0] > phrase.slot[2] - phrase.slot[0] + 2 * SLACK:
+            return False
+        return under.look != phrase.look and tree.holds(table, under.holders[0])
 
     def _reads_down(self, index: int) -> bool:
         """Whether its value stands under it, and what stands beside it belongs to another block."""
@@ -66,7 +72,7 @@ class _Fencer:
         return is_figure(under.text) or self.tree.elements.tag[under.holders[-1]] == "dd"
 
     def _is_alone_in_its_row(self, index: int) -> bool:
-        """Whether its like in a neighbouring row has a value beside it, where this row has not even a cell."""
+        """Whether its like in another row has a value beside it, where this row has not even a cell."""
         tree, phrase = self.tree, self.phrases[index]
         x1, x2 = tree.elements.x1, tree.elements.x2
         box = tree.box[phrase.holders[0]]
@@ -82,9 +88,51 @@ class _Fencer:
                     return True
         return False
 
-    def _beside(self, label: Reading) -> Reading:
-        backwards = self.tree.elements.rtl[label.holders[0]]
+    def _is_gap_in_a_column(self, index: int) -> bool:
+        """Whether it has nothing beside it, among like labels that have, one of them right under it."""
+        phrase = self.phrases[index]
+        if phrase.beside or index + 1 == len(self.phrases) or not self.phrases[index + 1].beside:
+            return False
+        peers = [
+            peer.first
+            for peer in self.phrases[max(index - _NEARBY, 0) : index + _NEARBY]
+            if peer.beside and peer.look == phrase.look
+            if abs(peer.ink[0] - phrase.ink[0]) < SLACK
+            and could_be_label(peer.text)
+            and not is_figure(peer.text)
+        ]
+        return len(peers) > 1 and self.phrases[index + 1].first in peers
+
+    def _stack_of_pairs(self, index: int) -> int:
+        """The element in which its like also stands over a value, or 0."""
+        phrases = self.phrases
+        if index + 1 == len(phrases):
+            return 0
+        label, value = phrases[index : index + 2]
+        if label.look == value.look or not value.is_under(label):
+            return 0
+        for start in (index + 2, index - 2):
+            if 0 <= start < len(phrases) - 1:
+                peer, its_value = phrases[start : start + 2]
+                if (peer.look, its_value.look) == (label.look, value.look) and its_value.is_under(peer):
+                    return self.tree.common_ancestor(label.holders[0], peer.holders[0])
+        return 0
+
+    def _has_room_beside(self, element: int) -> bool:
+        x1, x2 = self.tree.elements.x1, self.tree.elements.x2
+        return x2[element] - x1[element] < 0.9 * (x2[0] - x1[0])
+
+    def _beside(self, label: Reading, block: int = 0) -> Reading:
+        """At the label's end, or level with it at the edge of a block."""
+        elements = self.tree.elements
+        backwards = elements.rtl[label.holders[0]]
         x, top, bottom = label.left if backwards else label.right
+        if block:
+            x = (
+                min(x, elements.x1[block] + _THICKNESS)
+                if backwards
+                else max(x, elements.x2[block] - _THICKNESS)
+            )
         x1 = x - _THICKNESS if backwards else x
         return empty_place(label.holders[0], (x1, top, x1 + _THICKNESS, bottom))
 

@@ -24,6 +24,10 @@ def mark_labels(tree: Tree, phrases: list[Reading]) -> None:
     _Marker(tree, phrases).mark()
 
 
+def _is_grey(color: str) -> bool:
+    return all("55" <= color[start : start + 2] <= "bb" for start in (1, 3, 5))
+
+
 class _Marker:
     def __init__(self, tree: Tree, phrases: list[Reading]) -> None:
         self.tree = tree
@@ -38,6 +42,8 @@ class _Marker:
             for box, (tag, attrs) in enumerate(zip(elements.tag, elements.attrs, strict=True))
             if tag in _LABEL_TAGS or (named and attrs.get("class") in named)
         }
+        for head in (box for box, tag in enumerate(elements.tag) if tag == "thead"):
+            self.tagged.update(cell for row in tree.children[head] for cell in tree.children[row])
 
     def mark(self) -> None:
         phrases = self.phrases
@@ -61,15 +67,12 @@ class _Marker:
         colon = reading.text.endswith(COLONS)
         tagged = not self.tagged.isdisjoint(reading.holders)
         # A column's heading and a row's are both <th>, but one is the other's value.
-        heads_column = elements.tag[outer] == "th" and {
-            elements.tag[cell] for cell in self.tree.neighbours(outer)
-        } == {"th"}
-        style = (
-            elements.tag[element],
-            elements.bold[element],
-            elements.font_size[element],
-            elements.color[element],
+        heads_column = (
+            tagged
+            and elements.display[outer] == "table-cell"
+            and {cell in self.tagged for cell in self.tree.neighbours(outer)} == {True}
         )
+        style = elements.bold[element], elements.font_size[element], elements.color[element]
         reading.look = self.looks.setdefault((style, colon, tagged, heads_column), len(self.looks))
         if (
             (colon or tagged or reading.kind == Kind.LEAD)
@@ -99,14 +102,12 @@ class _Marker:
     def _heads_a_value(self, one: Reading, other: Reading) -> bool:
         values = [each.under for each in (one, other) if each.under]
         if not values or not all(
-            could_be_label(each.text) and not DIGIT.search(each.text) for each in (one, other)
+            could_be_label(each.text) and not is_figure(each.text) for each in (one, other)
         ):
             return False
-        size = self.tree.font_size(one.first)
-        if not all(
-            is_figure(value.text) or (value.look != one.look and self.tree.font_size(value.first) > size)
-            for value in values
-        ):
+        if one.under and other.under and is_figure(one.under.text):
+            return one.under.look == other.under.look  # a column of labels would have no figure in it
+        if not all(is_figure(value.text) or self._outshines(value, one) for value in values):
             return False
         if len(values) == 2:
             return values[0].look == values[1].look
@@ -117,6 +118,15 @@ class _Marker:
             empty.holders[-1] in tree.neighbours(tile)
             and len(tree.children[empty.holders[-1]]) == len(tree.children[tile]) > 1
         )
+
+    def _outshines(self, value: Reading, label: Reading) -> bool:
+        """A value is set larger, bolder or less grey than its label. A hint under a name is the reverse."""
+        elements, one, other = self.elements, self.box_id[value.first], self.box_id[label.first]
+        if elements.font_size[one] != elements.font_size[other]:
+            return elements.font_size[one] > elements.font_size[other]
+        if elements.bold[one] != elements.bold[other]:
+            return elements.bold[one]
+        return _is_grey(elements.color[other]) and not _is_grey(elements.color[one])
 
     def _values_that_look_like_labels(self) -> None:
         """In rows of two that all look alike, the second is the value."""

@@ -95,7 +95,7 @@ class _Rows:
             "class": [" ".join(attrs["class"].split()) if "class" in attrs else None for attrs in seen.attrs],
             "attrs": [
                 {name: value for name, value in attrs.items() if name not in ("id", "class")}
-                if attrs
+                if "id" in attrs or "class" in attrs
                 else attrs
                 for attrs in seen.attrs
             ],
@@ -141,7 +141,7 @@ class _Rows:
                         (
                             *(len(rows), int(each.kind), whole_id, number, each.holders[0]),
                             *(each.text, self._key(each), int(each.label), each.look),
-                            *(*each.ink, *each.slot, *each.left, *each.right, *table),
+                            *(each.ink + each.slot + each.left + each.right + table),
                             *self._style(each),
                             *self._markup(each, elements),
                         )

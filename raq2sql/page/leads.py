@@ -2,13 +2,14 @@
 
 import re
 
-from raq2sql.page.marks import COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
+from raq2sql.page.marks import BARS, COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
 from raq2sql.page.seen import Gap
 from raq2sql.page.text import Text
 
 Stretch = tuple[int, int]  # a first and a last run
 
 _ENDS_A_LABEL = (*COLONS, "】")
+_MOST_RUNS = 8  # in a label or a figure
 _UNIT = re.compile(r"[A-Z]{1,3}\W?")
 
 
@@ -43,6 +44,8 @@ class Leads:
     def _opening(self, first: int, last: int, colons: list[int]) -> Stretch | None:
         texts = self.text.texts
         end = self._end_of_marked(first, last)
+        if colons and (start := self._start_after_prose(first, colons[0])):
+            return (start, colons[0]) if colons[0] < last else None
         if colons:
             # In "<b>Price</b> (net): 12" the label goes on to the colon; in "<b>Title</b> Tides: a" not.
             goes_on = end is None or colons[0] <= end or not texts[end + 1][0].isupper()
@@ -50,6 +53,17 @@ class Leads:
                 return (first, colons[0]) if colons[0] < last else None
         if end is not None and could_be_label(self.text.join(first, end)):
             return first, end
+        return None
+
+    def _start_after_prose(self, first: int, colon: int) -> int | None:
+        """A line's first label may follow a bar, or a sentence too long to be part of it."""
+        texts = self.text.texts
+        for start in range(colon, max(first, colon - _MOST_RUNS), -1):
+            ends_sentence = texts[start - 1][-1] in ".!?" and texts[start][0].isupper()
+            if texts[start - 1] in BARS or (
+                ends_sentence and not could_be_label(self.text.join(first, colon))
+            ):
+                return start if could_be_label(self.text.join(start, colon)) else None
         return None
 
     def _end_of_marked(self, first: int, last: int) -> int | None:
@@ -72,7 +86,7 @@ class Leads:
                 or (fills_the_rest and not is_plain and self._look(first) != self._look(end + 1))
                 or (fills_the_rest and self.bold[end + 1] and self.bold[last])
                 or (fills_the_rest and self.text.gaps[end + 1] > tree.runs.gap[end + 1])
-                or (self.text.gaps[end + 1] and is_figure(self.text.join(end + 1, min(last, end + 9))))
+                or (self.text.gaps[end + 1] and self._are_a_figure(end + 1, last))
             )
             if not set_apart:
                 return None
@@ -107,10 +121,13 @@ class Leads:
         start = colon - 1 if texts[colon] in COLONS else colon
         if start < floor:
             return None
-        while start > floor and box_id[start - 1] == box_id[start] and not texts[start - 1].endswith(COLONS):
+        earliest = max(floor, colon - _MOST_RUNS)
+        while (
+            start > earliest and box_id[start - 1] == box_id[start] and not texts[start - 1].endswith(COLONS)
+        ):
             start -= 1
         if self.bold[start] and (opening is None or self.bold[opening[0]]):
-            while start > floor and self.bold[start - 1] and box_id[start - 1] != box_id[floor - 1]:
+            while start > earliest and self.bold[start - 1] and box_id[start - 1] != box_id[floor - 1]:
                 start -= 1
             if box_id[start] != box_id[start - 1] and (opening or not self.bold[start - 1]):
                 return start
@@ -124,27 +141,36 @@ class Leads:
         self, colon: int, floor: int, last: int, opening: Stretch, colons: int
     ) -> int | None:
         """Where a later label starts in plain text. "Title: Sea, Tides: a history" has none."""
-        text, texts = self.text, self.text.texts
+        texts = self.text.texts
         lower = texts[opening[0]][0].islower()
         starts = [
             run
-            for run in range(max(floor, colon - 8), colon + 1)
+            for run in range(max(floor, colon - _MOST_RUNS), colon + 1)
             if texts[run][0].isalpha() and texts[run][0].islower() == lower
         ]
         before_figure = colon < last and is_figure(texts[colon + 1])
+        before_name = colon < last and not texts[colon + 1][0].islower()
         for start in reversed(starts):
             mark = texts[start - 1][-1]
             weak = mark in ",.、،，" or texts[start - 1] in DASHES or texts[start - 1] == "/"
-            if start == floor:
+            if start == floor or any(texts[run][-1] == "," for run in range(start, colon)):
                 break
-            if weak and (colons > 2 or before_figure or is_figure(text.join(floor, start - 1))):
+            if weak and (
+                colons > 2
+                or before_figure
+                or (before_name and mark == ",")
+                or self._are_a_figure(floor, start - 1)
+            ):
                 return start
             if (mark in SEPARATORS and not weak) or self._is_after_wide_space(start):
                 return start
         for start in starts:
-            if start > floor and not _UNIT.fullmatch(texts[start]) and is_figure(text.join(floor, start - 1)):
+            if start > floor and not _UNIT.fullmatch(texts[start]) and self._are_a_figure(floor, start - 1):
                 return start if not lower or before_figure else None
         return starts[-1] if starts and before_figure and not lower else None
+
+    def _are_a_figure(self, first: int, last: int) -> bool:
+        return last - first < _MOST_RUNS and is_figure(self.text.join(first, last))
 
     def _is_after_wide_space(self, run: int) -> bool:
         runs = self.tree.runs

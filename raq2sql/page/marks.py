@@ -4,6 +4,7 @@ import re
 
 COLONS = (":", "：")
 SEPARATORS = frozenset("|｜•·;,；，、،؛/")
+BARS = frozenset("|｜•·")
 DASHES = frozenset("-–—")
 TRENDS = frozenset("▲▼△▽▴▾↑↓⬆⬇")
 LONGEST_LABEL = 60
@@ -14,9 +15,10 @@ DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_]")
 _FIGURE = re.compile(r"(?:[A-Z]{2,3} ?)?[^\w\s]{0,3} ?\d[\d\W]*(?:[^\W\d_]{1,4}\b[\d\W]*)?")
 _BULLET = re.compile(r"[•·∙●◦▪■▸▶►✓✔]|[-–*] (?!\W?\d)")
-_SYMBOLS = r"\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\ufe0f\U0001f300-\U0001faff"
+_SYMBOLS = r"\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\u200d\ufe0f\U0001f300-\U0001faff"
 _MARKS = re.compile(
-    rf"^(?:[-–] |[*•·【{_SYMBOLS}])+|(?:[*†‡】{_SYMBOLS}]|\(\?\)|\[\w{{1,2}}\]| (?=[*†‡{_SYMBOLS}]))+(?= ?[:：]?$)"
+    rf"^(?:[-–] |[*•·【{_SYMBOLS}])+"
+    rf"|(?:[*†‡】{_SYMBOLS}]|\(\?\)|\[\w{{1,2}}\]| (?=[*†‡{_SYMBOLS}]))+(?= ?[:：]?$)"
 )
 _IDEOGRAPH = r"[\u3040-\u30ff\u3400-\u9fff]"
 _SPACED_OUT = re.compile(rf"(?<={_IDEOGRAPH}) (?={_IDEOGRAPH})")
@@ -36,6 +38,6 @@ def is_bulleted(text: str) -> bool:
 
 
 def without_marks(label: str) -> str:
-    """The label as one would type it: no bullet, sort arrow, "required" star or spacing between ideographs."""
+    """The label as one would type it: no bullet, sort arrow, star or spacing between ideographs."""
     bare = _MARKS.sub("", label).strip()
     return bare if bare.isascii() else _SPACED_OUT.sub("", bare)

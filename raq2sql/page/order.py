@@ -39,7 +39,8 @@ def add_places(tree: Tree, lines: list[list[Reading]], places: list[Reading]) ->
         return
     layer = tree.elements.layer
     tops = [(layer[line[0].holders[0]], min(each.slot[1] for each in line)) for line in lines]
-    level, lower = defaultdict(list), defaultdict(list)
+    level: dict[int, list[Reading]] = defaultdict(list)
+    lower: dict[int, list[Reading]] = defaultdict(list)
     for place in places:
         number = max(bisect_right(tops, (layer[place.holders[0]], place.slot[1] + SLACK)) - 1, 0)
         (level if place.slot[1] <= tops[number][1] + SLACK else lower)[number].append(place)

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from raq2sql.page.leads import Leads, Stretch
 from raq2sql.page.marks import (
+    BARS,
     COLONS,
     DASHES,
     DECORATION,
@@ -15,12 +16,15 @@ from raq2sql.page.marks import (
     SEPARATORS,
     could_be_label,
     is_bulleted,
+    is_figure,
     without_marks,
 )
 from raq2sql.page.pieces import Pieces
 from raq2sql.page.seen import Gap
 from raq2sql.page.text import Text
 from raq2sql.page.tree import SLACK
+
+_GROUP = re.compile(r"\d{3}(?!\d)")
 
 
 @dataclass(slots=True)
@@ -69,7 +73,10 @@ class _Phraser:
         columns = self._parallel_columns(flows)
         phrases = []
         for index, flow in enumerate(flows):
-            is_list = len(flow) > 1 and (index in columns or sum(map(self._is_labelled, flow)) > 1)
+            if len(flow) == 1:
+                phrases.append(self._phrase(flow))
+                continue
+            is_list = index in columns or sum(map(self._is_labelled, flow)) > 1
             group = [flow[0]]
             for line in flow[1:]:
                 if self._breaks(group[-1], line, is_list):
@@ -133,6 +140,8 @@ class _Phraser:
             return True
         if is_bulleted(self.texts[following.first]):
             return True
+        if self.texts[line.last][-1].isdigit() and _GROUP.match(self.texts[following.first]):
+            return True  # joined, "12" over "345" would read as 12 345
         if is_list:
             return not (line.labels and self._runs_on(line, following) and not following.labels)
         end, start = line.last, following.first
@@ -141,10 +150,8 @@ class _Phraser:
             return True
         if (bold[start] and following.labels) or bold[end] != bold[start]:
             return not self._runs_on(line, following) or bold[line.first] == bold[end] != bold[start]
-        if (
-            self.pieces.link(line.first) != self.pieces.link(following.last) >= 0
-            and self.pieces.link(line.first) >= 0
-        ):
+        links = self.pieces.link(line.first), self.pieces.link(following.last)
+        if links[0] != links[1] and min(links) >= 0:
             return True
         struck = self.elements.struck
         if struck[self.runs.box_id[end]] != struck[self.runs.box_id[start]]:
@@ -162,13 +169,11 @@ class _Phraser:
             parts = self._parts(lines)
             if len(parts) > 1 and any(part.lead for part in parts):
                 phrase.parts = parts
-        if (
-            not phrase.parts
-            and len(text) <= LONGEST_LABEL
-            and (bare := self._label(first, last)) != self.text.join(first, last)
-            and bare
-        ):
-            phrase.parts = [Part(first, last, bare, True)]
+        is_plain = first == last and text.isascii() and text[0].isalnum() and text[-1].isalnum()
+        if not (is_plain or phrase.parts) and len(text) <= LONGEST_LABEL:
+            bare = self._label(first, last)
+            if bare and bare != self.text.join(first, last):
+                phrase.parts = [Part(first, last, bare, True)]
         return phrase
 
     def _label(self, first: int, last: int) -> str:
@@ -222,11 +227,16 @@ class _Phraser:
             first += 1
         if first > last:
             return []
+        bar = next((run for run in range(first + 1, last) if self.texts[run] in BARS), None)
+        if bar and is_figure(self.text.join(first, bar - 1)) and not is_figure(self.texts[bar + 1]):
+            # In "Stock: 7 • ships today" the value ends at the bar; in "Sizes: S | M" it goes on.
+            remark = Part(bar + 1, last, self.text.join(bar + 1, last), False)
+            return [*self._value(first, bar - 1, cut_short=False), remark]
         text = self.text.join(first, last)
         if cut_short:
             text = text.rstrip("".join(SEPARATORS - {"/"}) + " ")
             text = re.sub(r"(?<=\d)\.$", "", text)
         if first and not self.texts[first - 1].endswith(COLONS):
             # The dash in "<b>Price</b> - $12" divides; it is no minus sign.
-            text = re.sub(r"^[-–—] ", "", text)
+            text = re.sub(r"^[-–—=] ", "", text)
         return [Part(first, last, text, False)]

@@ -5,13 +5,13 @@ from functools import cached_property
 from itertools import pairwise
 
 from raq2sql.page.leads import Stretch
-from raq2sql.page.marks import COLONS, DECORATION, TRENDS, is_figure
+from raq2sql.page.marks import BARS, COLONS, DECORATION, TRENDS, is_figure
 from raq2sql.page.seen import Gap
 from raq2sql.page.text import Text, is_sign
 from raq2sql.page.tree import PICTURES, SLACK
 
+_ONWARDS = frozenset("»›→")
 _HELP = frozenset({"?", "(?)", "[?]", "i", "(i)"})
-_BARS = frozenset("|｜•·")
 
 
 class Pieces:
@@ -24,6 +24,8 @@ class Pieces:
         self.colon_after: set[int] = set()  # runs whose colon stands in the next box
 
     def cut(self, first: int, last: int) -> list[Stretch]:
+        if first == last and len(self.texts[first]) > 1 and self.texts[first][0].isalnum():
+            return [(first, last)]
         cuts = [first]
         if first < last:
             menu = self._is_menu(first, last)
@@ -70,13 +72,15 @@ class Pieces:
             return True
         if len(self.texts[run]) > 3 and run < last and DECORATION.fullmatch(self.texts[run]):
             return not self.texts[run + 1][0].islower()  # a leader, unless a sentence goes on
-        if (
-            self.texts[run] in _BARS
-            and self.link(run - 1) < 0
-            and last - run < 9
-            and self._is_menu(run, last)
-        ):
+        if self.texts[run] in BARS and self.link(run - 1) < 0 and last - run < 9 and self._is_menu(run, last):
             return True
+        if (
+            run + 1 == last
+            and self.texts[last] in _ONWARDS
+            and self.texts[run][0].isupper()
+            and self.link(run) >= 0
+        ):
+            return self.link(run) != self.link(run - 1)  # as in "See more »"
         if self.runs.gap[run] == Gap.BLOCK or is_sign(self.texts[run - 1]):
             return False
         em = max(elements.font_size[before], elements.font_size[element])

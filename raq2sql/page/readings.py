@@ -133,6 +133,11 @@ class _Placer:
             top, bottom = self.elements.y1[row], self.elements.y2[row]
             if bottom - top <= _TALLEST_ROW * line_height and self.is_one_row(row):
                 return x1, min(y1, top), x2, max(y2, bottom)
+            for other in self.tree.neighbours(box):
+                top, bottom = self.elements.y1[other], self.elements.y2[other]
+                is_centred = top < y1 and abs(top + bottom - y1 - y2) <= SLACK
+                if is_centred and bottom - top <= _TALLEST_ROW * line_height and self.tree.beside(box, other):
+                    return x1, top, x2, bottom
         return x1, y1, x2, y2
 
     def _is_one_row(self, element: int) -> bool:
@@ -197,7 +202,9 @@ class _Placer:
     def _has_empty_cell_beside(self, element: int) -> bool:
         elements = self.elements
         if elements.display[element] == "table-cell":
-            return len(self.tree.children[self.tree.parent[element]]) > 1
+            row = self.tree.parent[element]
+            room = elements.x2[row] - elements.x1[row] - elements.x2[element] + elements.x1[element]
+            return len(self.tree.children[row]) > 1 or room > _NARROWEST_CELL
         return any(
             self.last_run[other] < 0
             and elements.tag[other] not in PICTURES

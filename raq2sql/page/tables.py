@@ -17,15 +17,19 @@ class Tables:
         self.tree = tree
         self.elements = tree.elements
         # The top of the lowest text in each element, and the bottom of its text.
-        self.lowest = [-(2**31)] * tree.size
-        self.bottom = [-(2**31)] * tree.size
+        self.lowest = lowest = [-(2**31)] * tree.size
+        self.bottom = bottoms = [-(2**31)] * tree.size
         for element, top, bottom in zip(tree.runs.box_id, tree.runs.y1, tree.runs.y2, strict=True):
-            self.lowest[element] = max(self.lowest[element], top)
-            self.bottom[element] = max(self.bottom[element], bottom)
+            if top > lowest[element]:
+                lowest[element] = top
+            if bottom > bottoms[element]:
+                bottoms[element] = bottom
         for element in range(tree.size - 1, 0, -1):
             parent = tree.parent[element]
-            self.lowest[parent] = max(self.lowest[parent], self.lowest[element])
-            self.bottom[parent] = max(self.bottom[parent], self.bottom[element])
+            if lowest[element] > lowest[parent]:
+                lowest[parent] = lowest[element]
+            if bottoms[element] > bottoms[parent]:
+                bottoms[parent] = bottoms[element]
         self.found: dict[int, tuple[int, int]] = {}
         self.rows_of = cache(self._rows_of)
         self.columns_of = cache(self._columns_of)
@@ -61,7 +65,7 @@ class Tables:
         )
 
     def _sections_of(self, table: int) -> tuple[list[int], list[int]]:
-        """First and last box ids. A new row of headings starts a table anew, and notes across its foot are out."""
+        """First and last box ids. A row of headings starts a section, and notes across the foot are out."""
         tree, elements = self.tree, self.elements
         rows = [
             row
@@ -80,8 +84,8 @@ class Tables:
             if is_head and not was_head and heads[0]
         ]
         last = tree.last_id[table]
-        if rows and len(tree.children[rows[0]]) > 1:
-            while self._runs_across(rows[-1]) and elements.y1[rows[-1]] >= elements.y1[rows[-2]]:
+        if len(rows) > 2 and any(len(tree.children[row]) > 1 for row in rows[:2]):
+            while len(rows) > 2 and self._runs_across(rows[-1]):
                 last = rows.pop() - 1
         return [rows[0] if rows else table, *starts], [*(row - 1 for row in starts), last]
 
@@ -92,6 +96,10 @@ class Tables:
     def _runs_across(self, row: int) -> bool:
         cells, x1, x2 = self.tree.children[row], self.elements.x1, self.elements.x2
         return len(cells) == 1 and x2[cells[0]] - x1[cells[0]] > 0.95 * (x2[row] - x1[row])
+
+    def _is_over(self, element: int, other: int) -> bool:
+        x1, x2 = self.elements.x1, self.elements.x2
+        return x1[other] - SLACK <= x1[element] and x2[element] <= x2[other] + SLACK
 
     def _is_below(self, lowest: int, element: int) -> bool:
         return lowest > self.lowest[element] and lowest >= self.bottom[element] - 2 * SLACK
@@ -122,9 +130,10 @@ class Tables:
                 end += 1
             return element, tree.last_id[rows[min(end, len(rows) - 1)]]
         if beside or elements.tag[parent] in _LISTS:
-            # Cells laid out flat, as in a grid. A last child as wide as them all is a footer.
-            width = elements.x2[parent] - elements.x1[parent]
-            footer = beside and elements.x2[rows[-1]] - elements.x1[rows[-1]] > 0.9 * width
+            # Cells laid out flat, as in a grid. A last child that runs across the columns is a footer.
+            footer = (
+                beside and all(self._is_over(each, rows[-1]) for each in rows[:2]) and tree.beside(*rows[:2])
+            )
             return parent, rows[-1] - 1 if footer else tree.last_id[parent]
         first, last, lowest = groups[place]
         if self._is_below(lowest, element):

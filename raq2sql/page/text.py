@@ -7,7 +7,7 @@ from unicodedata import category
 
 from raq2sql.page.marks import TRENDS
 from raq2sql.page.seen import Gap
-from raq2sql.page.tree import SLACK, Tree
+from raq2sql.page.tree import Tree, is_among
 
 _SUPERSCRIPTS = str.maketrans("0123456789()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾")
 _MARK = re.compile(r"[(\[]?[0-9][0-9(),\[\] ]{0,9}")
@@ -142,9 +142,7 @@ class Text:
         while tree.first_run[tree.parent[element]] == tree.last_run[tree.parent[element]]:
             element = tree.parent[element]
         x1, _, x2, _ = tree.rect(element)
-        columns = self._worded_columns[tree.table[element]]
-        near = range(1 - SLACK, SLACK)
-        return any((x1 + left, x2 + right) in columns for left in near for right in near)
+        return is_among(x1, x2, self._worded_columns[tree.table[element]])
 
     @cached_property
     def _worded_columns(self) -> dict[int, set[tuple[int, int]]]:

@@ -1,6 +1,6 @@
 """Questions about the element tree that the phrase rules keep asking."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from raq2sql.page.seen import Seen
 
@@ -11,6 +11,7 @@ PICTURES = frozenset({"img", "svg", "picture", "canvas", "video", "hr", "iframe"
 INLINE = frozenset({"inline", "contents", "ruby", "ruby-text"})
 # Edges this close count as one, so that no rule hinges on a single pixel.
 SLACK = 4
+_NEAR = sorted(range(1 - SLACK, SLACK), key=abs)
 
 
 class Tree:
@@ -103,6 +104,11 @@ class Tree:
         if not in_line(top, bottom, later_top, later_bottom):
             return None
         return max(runs.first_x1[later] - runs.last_x2[run], runs.last_x1[run] - runs.first_x2[later])
+
+
+def is_among(x1: int, x2: int, columns: Container[tuple[int, int]]) -> bool:
+    """Whether these left and right edges are those of one of the columns, give or take a pixel or two."""
+    return any((x1 + left, x2 + right) in columns for left in _NEAR for right in _NEAR)
 
 
 def in_line(start: int, end: int, other_start: int, other_end: int) -> bool:
