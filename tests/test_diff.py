@@ -13,10 +13,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from raq2sql import InputError, Store, storage, targets
-from raq2sql.diffing import diff_stored
 from raq2sql.diffing.changes import Threshold, Tracker
 from raq2sql.page.snapshot import Snapshot, new_snapshot_id
-from raq2sql.queries import load_plan
 
 START = datetime(2026, 1, 1)
 RECORD = """
@@ -148,6 +146,12 @@ STORIES = {
     ],
     'for h in Text("Name"), n in Text(*) where n in_column h let a := next Text(*) right_of n'
     " where number(a) > 35 return n": ["people: first; older: changed"],
+    'let l := first Text("Cost") for v in Text(*) where l left_of v return v': [
+        "100: first; no value: changed; renamed: new break"
+    ],
+    'let l := first Text(text ~ "Cost") for v in Text(*) where l left_of v return v': [
+        "100: first; renamed: new break"
+    ],
     'for v in Text(*) where exists(for l in Text("Cost") where v right_of l) return v': [
         "100: first; no value: changed; renamed: new break"
     ],
@@ -158,7 +162,7 @@ STORIES = {
 
 @pytest.mark.parametrize("query", STORIES, ids=range(len(STORIES)))
 def test_each_version_has_its_status_however_it_is_asked_for(query, history):
-    stories = {f"page {number:02}": story(text) for number, text in enumerate(STORIES[query])}
+    stories = {f"page?it's[{number:02}]": story(text) for number, text in enumerate(STORIES[query])}
     store = history(**{page: [name for name, _ in told] for page, told in stories.items()})
     every = list(store.diff(query, all=True))
     assert [(each.page, each.label) for each in every] == [
@@ -216,10 +220,10 @@ def test_a_break_says_what_stands_there_now(query, versions, anchor, words, hist
 
 def test_an_optional_anchor_may_go(history):
     store = history("sale", "100")
-    [outcome] = diff_stored(load_plan(RECORD), store.target(), optional=["sale_label"])
+    [outcome] = store.diff(RECORD, optional=["sale_label"])
     assert [change.fields for change in outcome.changes] == [["sale"]]
     with pytest.raises(InputError, match="no variable 'label'"):
-        diff_stored(load_plan(RECORD), store.target(), optional="label")
+        store.diff(RECORD, optional="label")
 
 
 def test_rows_are_matched_by_key_or_else_compared_whole(history):
@@ -299,6 +303,12 @@ def test_against_shows_the_past_results_that_an_edit_changes(history):
 def test_bad_requests_are_refused(arguments, options, reason, history):
     with pytest.raises(InputError, match=reason):
         history("100").diff(RECORD, *arguments, **options)
+
+
+def test_an_exported_folder_gives_the_same_diff(history, tmp_path):
+    store = history(a=["100", "renamed", "120"], b=["sale", "100", "100"])
+    store.export(tmp_path / "folder")
+    assert list(Store(tmp_path / "folder").diff(RECORD).rows) == list(store.diff(RECORD).rows)
 
 
 def test_an_empty_scope_says_so(history):

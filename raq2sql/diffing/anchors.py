@@ -62,7 +62,11 @@ class Anchors:
         support = self._support(variables)
         tests = {id(test): test for each in variables for test in self._tests_among(self._support([each]))}
         steps = plan.with_tests([self._steps[each] for each in support], tests.values())
-        return replace(self._query, steps=steps, fields=fields, keys=[*filter(self.is_bound_by_for, support)])
+        needed = set(variables)
+        for step in reversed(steps):
+            needed.update(free_variables(step.sides) if step.variable in needed else ())
+        keys = [each for each in support if each in needed and self.is_bound_by_for(each)]
+        return replace(self._query, steps=steps, fields=fields, keys=keys)
 
     def _find_places(self) -> dict[Variable, list[Alternatives]]:
         places: dict[Variable, list[Alternatives]] = {
@@ -76,10 +80,12 @@ class Anchors:
             for box in dict.fromkeys(box for option in pairs for box, _ in option):
                 places[box].append([frozenset(a for b, a in option if b is box) for option in pairs])
         # "label left_of value" means what "value right_of label" does.
-        for label in [each for each in self._steps if self._seeks_text(each) and self.is_bound_by_for(each)]:
-            for place in list(places[label]):
+        for label, step in self._steps.items():
+            for place in places[label][any(step.sides) :]:  # those from `where`
                 other, *more = frozenset().union(*place)
-                if self.is_bound_by_for(other) and not (more or places[other] or self._seeks_text(other)):
+                is_label = self._seeks_text(label) or (self._searches(label) and other in self._returned)
+                is_loose = self.is_bound_by_for(other) and not (places[other] or self._seeks_text(other))
+                if is_label and is_loose and not more:
                     places[label].remove(place)
                     places[other].append([frozenset([label])])
         return places
@@ -120,14 +126,19 @@ class Anchors:
     def _is_label(self, variable: Variable) -> bool:
         if self._seeks_text(variable):
             return True
-        searches = any(isinstance(node, plan.Search) for node in walk(variable.filters))
         is_listed = any(
             isinstance(test.condition, plan.Placed)
             and test.condition.box is variable
             and test.condition.direction not in ("right_of", "left_of")
             for test in self._tests
         )
-        return searches and variable in self._holding and not (is_listed or variable in self._returned)
+        return self._searches(variable) and variable in self._holding and not is_listed
+
+    def _searches(self, variable: Variable) -> bool:
+        """By a regular expression, for something other than a value."""
+        return variable not in self._returned and any(
+            isinstance(node, plan.Search) for node in walk(variable.filters)
+        )
 
     def _seeks_text(self, variable: Variable) -> bool:
         own = [test.condition for test in self._tests if free_variables(test) == [variable]]

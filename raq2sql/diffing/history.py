@@ -12,6 +12,7 @@ from raq2sql.diffing.extraction import Extraction
 from raq2sql.diffing.outcomes import Version
 from raq2sql.scope import Scope
 from raq2sql.storage import Database
+from raq2sql.storage.engine import literal
 from raq2sql.survey import snapshots_sql
 
 Histories = dict[str, list[Version]]
@@ -47,6 +48,11 @@ def layouts_of(versions: Iterable[Version | None]) -> set[int]:
     return {each.layout for each in versions if each and each.layout is not None}
 
 
+def _of_pages(attempts: str, pages: Iterable[str]) -> str:
+    """Not by a scope, which would take the ? of an address for a glob."""
+    return f"FROM ({attempts}) WHERE page IN ({', '.join(map(literal, pages))})"
+
+
 def _by_page(versions: list[Version]) -> Histories:
     return {page: list(history) for page, history in groupby(versions, attrgetter("page"))}
 
@@ -73,14 +79,13 @@ class Judge:
         recent = f"FROM ({past}) JOIN ({starts}) USING (page) WHERE start IS NULL OR captured_at >= start"
         histories = _by_page(versions(database, recent))
         self.extraction.extract(layouts_of(chain.from_iterable(histories.values())))
-        if not whole and (pages := self._with_a_past(histories, scope)):
-            longer = versions(database, attempts_sql(replace(scope, since=None, pages=pages)))
-            longer = [each for each in longer if each.page in histories]  # a name may look like a glob
+        if not whole and (pages := self._with_a_past(histories, past)):
+            longer = versions(database, _of_pages(past, pages))
             self.extraction.probe(layouts_of(longer))
             histories |= _by_page(longer)
         return histories
 
-    def _with_a_past(self, histories: Histories, scope: Scope) -> tuple[str, ...]:
+    def _with_a_past(self, histories: Histories, past: str) -> set[str]:
         """The pages whose earlier versions bear on these: most start from one that is plainly good."""
         pages, doubts = set[str](), dict[str, Matched]()
         for page, history in histories.items():
@@ -90,11 +95,9 @@ class Judge:
             elif doubt := _NOTHING.union(*map(self._missing, history)) - first:
                 doubts[page] = doubt
         if doubts:
-            past = snapshots_sql(replace(scope, all=True, since=None, pages=tuple(doubts)), "*")
-            for page, matched in self.extraction.ever_matched(_NOTHING.union(*doubts.values()), past):
-                if matched & doubts.get(page, _NOTHING):
-                    pages.add(page)
-        return tuple(pages)
+            found = self.extraction.ever_matched(_NOTHING.union(*doubts.values()), _of_pages(past, doubts))
+            pages.update(page for page, matched in found if matched & doubts[page])
+        return pages
 
     def verdicts(self, history: Iterable[Version]) -> Iterator[Verdict]:
         baseline, required, known, was_broken = None, _NOTHING, _NOTHING, False
