@@ -50,18 +50,26 @@ class _Fencer:
         return following is not None and in_line(*phrase.slot[1::2], *following.slot[1::2])
 
     def _heads_a_column(self, index: int) -> bool:
-        """Whether what stands under it is in its table, and looks unlike it."""
+        """Whether what stands under it is in its table or block, and looks unlike it."""
         tree, phrase = self.tree, self.phrases[index]
-        table = tree.table[phrase.slot_box]
-        if tree.elements.display[phrase.slot_box] != "table-cell":
-            if phrase.text.endswith(COLONS):
-                return False
-            table = tree.parent[tree.parent[phrase.slot_box]]
         lower = (other for other in self.phrases[index + 1 : index + _LONGEST_ROW] if other.is_under(phrase))
         under = next(lower, None)
-        if under is None or under.slot[2] - under.slot[0] > phrase.slot[2] - phrase.slot[0] + 2 * SLACK:
+        if under is None or (len(under.parts) > 1 and under.parts[0].text.endswith(COLONS)):
             return False
-        return under.look != phrase.look and tree.holds(table, under.holders[0])
+        if tree.elements.display[phrase.slot_box] == "table-cell":
+            is_title = (
+                under.slot[2] - under.slot[0] > phrase.slot[2] - phrase.slot[0] + 2 * SLACK and under.label
+            )
+            return (
+                not is_title
+                and under.look != phrase.look
+                and tree.holds(tree.table[phrase.slot_box], under.holders[0])
+            )
+        group = phrase.holders[-1]
+        while group and (tree.first_run[group], tree.last_run[group]) == (phrase.first, phrase.last):
+            group = tree.parent[group]
+        group = group if phrase.text.endswith(COLONS) else tree.parent[tree.parent[phrase.slot_box]]
+        return under.look != phrase.look and tree.holds(max(group, 0), under.holders[0])
 
     def _reads_down(self, index: int) -> bool:
         """Whether its value stands under it, and what stands beside it belongs to another block."""

@@ -61,6 +61,8 @@ def _share_out_slots(line: list[Reading]) -> None:
     for one, other in pairwise(line):
         if one.slot[2] > other.slot[0] + SLACK and one.left[0] + SLACK < other.left[0]:
             start = other.slot[0] if other.slot[0] >= one.ink[2] else min(one.slot[2], other.left[0])
+            if not one.slot[0] < start < other.slot[2]:
+                continue
             other.slot = (start, *other.slot[1:])
             one.slot = (one.slot[0], one.slot[1], max(start, min(one.ink[2], one.slot[2])), one.slot[3])
 
