@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from raq2sql import storage
 from raq2sql.errors import Error, InputError
@@ -119,7 +119,7 @@ def session(master: str | None = None) -> "SparkSession":
         # On one machine, Spark needs no port on the network, and its log says nothing that its errors don't.
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
         (quiet := Path(scratch, "log4j2.properties")).write_text("rootLogger.level = off\n")
-        settings = {
+        settings: dict[str, Any] = {
             "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={quiet.as_uri()}",
             "spark.driver.memory": "2g",
             "spark.sql.shuffle.partitions": 2 * (os.cpu_count() or 1),

@@ -60,7 +60,8 @@ def connect(path: StrPath = ":memory:", read_only: bool = False) -> Connection:
     }
     connection = duckdb.connect(os.fspath(path), read_only=read_only, config=settings)
     limit = literal(chosen) if (chosen := os.environ.get("RAQ2SQL_MEMORY")) else _MEMORY_LIMIT
-    return connection.execute(f"SET memory_limit = {limit}; SET enable_progress_bar = false")
+    with explained("can't use RAQ2SQL_MEMORY"):
+        return connection.execute(f"SET memory_limit = {limit}; SET enable_progress_bar = false")
 
 
 def catalog(connection: Connection) -> str:

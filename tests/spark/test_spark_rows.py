@@ -18,11 +18,7 @@ ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n", "100%_\\%", "😀", "\ufff
 NAMES = ["a", "B", "é", "😀", "\uffff", "a*", "a[1]", "-", "]", "a\\", "a\nb", "^"]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def session():
-    started = spark.session("local[2]")
-    yield started
-    started.stop()
+pytestmark = pytest.mark.usefixtures("session")
 
 
 def exported(store):

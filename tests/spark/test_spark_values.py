@@ -11,7 +11,7 @@ from pyarrow import parquet
 from sqlglot import exp
 from test_numbers import BY_LANGUAGE, ENGLISH, NO_NUMBER
 
-from raq2sql import QueryError, spark
+from raq2sql import QueryError
 from raq2sql.sql import build
 from raq2sql.sql.java_regex import glob_regex, java_regex
 from raq2sql.sql.numbers import number
@@ -34,13 +34,6 @@ BACKTRACKING = [
     "(.)*b",
 ]
 REPEATS = [*[""] * 8, "*", "+", "?", "*?", "+?", "??", "{2}", "{1,2}", "{0,}?"]
-
-
-@pytest.fixture(scope="module")
-def session():
-    started = spark.session("local[2]")
-    yield started
-    started.stop()
 
 
 @pytest.fixture
