@@ -237,4 +237,5 @@ class _Unfolder:
             words = ["read", self.names.get(details.get("CTE Index", ""), "")]
         words += details.get("Table", "").split(".")[-1:]
         indent = " " * min(depth, 8)
-        return [*lines, Timing(indent + " ".join(words).strip(), operator.rows, operator.seconds)]
+        rows = None if operator.name == "UNION" else operator.rows  # DuckDB does not count a union's
+        return [*lines, Timing(indent + " ".join(words).strip(), rows, operator.seconds)]

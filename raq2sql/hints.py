@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
-from typing import get_args
 
 from raq2sql.language import plan
 from raq2sql.language.plan import (
@@ -38,7 +37,7 @@ _LONGEST_QUOTE = 60
 _TOLERANCES = (1, 2, 4, 8)
 # A variant of a test that has no key to join on is tried only on this many pairs of boxes.
 _MOST_PAIRS = 5_000_000
-_SIDES = get_args(Direction)[:4]
+_SIDES: tuple[Direction, ...] = ("right_of", "below", "left_of", "above")  # the likeliest for a value first
 
 
 @dataclass(frozen=True)
@@ -236,7 +235,7 @@ class Examiner:
                 yield f"the place {beside} is empty; `nearest` would go on to {text}"
         elif side[1:] and (found := attempt("nearest", anything, side[:1])):
             yield f"{quoted(found[0])} is {direction} {quoted(found[1])}, but not in the rest of the place"
-        else:
+        elif not attempt("nearest", anything, unlimited[:1]):
             for other in (each for each in _SIDES if each != direction):
                 if found := attempt("next", anything, [Placed(anything, other, anchor, None)]):
                     yield f"nothing is {direction} {quoted(found[1])}, but {quoted(found[0])} is {other} it"

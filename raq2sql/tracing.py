@@ -45,14 +45,15 @@ class Probe:
         return cls(Survey(database, Scope(all=True, snapshots=tuple(snapshot_ids))))
 
     def sql(self, steps: list[Step], keys: list[Variable], values: Sequence[Value]) -> str:
-        """Its columns are the values, as v0 and so on, and then the page, the snapshot and its time."""
+        """Its columns start with the values, as v0 and so on, and end as those of `run` do."""
+        values = [*values, *map(presence, keys)]  # the optimiser takes a key to be mentioned by a field
         plan = Plan(steps, {f"v{index}": value for index, value in enumerate(values)}, keys, "")
         return duckdb_sql(compile_plan(plan, self.scope, layouts=self._layouts))
 
     def count(self, steps: list[Step], keys: list[Variable], values: Sequence[Value] = ()) -> list[Counts]:
         """The rows, and then for each value those in which it is not null."""
         counted = "".join(f", count(v{index})" for index in range(len(values)))
-        sql = self.sql(steps, keys, [*values, *map(presence, keys)])
+        sql = self.sql(steps, keys, values)
         rows = self.database.rows(f"SELECT _snapshot, count(*){counted} FROM ({sql}) GROUP BY _snapshot")
         return [{row[0]: row[at] for row in rows if row[at]} for at in range(1, len(values) + 2)]
 
@@ -107,12 +108,14 @@ class Trace:
 
 def trace(plan: Plan, probe: Probe) -> Trace:
     points = list(_Tracer(plan, probe).points())
-    rows, *filled = (
-        probe.count(plan.steps, plan.keys, [*plan.fields.values()])
-        if points[-1].rows
-        else [{}] * (len(plan.fields) + 1)
-    )
-    return Trace(plan, points, rows, dict(zip(plan.fields, filled, strict=True)))
+    filled: dict[str, Counts] = {name: {} for name in plan.fields}
+    if not points[-1].rows:
+        return Trace(plan, points, {}, filled)
+    # Leaving out the fields of a `let` that found nothing spares its lookup.
+    null = {point.step.variable for point in points if not point.test and not point.boxes}
+    asked = {name: value for name, value in plan.fields.items() if null.isdisjoint(free_variables(value))}
+    rows, *counts = probe.count(plan.steps, plan.keys, [*asked.values()])
+    return Trace(plan, points, rows, filled | dict(zip(asked, counts, strict=True)))
 
 
 class _Tracer:

@@ -47,7 +47,7 @@ def test_each_step_and_test_has_its_count(store):
         ("cost", 2, None),
     ]
     assert (explanation.rows, explanation.gaps) == (3, [])
-    assert "3 rows from 1 snapshot" in str(explanation)
+    assert explanation.text(100) in (EXAMPLES.parent / "docs/inspecting.md").read_text()
     assert max(map(len, explanation.text(50).split("\n"))) <= 50
 
 
@@ -105,6 +105,7 @@ def pair(test):
         ("form", pair("RA(b, a, [x:meets_inverse])"), "it would hold as RA(a, b, …)"),
         ("form", pair("b below a"), "with right_of in place of below"),
         ("form", pair("b.width > 70"), "b.width is 50"),
+        ("form", 'for a in Text("left"), b in Text(*) return {n: number(a), h: b.id}', "has no id"),
         ("kettle", 'for a in Text("Free") return {n: number(a)}', 'no single number in "Free"'),
         ("kettle", 'for a in Text("Free") return a.href', "its box has no href"),
     ],
