@@ -68,7 +68,10 @@ async def _load_alone(paths: list[Path]) -> None:
             await page.goto(path.as_uri())
             await page.evaluate("document.documentElement.offsetHeight")
 
-    async with async_playwright() as playwright, await playwright.chromium.launch(**launch_options()) as browser:
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(**launch_options()) as browser,
+    ):
         await asyncio.gather(*(tab(browser) for _ in range(tabs_for_files())))
 
 

@@ -110,7 +110,8 @@ def test_a_saved_page_reaches_no_network_unless_online(tmp_path):
         call = f"""<script>const peer = new RTCPeerConnection(
             {{iceServers: [{{urls: "stun:127.0.0.1:{udp.getsockname()[1]}"}}]}});
             peer.createDataChannel("a"); peer.setLocalDescription();
-            (function wait(n) {{ document.body.append(""); if (n) requestAnimationFrame(() => wait(n - 1)) }})(30)
+            (function wait(n) {{
+                document.body.append("a"); if (n) requestAnimationFrame(() => wait(n - 1)) }})(30)
             </script>"""
         xhtml = f"<html xmlns='http://www.w3.org/1999/xhtml'><body>{body}{call}</body></html>"
         page, *_ = save(tmp_path, {"page.html": body, "call.html": f"<body>{call}", "strict.xhtml": xhtml})

@@ -7,7 +7,10 @@ ABSOLUTE = "position:absolute;"
 HIDDEN = "overflow:hidden;"
 
 TEXTS = {
-    "closed-root": ("<div><template shadowrootmode=closed>a <slot></slot> c</template><b>b</b></div>", "a b c"),
+    "closed-root": (
+        "<div><template shadowrootmode=closed>a <slot></slot> c</template><b>b</b></div>",
+        "a b c",
+    ),
     "closed-root-in-frame": (
         "<iframe srcdoc='<div><template shadowrootmode=closed>in</template>out</div>'></iframe>",
         "in",
@@ -44,11 +47,15 @@ TEXTS = {
     ),
     "generated-in-frame": ("<iframe srcdoc=\"<style>p::before{content:'$'}</style><p>5\"></iframe>", "$5"),
     "icons": (
-        "<style>b::before{content:'\\f101'}</style><b></b>\ue001<i style='font-family:Material Icons'>home</i>a",
+        "<style>b::before{content:'\\f101'}</style><b></b>"
+        "\ue001<i style='font-family:Material Icons'>home</i>a",
         "a",
     ),
     "markers": ("<ol><li>a</ol><input placeholder=b><img alt=c src=none.png>", "a"),
-    "svg": ("<svg><title>x</title><defs><text>y</text></defs><text y=20>a<tspan>b</tspan></text></svg>", "ab"),
+    "svg": (
+        "<svg><title>x</title><defs><text>y</text></defs><text y=20>a<tspan>b</tspan></text></svg>",
+        "ab",
+    ),
     "controls": (
         "<input id=i value=old><textarea>b\nc</textarea><select size=2><option>d<option>e</select>"
         "<input type=checkbox value=x><input type=submit><script>i.value='a'</script>",
@@ -74,36 +81,47 @@ TEXTS = {
     "clip-path": ("<p style='clip-path:inset(50%)'>x<p style='clip-path:inset(0 round 4px)'>a", "a"),
     "indented-away": (f"<p style='text-indent:-999px;{HIDDEN}'>x<p>a", "a"),
     "escapes-overflow": (f"<div style='height:0;{HIDDEN}'>x<p style='{ABSOLUTE}top:50px'>a</div>", "a"),
-    "held-by-overflow": (f"<div style='height:0;position:relative;{HIDDEN}'><p style='{ABSOLUTE}'>x</div>a", "a"),
-    "carousel": (
-        f"<div style='display:flex;width:99px;{HIDDEN}'><p style='flex:0 0 99px'>a<p style='flex:0 0 99px'>x</div>",
+    "held-by-overflow": (
+        f"<div style='height:0;position:relative;{HIDDEN}'><p style='{ABSOLUTE}'>x</div>a",
         "a",
     ),
-    "clamped-lines": (f"<p style='width:1px;font:16px/20px serif;height:40px;{HIDDEN}padding-right:50px'>a b x", "a b"),
+    "carousel": (
+        f"<div style='display:flex;width:99px;{HIDDEN}'>"
+        "<p style='flex:0 0 99px'>a<p style='flex:0 0 99px'>x</div>",
+        "a",
+    ),
+    "clamped-lines": (
+        f"<p style='width:1px;font:16px/20px serif;height:40px;{HIDDEN}padding-right:50px'>a b x",
+        "a b",
+    ),
     "cut-figure-stays-whole": (f"<p style='width:30px;{HIDDEN}'>1234567890", "1234567890"),
     "drawer": ("<p style='position:fixed;left:100%'>x<p>a", "a"),
     "scroll-lock": (f"<body style='height:100vh;{HIDDEN}'><p style='margin-top:2000px'>a", "a"),
     "wide-right-to-left": ("<html dir=rtl><p style='margin-right:3000px'>a", "a"),
     "reversed-panel": (
-        "<div style='display:flex;flex-direction:column-reverse;height:30px;overflow:auto'><p>a<p>b<p>c</div>",
+        "<div style='display:flex;flex-flow:column-reverse;height:30px;overflow:auto'><p>a<p>b<p>c</div>",
         "a b c",
     ),
     "skipped-content": ("<div hidden=until-found>x</div><canvas>y</canvas><noscript>z</noscript>a", "a"),
     "hidden-frame": ("<iframe srcdoc=x style='visibility:hidden'></iframe>a", "a"),
     "frames-in-order": (
-        "a<iframe srcdoc=\"b<iframe srcdoc=c></iframe>d\"></iframe>e<iframe srcdoc=f></iframe>g",
+        'a<iframe srcdoc="b<iframe srcdoc=c></iframe>d"></iframe>e<iframe srcdoc=f></iframe>g',
         "a b c d e f g",
     ),
     "late-timer": ("<p id=p>x<script>setTimeout(() => p.textContent = 'a', 2500)</script>", "a"),
     "far-timer": ("<p id=p>a<script>setTimeout(() => p.textContent = 'x', 60000)</script>", "a"),
     "counts-up": (
-        "<p id=p><script>let n = 0, t = setInterval(() => (p.textContent = ++n) == 40 && clearInterval(t), 50)"
+        "<p id=p><script>n = 0, t = setInterval(() => (p.textContent = ++n) == 40 && clearInterval(t), 50)"
         "</script>",
         "40",
     ),
-    "polls": ("a<script>setInterval(() => {}, 5); (function f() { requestAnimationFrame(f) })()</script>", "a"),
+    "polls": (
+        "a<script>setInterval(() => {}, 5); (function f() { requestAnimationFrame(f) })()</script>",
+        "a",
+    ),
+    "long-listing": ("<pre>" + "a b\n" * 5000 + "</pre>c", "a b " * 5000 + "c"),
     "blinks": ("<style>@keyframes b{0%,99%{opacity:0}}p{animation:b 9s infinite}</style><p>a", "a"),
-}  # fmt: skip
+}
 
 # Each run follows the mark of its gap.
 MARKS = ("+", "_", "/", "//", "¶")
@@ -129,7 +147,8 @@ PAGES = {
     "edges": f"""<div id=thin style='{ABSOLUTE}left:10.4px;top:10.6px;width:20.2px;height:0'></div>
         <div id=contents style='display:contents'><p id=inner>a</div>
         <div style='width:50px;{HIDDEN}'><p id=cut style='width:500px'>b</div>
-        <div style='content-visibility:auto;margin-top:9000px'><p id=lazy style='height:300px'>c</div><p id=end>d""",
+        <div style='content-visibility:auto;margin-top:9000px'>
+        <p id=lazy style='height:300px'>c</div><p id=end>d""",
     "ink": "<pre style='font:20px monospace'>ab: cd</pre><p style='width:0'>longer word",
     "styles": """<html lang=DE><s><b id=a style='color:oklch(1 0 0);font-size:20px'>a</b></s>
         <p id=b lang=he dir=rtl style='font-weight:500;color:#123456'>b""",
@@ -140,9 +159,10 @@ PAGES = {
         <div id=banner style='position:fixed;bottom:0'><p id=words>d</div>
         <dialog id=modal>e</dialog><script>modal.showModal()</script>""",
     "shell": """<nav id=side style='position:fixed;inset:0 80% 0 0'>a</nav>
-        <main id=main style='position:fixed;inset:0 0 0 20%;overflow:auto'>b c<p>d<p id=low style='margin-top:2000px'>e
+        <main id=main style='position:fixed;inset:0 0 0 20%;overflow:auto'>b c<p>d
+        <p id=low style='margin-top:2000px'>e
         </main><p id=banner style='position:fixed;bottom:0;left:50%'>f""",
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")

@@ -33,15 +33,19 @@ def stream(request):
 
 SETTLED = {
     "/timer": script("setTimeout(() => p.textContent = 'ready', 1200)"),
-    "/fetches": script(f"{fetch('/next')}.then(to => fetch(to)).then(a => a.text()).then(t => p.textContent = t)"),
-    "/debounced": script(f"setTimeout(() => {fetch('/data')}.then(t => setTimeout(() => p.textContent = t, 200)), 200)"),
+    "/fetches": script(
+        f"{fetch('/next')}.then(to => fetch(to)).then(a => a.text()).then(t => p.textContent = t)"
+    ),
+    "/debounced": script(
+        f"setTimeout(() => {fetch('/data')}.then(t => setTimeout(() => p.textContent = t, 200)), 200)"
+    ),
     "/streams": script("new EventSource('/stream'); p.textContent = 'ready'"),
     "/moves": script("onload = () => location = '/data'"),
     "/refreshes": "<meta http-equiv=refresh content='1;url=/data'>wait",
     "/redirects": reply("", 302, Location="/data"),
     "/framed": "<iframe src=/timer></iframe>",
     "/strict": reply("<p>ready", Content_Security_Policy="default-src 'none'; sandbox"),
-}  # fmt: skip
+}
 
 
 @pytest.fixture(scope="module")
@@ -185,7 +189,8 @@ def test_the_browser_is_set_up_as_asked():
     facts = (
         "navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, innerWidth, document.cookie"
     )
-    page = f"<html lang=de><title> Der  Titel</title>{script(f'p.textContent = [{facts}]')}<p style=height:900px>"
+    page = f"<html lang=de><title> Der  Titel</title>{script(f'p.textContent = [{facts}]')}"
+    page += "<p style=height:900px>"
     with serve({"/a": page}) as site:
         usual = by_name(urls(site, "a"))["a"]
         state = {"cookies": [{"name": "id", "value": "7", "url": site.url}]}
@@ -204,7 +209,8 @@ def test_the_browser_is_set_up_as_asked():
 
 
 def test_click_wait_and_hide():
-    page = f"""<div class=ad>ad</div><button onclick="{fetch("/data")}.then(t => this.outerHTML = t)">more</button>"""
+    page = f"""<div class=ad>ad</div>
+        <button onclick="{fetch("/data")}.then(t => this.outerHTML = t)">more</button>"""
     with serve({"/a": page, "/data": reply("<p id=more>shown", delay=0.2)}) as site:
         snapshot = by_name(
             urls(site, "a"), click=("#consent", "text=more"), wait_for="#more", hide=".ad, nav"

@@ -103,9 +103,11 @@ class _Batch:
                     record(snapshot, sight)  # in this thread, so that a large page holds up no tab
                 yield snapshot
         finally:
-            loop.call_soon_threadsafe(self.stopping.set)
-            thread.join(0 if sys.is_finalizing() else 30)
-            if not thread.is_alive():
+            # When Python is exiting the thread is frozen, and the browser ends as its pipe closes.
+            if not sys.is_finalizing():
+                loop.call_soon_threadsafe(self.stopping.set)
+                thread.join(30)
+            if not loop.is_running():
                 loop.close()
 
     async def _run(self) -> None:

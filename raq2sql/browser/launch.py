@@ -21,6 +21,8 @@ _COMMANDS = (
     r"%LocalAppData%\Google\Chrome\Application\chrome.exe",
     r"%ProgramFiles(x86)%\Microsoft\Edge\Application\msedge.exe",
 )
+# A page is gone before the middle tier of the JavaScript compiler pays for itself.
+_SHORT_LIVED = "--js-flags=--no-maglev"
 # Every connection starts by resolving its host, even an IP address. Only WebRTC's UDP does not.
 _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -34,7 +36,7 @@ def launch_options(*, online: bool = False) -> dict[str, Any]:
     """Arguments for Playwright's `chromium.launch`. Unless `online`, that browser reaches no network."""
     return {
         "executable_path": _find_browser(),
-        "args": [] if online else list(_NO_NETWORK),
+        "args": [_SHORT_LIVED, *(() if online else _NO_NETWORK)],
         # Chromium refuses to sandbox itself as root.
         "chromium_sandbox": sys.platform != "linux" or os.geteuid() != 0,
         "handle_sigint": False,

@@ -91,6 +91,21 @@ function fragmentsOf(node, start, end) {
   return fragments;
 }
 
+// Measuring a piece of a node takes time for all its lines, so a long listing is made several nodes.
+const LONG_TEXT = 10000;
+function divide(node) {
+  const whole = node.data, [first, ...rest] = whole.match(/[^]{1,2000}[^\n]*\n*/g);
+  if (!rest.length) return whole;
+  const added = rest.map((part) => new Text(part));
+  node.data = first;
+  node.after(...added);
+  undo.push(() => {
+    for (const part of added) part.remove();
+    node.data = whole;
+  });
+  return first;
+}
+
 // Narrows a stretch of text to the lines that show. A line cut at its side stays whole: half a figure is a wrong one.
 function visibleStretch(measure, start, end, reach) {
   const shows = (from, to) => visibleLines(measure(from, to), reach).lines.length > 0;

@@ -183,9 +183,10 @@ class Walk {
     const type = typeOf(node);
     if (type === Node.ELEMENT_NODE) this.visit(node, box);
     else if (type === Node.TEXT_NODE || type === Node.CDATA_SECTION_NODE) {
-      const data = node.data;
+      let data = node.data;
       if (this.gap === BLOCK && !/\S/.test(data)) return;
       box.text ??= this.textStyle(box, box.style);
+      if (data.length > LONG_TEXT && box.text.keepsLines && box.tag !== "slot") data = divide(node);
       this.addText(box, data, box.text, (start, end) => fragmentsOf(node, start, end));
     }
   }
