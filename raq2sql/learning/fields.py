@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import exp
+from heapq import nsmallest
+from itertools import chain
+from math import exp, log2
 
 from raq2sql.learning.filters import combinations, describing, quotes_a_value
 from raq2sql.learning.finding import Sightings, loose, read, same
-from raq2sql.learning.links import Scene, Way
+from raq2sql.learning.links import Routes, Way, cheapest
 from raq2sql.learning.patterns import cuts
+from raq2sql.learning.risk import Scene
 from raq2sql.learning.rules import Cut, Filters, Link, Place, Rule, Value, label
 from raq2sql.learning.site import style
 from raq2sql.native.boxes import Box
@@ -19,7 +22,7 @@ from raq2sql.page.folding import fold
 _GOOD = 2.2
 _MISSED = 8.0  # for a rule that gives null for every example but one
 _MOST_TARGETS = 12
-_MOST_TRIALS = 500
+_MOST_TRIALS = 150
 _MOST_SEEDS = 3
 
 
@@ -50,21 +53,30 @@ class _Search:
 
     def run(self) -> list[Rule]:
         first = self.present[0]
-        self._try(self._ways(first, deep=False))
-        if self.best > _GOOD:
+        self._explore(first, deep=False)
+        if self.best > _GOOD and len(self.present) > 1:
             self._try(self._merged())
         if self.best > _GOOD or first.scene.bound:
-            self._try(self._ways(first, deep=True))
+            self._explore(first, deep=True)
         for case in self.present[1:_MOST_SEEDS]:
             if self.best > 2 * _GOOD:
-                self._try(self._ways(case, deep=True))
+                self._explore(case, deep=True)
         found = [rule for rule in self.rules.values() if rule and rule.cost <= self.best + self.margin]
         return sorted(found, key=lambda rule: rule.cost)
 
+    def _explore(self, case: Case, deep: bool) -> None:
+        routes = Routes(case.scene, deep)
+        for cost, box in self._targets(case):
+            # Long routes are tried only to beat the best, not to stand beside it.
+            budget = self.best + (0 if deep and not case.scene.bound else self.margin) - cost
+            if budget > -0.2:
+                own = [Way(0.0, link) for link, each in case.scene.bound.items() if each is box]
+                ways = routes.ways(box, self.choices(self.cases.index(case), box), budget)
+                self._try(Way(cost + way.cost, way.link) for way in chain(own, ways))
+
     def _try(self, ways: Iterator[Way]) -> None:
-        fresh = sorted((way for way in ways if way.link not in self.rules), key=lambda way: way.cost)
-        for way in fresh[:_MOST_TRIALS]:
-            if way.cost > self.best + self.margin + 0.3:
+        for way in cheapest(_MOST_TRIALS, (way for way in ways if way.link not in self.rules)):
+            if way.cost > self.best + self.margin:
                 break
             if way.link not in self.rules:
                 rule = self.rules[way.link] = self._rule(way.link)
@@ -72,26 +84,21 @@ class _Search:
 
     def _targets(self, case: Case) -> list[tuple[float, Box]]:
         """Where the value stands, with the least that it costs to read it there."""
+        view = case.scene.view
+        home = next(reversed(case.scene.bound.values()), view.title or view.elements[0])
+        near = nsmallest(3 * _MOST_TARGETS, case.seen, key=lambda box: abs(box.box_id - home.box_id))
+        wholes = [box for box, seen in case.seen.items() if seen[0].is_whole and not case.scene.bound]
         priced = [
-            (min((cut.cost for cut in self._cuts(case, box)), default=9.0), box)
-            for box in sorted(case.seen, key=lambda box: self._remoteness(case, box))[: 3 * _MOST_TARGETS]
+            (min(cut.cost for cut in self._cuts(case, box)) + _aside(case, box), box)
+            for box in dict.fromkeys([*near[: 6 if case.scene.bound else None], *wholes[: 5 * _MOST_TARGETS]])
+            if next(self._cuts(case, box), None)
         ]
-        return sorted(priced, key=lambda each: each[0] > 0.5)[:_MOST_TARGETS]
 
-    def _remoteness(self, case: Case, box: Box) -> float:
-        own = list(case.scene.bound.values())[-1:]
-        if own:
-            return float(abs(box.box_id - own[0].box_id))
-        return len(box.text) / len(str(case.value)) + box.box_id / len(case.scene.view.elements)
+        def promise(target: tuple[float, Box]) -> float:
+            cost, box = target
+            return cost + (not box.is_text) - bool(self.site.label_of(view, box))
 
-    def _ways(self, case: Case, deep: bool) -> Iterator[Way]:
-        for cost, box in self._targets(case):
-            if cost < self.best + self.margin:
-                for link, own in case.scene.bound.items():
-                    if own is box:
-                        yield Way(cost, link)
-                for way in case.scene.ways(box, self.choices(self.cases.index(case), box), deep):
-                    yield Way(way.cost + cost, way.link)
+        return nsmallest(_MOST_TARGETS, priced, key=promise)
 
     def _choices(self, index: int, box: Box) -> list[Filters]:
         """The filters that it shares with the value in most other examples."""
@@ -116,12 +123,13 @@ class _Search:
         texts: list[str] = []
         directions = {}
         for case in self.present:
-            scene = case.scene
+            routes = Routes(case.scene)
             ways = [
                 Way(cost + way.cost, way.link)
-                for cost, box in self._targets(case)
-                for way in scene.ways(box, [()], deep=False)
-                if box.is_text and way.link.pick == "next" and way.link.places[0].anchor.labels
+                for cost, box in self._targets(case)[:6]
+                if box.is_text
+                for way in routes.ways(box, [()], _GOOD)
+                if way.link.pick == "next" and way.link.places[0].anchor.labels
                 if way.link.places[0].direction in ("right_of", "below")
             ]
             if ways:
@@ -148,9 +156,7 @@ class _Search:
         cost = (max(costs) + sum(costs) / len(costs)) / 2 + cut.cost + _unlikeness([box for _, box in hits])
         if missed:
             cost += _MISSED * (0.5 + missed / len(self.present))
-        case, box = hits[0]
-        # Of two places that show a value, the earlier is the page's own, and the later a mention.
-        return Rule(cost + 0.5 * box.box_id / len(case.scene.view.elements), link, cut)
+        return Rule(cost + sum(_aside(case, box) for case, box in hits) / len(hits), link, cut)
 
     def _cuts(self, case: Case, box: Box) -> Iterator[Cut]:
         for seen in case.seen.get(box, ()):
@@ -180,6 +186,25 @@ class _Search:
                 if missed == unreached:
                     break
         return best
+
+
+def _aside(case: Case, box: Box) -> float:
+    """Of the places that show a value, the one by the title is the page's own, and the others are mentions."""
+    view = case.scene.view
+    title = view.title
+    if case.scene.bound or title is None:
+        return 0.0
+
+    def remoteness(each: Box) -> float:
+        after = view.phrases_after(title, each)
+        return min(0.25 * log2(1 + (after if after >= 0 else 4 - 2 * after) / 8), 1.2)
+
+    is_title = any(
+        2 * (seen.end - seen.start) > len(seen.text) / 2
+        for seen in case.seen.get(title, ())
+        if not seen.start
+    )
+    return remoteness(box) - min(map(remoteness, case.seen)) + 0.8 * (is_title and remoteness(box) > 0.05)
 
 
 def _unlikeness(boxes: list[Box]) -> float:

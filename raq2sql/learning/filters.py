@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from urllib.parse import urlsplit
 
-from raq2sql.learning.finding import Sighting
+from raq2sql.learning.finding import Sighting, loose
 from raq2sql.learning.patterns import escaped, text_tests
 from raq2sql.learning.rules import Filter, Filters
 from raq2sql.learning.site import HEADINGS, Site
@@ -67,13 +67,21 @@ def describing(site: Site, box: Box, seen: Iterable[Sighting]) -> list[Filter]:
         for cost, pattern in text_tests(each) if box.text else ():
             if not quotes_a_value(site, pattern):
                 # One page can't show that the words around a value are always there.
-                doubt = 0.5 * (len(site.views) == 1 and not each.is_whole)
+                doubt = (len(site.views) == 1 and not each.is_whole) * (0.3 if pattern[0] == "^" else 1.0)
                 found.append(Filter("text", "~", pattern, cost + doubt))
     return list({each[:3]: each for each in sorted(found, key=lambda each: -each.cost)}.values())[::-1]
 
 
 def quotes_a_value(site: Site, pattern: str) -> bool:
-    return site.quotes_a_value(re.sub(r"\\p?[A-Za-z]|[\W\d]", " ", pattern))
+    """Whether a pattern spells out an example's value, or a good part of one."""
+    literals = [
+        each.replace("\\", "").strip() for each in re.split(r"\\p?[A-Za-z]|(?<!\\)[][(){}|^$*+?.:]", pattern)
+    ]
+    return any(
+        site.quotes_a_value(each) or (len(each) > 5 and any(loose(each) in value for value in site.values))
+        for each in literals
+        if len(each) > 2
+    )
 
 
 def combinations(

@@ -9,9 +9,9 @@ from raq2sql.language.checker import check
 from raq2sql.learning.examples import Sample, field_names
 from raq2sql.learning.fields import Case, search, with_unlabelled
 from raq2sql.learning.finding import closest, same, sightings
-from raq2sql.learning.links import Scene, words
 from raq2sql.learning.lists import learn_list
 from raq2sql.learning.pages import Opened, Shot, spread
+from raq2sql.learning.risk import Scene, words
 from raq2sql.learning.rules import Rule, Value
 from raq2sql.learning.site import Site
 from raq2sql.learning.view import View

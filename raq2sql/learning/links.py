@@ -1,22 +1,26 @@
-"""The ways to reach a box, and how risky each is."""
+"""The ways to reach a box: by itself, from a label, from its row and column, or from what holds it."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from heapq import nsmallest
-from math import ceil, log2
+from itertools import islice, product
+from math import ceil, inf
 from typing import NamedTuple
 
-from raq2sql.language.plan import SLACK, Direction
+from raq2sql.language.plan import Direction
 from raq2sql.learning.filters import combinations, describing, markup_filters, style_filters
-from raq2sql.learning.rules import Filters, Link, Place, Role, label
-from raq2sql.learning.site import Site, is_heading
-from raq2sql.learning.view import Bound, View, gap
+from raq2sql.learning.risk import Scene, comes_before, is_rest, is_title
+from raq2sql.learning.rules import Filter, Filters, Link, Place, label
+from raq2sql.learning.site import is_heading
+from raq2sql.learning.view import gap
 from raq2sql.native.boxes import LEAD, PHRASE, REST, Box
-from raq2sql.native.geometry import is_placed, reach
+from raq2sql.native.geometry import is_placed
 from raq2sql.page.labels import Label
 
-DIRECTIONS: tuple[Direction, ...] = ("right_of", "below", "left_of", "above")
-_ANCHORS_A_SIDE = 4
+# The least that a link costs in each direction, which lets a search stop early.
+_LEAST: dict[Direction, float] = {"right_of": 1.0, "below": 1.2, "left_of": 1.8, "above": 1.8}
+_BEST_LABEL = -1.2
+_ANCHOR_BUDGET = 3.0
 _FILTERS_A_PLACE = 5
 
 
@@ -29,297 +33,190 @@ def cheapest(count: int, ways: Iterable[Way]) -> list[Way]:
     return nsmallest(count, ways, key=lambda way: way.cost)
 
 
-def words(text: str) -> set[str]:
-    return {
-        word[:5]
-        for word in re.findall(r"[^\W\d_]{2,}|\d+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
-    }
+class Routes:
+    """With `deep`, an anchor may have an anchor of its own."""
 
+    def __init__(self, scene: Scene, deep: bool = False) -> None:
+        self.scene = scene
+        self.site = scene.site
+        self.view = scene.view
+        self.shallow = Routes(scene) if deep else None
+        self.anchoring = cache(self._anchoring)
 
-class Scene:
-    """A page, or one row of its list, in which a field is sought."""
-
-    def __init__(self, site: Site, view: View, field: str, bound: Bound | None = None) -> None:
-        self.site = site
-        self.view = view
-        self.bound = bound or {}
-        self.field_words = words(field)
-        self._anchorings: dict[tuple[Box, bool], list[Way]] = {}
-        self._passed: dict[tuple[Box, Direction, Box], frozenset[Box]] = {}
-
-    def pick(self, link: Link, role: Role = "value") -> Box | None:
-        return self.view.pick(link, self.bound, role)
-
-    def cost(self, link: Link, role: Role = "value") -> float:
-        """The cost of a link and its anchors, by what they pick here."""
-        box = self.pick(link, role)
-        if box is None or link.pick is None:
-            return 0.0
-        places = [place for place in link.places if self.pick(place.anchor, "anchor")]
-        anchors = [anchor for place in places if (anchor := self.pick(place.anchor, "anchor"))]
-        if link.either:
-            side = next(
-                at for at, each in enumerate(places) if is_placed(box, each.direction, anchors[at], None)
-            )
-            return 1.0 + self.cost(link._replace(places=(places[side],), either=False), role)
-        return self._own_cost(link, box, anchors) + sum(self.cost(place.anchor, "anchor") for place in places)
-
-    def ways(self, box: Box, choices: list[Filters], deep: bool) -> Iterator[Way]:
-        """Links that may pick the box. `deep` lets an anchor have an anchor of its own."""
-        if not box.is_text or box.kind != REST:
+    def ways(self, box: Box, choices: list[Filters], budget: float = inf) -> Iterator[Way]:
+        """Links with these filters that may pick the box. Some that cost more than `budget` are left out."""
+        if not is_rest(box):
             yield from self._unanchored(box, choices)
-            yield from self._cells(box, deep)
-            for way, outer in self._containers(box, deep):
+            yield from self._cells(box)
+            for way, outer in self._containers(box, budget):
                 yield from self._from(way, outer, "inside", box, choices)
-        for direction in DIRECTIONS:
-            for anchor in self._anchors(box, direction):
-                for way in self.anchoring(anchor, deep):
-                    yield from self._from(way, anchor, direction, box, choices)
+        for direction, least in _LEAST.items():
+            for anchor in self._anchors(box, direction) if least + _BEST_LABEL <= budget else ():
+                for way in self.anchoring(anchor):
+                    if way.cost + least <= budget:
+                        yield from self._from(way, anchor, direction, box, choices)
 
     def headings(self, box: Box) -> list[Box]:
-        """What may head its column: the nearest text that is set apart, and the topmost."""
+        """What may head its column: text that is set apart, and the topmost."""
         above = [each for each in self.view.anchors(box, "in_column") if each.kind == PHRASE]
-        apart = [each for each in above if self.heads_a_column(each, box)]
+        apart = [each for each in above if self.scene.heads_a_column(each, box)]
         found = dict.fromkeys([*apart[:1], *apart[-1:], *above[-1:]])
         return [each for each in found if self.site.label_cost(self.view, each) is not None]
 
-    def heads_a_column(self, heading: Box, box: Box) -> bool:
-        peers = [each for each in self.view.lines[heading.line] if each.table_last == heading.table_last]
-        stands_out = (heading.bold and not box.bold) or "th" in heading.tags.split()
-        is_first = not self.view.anchors(heading, "in_column") or box.is_text and heading.look != box.look
-        in_words = not any(re.search(r"\d", each.text) for each in peers) and re.search(r"\d", box.text)
-        alike = len({(each.bold, each.font_size) for each in peers}) == 1
-        return len(peers) > 1 and alike and bool(stands_out or (is_first and in_words))
-
     def _anchors(self, box: Box, direction: Direction) -> list[Box]:
-        """Its neighbour, the nearest labels and the page's title; in a list, the row's own box."""
+        """Its neighbours, the nearest labels and the page's title; in a list, the row's own box."""
         around = self.view.anchors(box, direction)
-        if box.is_text and box.kind == REST:
-            return [each for each in around if each.whole_id == box.whole_id and each.kind == LEAD][:1]
-        around = [
-            each
-            for each in around
-            if each.kind != REST and not (box.is_text and each.whole_id == box.whole_id)
-        ]
+        whole = box.whole_id if box.is_text else None
+        if is_rest(box):
+            return [each for each in around if each.whole_id == whole and each.kind == LEAD][:1]
+        around = [each for each in around if each.kind != REST and each.whole_id != whole]
         fixed = [each for each in around[:40] if self.site.is_fixed(each) or is_heading(each)]
-        count = _ANCHORS_A_SIDE if direction in ("right_of", "below") else 2
-        titles = [each for each in around if "h1" in each.tags.split()][:1]
-        own = [each for each in self.bound.values() if is_placed(box, direction, each, None)]
-        return list(dict.fromkeys([*own, *around[:2], *fixed[:count], *around[-1:], *titles]))
+        fixed = fixed[: 4 if direction in ("right_of", "below") else 2]
+        titles = [each for each in around if each is self.view.title]
+        own = [each for each in self.scene.bound.values() if is_placed(box, direction, each, None)]
+        return list(dict.fromkeys([*own, *around[:2], *fixed, *around[-1:], *titles]))
 
-    def anchoring(self, anchor: Box, deep: bool) -> list[Way]:
-        if (anchor, deep) not in self._anchorings:
-            ways = cheapest(6, self._ways_to_anchor(anchor, deep))
-            good = [way for way in ways if self.pick(way.link, "anchor") is anchor]
-            self._anchorings[anchor, deep] = good[:3]
-        return self._anchorings[anchor, deep]
+    def _anchoring(self, anchor: Box) -> list[Way]:
+        if own := [Way(0.0, link) for link, box in self.scene.bound.items() if box is anchor]:
+            return own
+        ways = cheapest(12, [*self._as_label(anchor), *self._as_landmark(anchor)])
+        return list(islice((way for way in ways if self.scene.pick(way.link, "anchor") is anchor), 3))
 
-    def _ways_to_anchor(self, anchor: Box, deep: bool) -> Iterator[Way]:
-        view = self.view
-        yield from (Way(0.0, link) for link, box in self.bound.items() if box is anchor)
-        if not anchor.is_text or anchor in self.bound.values():
+    def _as_label(self, anchor: Box) -> Iterator[Way]:
+        if self.site.label_cost(self.view, anchor) is None:
             return
-        if self.site.label_cost(view, anchor) is not None:
-            text = label(anchor.text)
-            choices: list[Filters] = [(text,)]
-            if len(view.passing(True, (text,))) > 1:
-                choices += [(text, each) for each in style_filters(anchor)]
-                if anchor.label == Label.ALWAYS:
-                    choices.append((text, text._replace(operator="~", value=":$", cost=0.3)))
-                if deep:
-                    yield from self.ways(anchor, choices[:1], deep=False)
-            links = [Link("first", filters) for filters in choices]
-            yield from (Way(self._own_cost(link, anchor, []), link) for link in links)
-        if anchor.kind == PHRASE and "h1" in anchor.tags.split():
-            yield from self._unanchored(
-                anchor, [(each,) for each in markup_filters(anchor) if each.value == "h1"]
-            )
-        elif anchor.kind == PHRASE and anchor.font_size == max(view.index(True, "font_size")):
-            yield from self._unanchored(anchor, [()])
-        elif deep and anchor.kind == PHRASE and not self.site.is_fixed(anchor):
-            plain = [each for each in describing(self.site, anchor, ()) if each.cost < 1]
-            hops = self.ways(
-                anchor, combinations(view, True, plain, lambda chosen: len(chosen) < 3), deep=False
-            )
-            yield from hops
+        text = label(anchor.text)
+        choices: list[Filters] = [(text,)]
+        if self.site.twins((text,)):
+            choices += [(text, each) for each in style_filters(anchor)]
+            if anchor.label == Label.ALWAYS and anchor.text.endswith(":"):
+                choices.append((text, Filter("text", "~", ":$", 0.3)))
+            if self.shallow:
+                yield from self.shallow.ways(anchor, choices[:1], _ANCHOR_BUDGET)
+        for link in (Link("first", filters) for filters in choices):
+            yield Way(self.scene.own_cost(link, anchor, self.scene.risk(link, anchor, [])), link)
 
-    def _containers(self, box: Box, deep: bool) -> Iterator[tuple[Way, Box]]:
-        for link, outer in self.bound.items():
+    def _as_landmark(self, anchor: Box) -> Iterator[Way]:
+        """Data can be an anchor too, if it is reached by something other than its text."""
+        if anchor.kind != PHRASE:
+            return
+        if is_title(anchor):
+            choices: list[Filters] = [(each,) for each in markup_filters(anchor) if each.value == "h1"]
+            choices += [(*choices[0], each) for each in style_filters(anchor)]
+            yield from self._unanchored(anchor, choices)
+        elif anchor is self.view.title:
+            yield from self._unanchored(anchor, [()])
+        elif self.shallow and not self.site.is_fixed(anchor):
+            yield from self.shallow.ways(anchor, self._plain_choices(anchor), _ANCHOR_BUDGET)
+
+    def _plain_choices(self, box: Box) -> list[Filters]:
+        plain = [each for each in describing(self.site, box, ()) if each.cost < 1]
+        return combinations(self.view, True, plain, lambda chosen: len(chosen) < 3)
+
+    def _containers(self, box: Box, budget: float) -> Iterator[tuple[Way, Box]]:
+        for link, outer in self.scene.bound.items():
             if is_placed(box, "inside", outer, None):
                 yield Way(0.0, link), outer
-        if not box.is_text:
+        if not box.is_text and box.text:
             holders = (
                 each for each in self.view.texts if each.box_id <= box.box_id and box.text in each.text
             )
-            for phrase in [each for each in holders if box.text and is_placed(box, "inside", each, None)][:2]:
-                plain = [each for each in describing(self.site, phrase, ()) if each.cost < 1]
-                choices = combinations(self.view, True, plain, lambda chosen: len(chosen) < 3)
-                yield from ((way, phrase) for way in cheapest(3, self.ways(phrase, choices, deep=False)))
-        for outer in self.view.ancestors(box)[:6] if deep and not self.bound else ():
-            named = [(each,) for each in markup_filters(outer)]
-            yield from ((way, outer) for way in cheapest(1, self._unanchored(outer, named)))
+            for phrase in islice((each for each in holders if is_placed(box, "inside", each, None)), 2):
+                ways = (self.shallow or self).ways(phrase, self._plain_choices(phrase), budget - 0.5)
+                yield from ((way, phrase) for way in cheapest(3, ways))
+        if self.shallow and not self.scene.bound and budget > _ANCHOR_BUDGET:
+            for outer in self.view.ancestors(box)[:6]:
+                named: list[Filters] = [(each,) for each in markup_filters(outer)]
+                yield from ((way, outer) for way in cheapest(1, self._unanchored(outer, named)))
 
-    def _unanchored(self, box: Box, choices: list[Filters]) -> list[Way]:
-        def size(each: Box) -> float:
-            return float(each.font_size if each.is_text else (each.x2 - each.x1) * (each.y2 - each.y1))
+    def _unanchored(self, box: Box, choices: list[Filters]) -> Iterator[Way]:
+        def is_earlier(rival: Box) -> bool:
+            return bool(
+                rival.reading_order < box.reading_order and (not rival.is_text or rival.kind == PHRASE)
+            )
 
-        rivals = self.view.phrases if box.is_text else self.view.elements
-        earlier = frozenset(each for each in rivals if each.reading_order < box.reading_order)
-        own = size(box)
-        larger = frozenset(
-            each for each in rivals if size(each) > own or (size(each) == own and each in earlier)
-        )
-        ways = self._best(box, [], choices, earlier, lambda filters: Link("first", filters, (), box.is_text))
+        def is_larger(rival: Box) -> bool:
+            if not box.is_text:
+                return bool(
+                    (rival.x2 - rival.x1) * (rival.y2 - rival.y1) > (box.x2 - box.x1) * (box.y2 - box.y1)
+                )
+            is_tied = rival.font_size == box.font_size and is_earlier(rival)
+            return bool(is_tied or (rival.font_size > box.font_size and rival.kind == PHRASE))
+
+        yield from self._best(Link("first"), box, [], self._winning(box, choices, is_earlier))
         if box.is_text or box.tag == "img":
-            ways += self._best(box, [], choices, larger, lambda each: Link("largest", each, (), box.is_text))
-        return ways
+            yield from self._best(Link("largest"), box, [], self._winning(box, choices, is_larger))
 
     def _from(
         self, way: Way, anchor: Box, direction: Direction, box: Box, choices: list[Filters]
     ) -> Iterator[Way]:
-        passed = self._passed_over(box, direction, anchor)
-        place = Place(direction, way.link)
-        found = []
-        if direction == "inside":
-            found += self._best(
-                box, [anchor], choices, passed, lambda each: Link("first", each, (place,), box.is_text)
-            )
+        passed = self.scene.passed_over(box, direction, anchor)
+        if box.is_text:
+            winning = [each for each in choices if self.view.passing(True, each).isdisjoint(passed)]
         else:
-            if not any(each.text for each in passed) or (box.is_text and all(each.kind for each in passed)):
-                found += self._best(
-                    box,
-                    [anchor],
-                    choices,
-                    frozenset(),
-                    lambda each: Link("next", each, (place,), box.is_text),
-                )
-            if not box.is_text or box.kind != REST:
-                for within in self._limits(box, direction, anchor):
-                    near = (place._replace(within=within),)
-                    found += self._best(
-                        box, [anchor], choices, passed, lambda each: Link("nearest", each, near, box.is_text)
-                    )  # noqa: B023
-        return (Way(way.cost + each.cost, each.link) for each in found)
+            winning = self._winning(
+                box,
+                choices,
+                lambda rival: (
+                    comes_before(rival, box, direction) and is_placed(rival, direction, anchor, None)
+                ),
+            )
+        place = Place(direction, way.link)
+        options = []
+        if direction == "inside":
+            options.append((Link("first", (), (place,)), winning))
+        elif not passed:
+            options.append((Link("next", (), (place,)), choices if box.is_text else [(), *winning]))
+        if direction != "inside" and not is_rest(box):
+            limits = self._limits(box, direction, anchor)
+            options += [(Link("nearest", (), (place._replace(within=each),)), winning) for each in limits]
+        for link, filters in options:
+            yield from (
+                Way(way.cost + each.cost, each.link) for each in self._best(link, box, [anchor], filters)
+            )
 
     def _limits(self, box: Box, direction: Direction, anchor: Box) -> list[int | None]:
         """How far to look, so that a missing value is not made up for by a far one."""
         distance = max(gap(box, direction, anchor), 0)
-        if direction in ("right_of", "left_of") and not self.bound:
-            return [None]
-        if not self.bound:
-            return [100 * ceil(2 * distance / 100 + 1), None]
-        return [None, *(10 * ceil((distance + more) / 10) for more in (70, 40, 20, 5))]
+        if self.scene.bound:
+            return [None, *(10 * ceil((distance + more) / 10) for more in (70, 40, 20, 5))]
+        return [None] if direction in ("right_of", "left_of") else [100 * ceil(distance / 50 + 1), None]
 
-    def _cells(self, box: Box, deep: bool) -> Iterator[Way]:
+    def _cells(self, box: Box) -> Iterator[Way]:
         """A table's cell, by its row and its column."""
-        sides: list[tuple[Direction, Box]] = [
-            (direction, row) for direction in ("right_of", "left_of") for row in self._anchors(box, direction)
-        ]
-        for heading in self.headings(box) if sides and box.is_text else ():
-            columns = self.anchoring(heading, deep)[:2]
-            for direction, row in sides:
-                if row.kind == PHRASE if row.is_text else False:
-                    for way, column in (
-                        (way, each) for way in self.anchoring(row, deep)[:2] for each in columns
-                    ):
-                        link = Link("nearest", (), (Place(direction, way.link), Place("below", column.link)))
-                        yield Way(way.cost + column.cost + self._own_cost(link, box, [row, heading]), link)
+        sides: tuple[Direction, ...] = ("right_of", "left_of") if box.is_text else ()
+        for direction in sides:
+            rows = [row for row in self._anchors(box, direction) if not row.is_text or row.kind == PHRASE]
+            for row, heading in product(rows, self.headings(box) if rows else ()):
+                for across, down in product(self.anchoring(row)[:2], self.anchoring(heading)[:2]):
+                    link = Link("nearest", (), (Place(direction, across.link), Place("below", down.link)))
+                    yield Way(across.cost + down.cost + self.scene.risk(link, box, [row, heading])[0], link)
 
-    def _best(
-        self,
-        box: Box,
-        anchors: list[Box],
-        choices: list[Filters],
-        rivals: frozenset[Box],
-        link: Callable[[Filters], Link],
-    ) -> list[Way]:
-        """The cheapest links whose filters shut out the rivals, and the cheapest that goes by markup."""
-        passing = self.view.passing
-        links = [link(each) for each in choices if rivals.isdisjoint(passing(box.is_text, each))]
+    def _winning(self, box: Box, choices: list[Filters], beats: Callable[[Box], bool]) -> list[Filters]:
+        """The choices that shut out every box that would be picked before this one."""
+        winning = []
+        beaten_by: list[Box] = []
+        for filters in choices:
+            passing = self.view.passing(box.is_text, filters)
+            if passing.isdisjoint(beaten_by):
+                if rival := next(filter(beats, passing), None):
+                    beaten_by.append(rival)
+                else:
+                    winning.append(filters)
+        return winning
+
+    def _best(self, bare: Link, box: Box, anchors: list[Box], choices: list[Filters]) -> list[Way]:
+        """The cheapest few of the link with each choice of filters, and the cheapest that goes by markup."""
+        links = [Link(bare.pick, each, bare.places, box.is_text) for each in choices]
         if not links:
             return []
-        base, weight = self._risk(links[0], box, anchors)
-        ways = [Way(base + self._filter_cost(each, box, weight), each) for each in links]
+        plain = self.scene.risk(links[-1], box, anchors)
+        ways = [
+            Way(
+                self.scene.own_cost(link, box, self.scene.risk(link, box, anchors) if link.labels else plain),
+                link,
+            )
+            for link in links
+        ]
         named = (way for way in ways if any(each.name in ("class", "id") for each in way.link.filters))
         return cheapest(_FILTERS_A_PLACE, ways) + cheapest(1, named)
-
-    def _passed_over(self, box: Box, direction: Direction, anchor: Box) -> frozenset[Box]:
-        """The boxes that a pick would take before this one."""
-        key = box, direction, anchor
-        if key not in self._passed:
-            placed = self.view.placed(box.is_text, direction, anchor)
-            if box.is_text:
-                divided = anchor.whole_id if anchor.is_text and anchor.kind != PHRASE else None
-                placed = frozenset(
-                    each for each in placed if (each.kind == PHRASE) != (each.whole_id == divided)
-                )
-            start = reach(box, direction)[0]
-            self._passed[key] = frozenset(
-                each
-                for each in placed
-                if (
-                    each.reading_order < box.reading_order
-                    if direction == "inside" or abs(reach(each, direction)[0] - start) <= SLACK
-                    else reach(each, direction)[0] < start
-                )
-            )
-        return self._passed[key]
-
-    def _own_cost(self, link: Link, box: Box, anchors: list[Box]) -> float:
-        base, weight = self._risk(link, box, anchors)
-        return base + self._filter_cost(link, box, weight)
-
-    def _filter_cost(self, link: Link, box: Box, weight: float) -> float:
-        """Filters can fail where the value is there; without them, a neighbour can pass for it."""
-        cost = sum(each.cost for each in link.filters)
-        if link.labels:
-            twins = len(self.view.passing(True, link.filters)) - 1
-            return cost + (0.0 if link.places or not twins else 0.4 + 0.3 * log2(twins))
-        if link.pick == "largest" and box.is_text:
-            peers = self.view.passing(True, link.filters).intersection(
-                self.view.index(True, "font_size")[box.font_size]
-            )
-            ties = sum(each.kind == PHRASE for each in peers) - 1
-            cost += (1.5 + 0.6 * log2(ties) if ties > 0 else 0) + 1.5 * bool(
-                link.filters and link.filters[0].name != "text"
-            )
-        return cost + weight * self.site.looseness(self.view, box.is_text, link.filters)
-
-    def _risk(self, link: Link, box: Box, anchors: list[Box]) -> tuple[float, float]:
-        """A link's cost apart from its filters, and how much it needs them."""
-        site, view = self.site, self.view
-        if link.labels:
-            doubt = site.label_cost(view, box)
-            named = words(box.text) & self.field_words
-            fit = 0.0 if not named else 0.4 + 0.3 * len(named) / len(words(box.text) | self.field_words)
-            beside = 0.0 if not link.places else 0.2 if self.bound else 0.6
-            return (3.0 if doubt is None else doubt) - fit + beside + 0.3 * (len(link.labels) - 1), 0.0
-        base = 0.0 if box.is_text else 0.6
-        if not link.places:
-            if link.pick == "largest":
-                is_top = not box.is_text or box.font_size == max(view.index(True, "font_size"))
-                return base + (0.3 if is_top else 2.2), 0.7
-            is_title = "h1" in box.tags.split()
-            return base + (0.1 if is_title else 1.6), 2.0 if is_title else 5.0
-        direction, anchor = link.places[0].direction, anchors[0]
-        if len(anchors) > 1:
-            is_table = self.heads_a_column(anchors[1], box) and (self.bound or len(view.lines[box.line]) > 2)
-            return (-0.3 if is_table else 1.8) + 0.5 * (direction == "left_of" and not self.bound), 0.0
-        if direction == "inside":
-            return base + 0.5, 1.0 if anchor.is_text else 2.5
-        is_label = bool(link.places[0].anchor.labels)
-        strength = Label(anchor.label) if is_label else Label.NO
-        backwards = direction in ("left_of", "above")
-        if link.pick == "next":
-            if backwards:
-                return base + 1.8, 1.5
-            if direction == "right_of":
-                return base + 1.0, 0.0 if is_label else 1.0
-            return base + 1.2, {Label.ALWAYS: 0.0, Label.IF_ALIKE: 0.7, Label.NO: 1.5}[strength]
-        passed = sum(
-            0.3 if site.is_fixed(each) else 1
-            for each in self._passed_over(box, direction, anchor)
-            if each.text
-        )
-        unbounded = link.places[0].within is None and (direction in ("below", "above") or bool(self.bound))
-        return base + 1.5 + 0.5 * backwards + 0.25 * log2(1 + passed) + 0.3 * unbounded, 2.5

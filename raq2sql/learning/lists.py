@@ -11,7 +11,8 @@ from raq2sql.learning.fields import Case, rerank, search
 from raq2sql.learning.filters import combinations, describing, markup_filters
 from raq2sql.learning.finding import read
 from raq2sql.learning.likeness import Likeness
-from raq2sql.learning.links import Scene, Way, cheapest
+from raq2sql.learning.links import Routes, Way, cheapest
+from raq2sql.learning.risk import Scene
 from raq2sql.learning.rules import Filters, Link, Place, Role, Rule
 from raq2sql.learning.site import Site, is_heading
 from raq2sql.learning.view import Bound, View
@@ -46,6 +47,7 @@ class _Lists:
         self.samples = [sample for sample in samples if sample.view is view]
         self.elsewhere = [sample for sample in samples if sample.view is not view]
         self.likeness = Likeness(view)
+        self.routes = Routes(Scene(site, view))
 
     def listings(self) -> Iterator[Listing]:
         keys = list(self._keys())
@@ -174,7 +176,7 @@ class _Lists:
                 yield Way(way.cost + priced(filters) + 1.0 * (not filters and not is_column), link)
 
     def _is_table(self, way: Way, box: Box) -> bool:
-        scene = Scene(self.site, self.view, "")
+        scene = self.routes.scene
         heading = scene.pick(way.link.places[0].anchor._replace(pick="first"), "anchor")
         return bool(heading and scene.heads_a_column(heading, box))
 
@@ -193,10 +195,9 @@ class _Lists:
         """What the list may stand under or in, and the boxes that do."""
         view, top = self.view, min(kin, key=lambda box: box.reading_order)
         example = min(boxes, key=lambda box: box.reading_order)
-        scene = Scene(self.site, view, "")
         above = [each for box in (example, top) for each in self._landmarks(view.anchors(box, "below"), kin)]
-        for heading in dict.fromkeys([*scene.headings(example), *scene.headings(top), *above]):
-            for way in scene.anchoring(heading, deep=False)[:2] if heading not in kin else ():
+        for heading in dict.fromkeys([*self.routes.headings(example), *self.routes.headings(top), *above]):
+            for way in self.routes.anchoring(heading)[:2] if heading not in kin else ():
                 places = [(0.0, Place("in_column", way.link)), (0.8, Place("below", way.link))]
                 if way.link.labels and len(view.passing(True, way.link.filters[:1])) > 1:
                     places.insert(0, (0.0, Place("in_column", Link(None, way.link.filters[:1]))))
@@ -226,10 +227,10 @@ class _Lists:
         self, starts: list[tuple[Way, frozenset[Box]]], kin: frozenset[Box]
     ) -> Iterator[tuple[Way, frozenset[Box]]]:
         """The same, down to the heading that follows the list."""
-        view, scene = self.view, Scene(self.site, self.view, "")
+        view = self.view
         last = max(kin, key=lambda box: box.reading_order)
         for end in self._landmarks(view.anchors(last, "above"), kin):
-            for limit in scene.anchoring(end, deep=False)[:1]:
+            for limit in self.routes.anchoring(end)[:1]:
                 beyond = view.placed(last.is_text, "below", end)
                 for way, region in starts:
                     if way.link.places[0].direction == "below" and end not in region - beyond - {end}:

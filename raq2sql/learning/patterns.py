@@ -36,9 +36,10 @@ def shapes(text: str) -> Iterator[Priced]:
         is_dated = any(_YEAR.fullmatch(token) for token in tokens)
         if len(figures) == 1 and tokens[-1] != tokens[figures[0]] and not is_dated:
             yield 0.05, _skeleton(tokens, figures, _SPACED_FIGURE, units=True)
-        if not is_dated:
+        is_code = len(figures) > 1 and re.fullmatch(r"[\d ()/+:-]+", text)
+        if not is_dated and not is_code:
             yield 0.1, _skeleton(tokens, figures, _FIGURE, units=True)
-        yield 0.1 if is_dated else 0.4, _skeleton(tokens, figures, _FIGURE, units=False)
+        yield 0.1 if is_dated or is_code else 0.4, _skeleton(tokens, figures, _FIGURE, units=False)
         if len(tokens) == 1 and text.isdecimal() and len(text) > 3:
             yield 0.5, rf"\b\d{{{len(text)}}}\b"
 
@@ -70,9 +71,10 @@ def text_tests(seen: Sighting) -> Iterator[Priced]:
             yield 0.3, "^" * (not before) + escaped(money[0][:-1]) + r"\d"
     if re.match("[0-9]", text):
         yield 0.5, r"^\d{4} " if _YEAR.match(text) and text[4:5] == " " else r"^\d"
-    yield (0.5, r"\d") if re.search("[0-9]", text) else (1.2, r"^\D+$")
+    digits = len(re.findall("[0-9]", text))
+    yield (0.5 if 4 * digits > len(text) else 1.3, r"\d") if digits else (1.3, r"^\D+$")
     for cost, context in (*_lefts(before), *_rights(after)):
-        if context.strip("^$ ") and not context.startswith(("(?:", "^(?:", ".*")):
+        if context.strip("^$ ") and not context.startswith(("(?:", "^(?:", ".*", " ?")):
             yield 0.3 + cost, context
 
 
@@ -93,7 +95,7 @@ def cuts(seen: Sighting, numeric: bool) -> Iterator[Cut]:
         bodies = list(shapes(value))
     for cost, body in bodies:
         is_bare = numeric or body == _FIGURE or body == r"\d+"
-        found.append((1.1 + cost + 0.8 * is_bare, f"({body})"))
+        found.append((0.9 + cost + 1.0 * is_bare, f"({body})"))
         found += [(0.7 + cost + more, f"{left}({body})") for more, left in lefts]
         found += [(0.8 + cost + more, f"({body}){right}") for more, right in rights if "|$" not in right]
     words = value.count(" ") + 1
@@ -128,7 +130,7 @@ def _lefts(before: str) -> Iterator[Priced]:
         words = tokens[start:]
         letters = sum(len(token) for token in words if token.isalpha())
         opens = "".join(words) == before
-        cost = 0.1 + 0.05 * count + 0.5 * divides + 0.3 * (letters < 4 and not opens)
+        cost = 0.1 + 0.05 * count + 0.5 * divides + 0.3 * (letters < 4 and not opens) + 0.2 * (not letters)
         # A capital in the middle of a sentence starts a name.
         cost += 0.4 * (not opens and not mark.strip() and any(token.istitle() for token in words))
         edge = "^" if opens else r"\b" if letters < 4 and words[0].isascii() else ""
@@ -146,17 +148,20 @@ def _rights(after: str) -> Iterator[Priced]:
     tokens = _TOKEN.findall(after[:80])
     mark = re.match(r"[\W_]*", after[:8])[0]  # type: ignore[index]
     rest = after[len(mark) :]
+    # A value may well hold a comma or a dash of its own.
+    doubt = 0.0 if set(mark) & set("|([•·") else 0.3
+    end = " ?" * (mark[:1] in set("-/([|")) + escaped(mark)
     if rest[:1].isdecimal():
-        yield 0.2 if mark.strip() else 0.7, rf"(?:{escaped(mark)}\d|$)"
+        yield 0.2 + doubt if mark.strip() else 0.7, rf"(?:{end}\d|$)"
     if mark.strip():
-        yield 0.3, f"(?:{escaped(mark)}|$)" if rest else f"{escaped(mark)}$"
-        yield 0.4, escaped(mark)
-        yield 0.5, f"{escaped(mark)}[^{escaped(mark.strip()[0])}]*$"
+        yield 0.3 + doubt, f"(?:{end}|$)" if rest else f"{end}$"
+        yield 0.4 + doubt, end
+        yield 0.5 + doubt, f"{end}[^{escaped(mark.strip()[0])}]*$"
         if (first := re.match(r"\s*\S", mark)) and first[0] != mark:
-            yield 0.45, f"(?:{escaped(first[0])}|$)"
+            yield 0.45 + doubt, f"(?:{escaped(first[0])}|$)"
     ends = [index + 1 for index, token in enumerate(tokens) if token[0].isalnum()]
-    for count, end in enumerate(ends[:3]):
-        words = tokens[:end]
+    for count, stop in enumerate(ends[:3]):
+        words = tokens[:stop]
         letters = sum(len(token) for token in words if token.isalpha())
         cost = 0.3 + 0.05 * count + 0.3 * bool(mark.strip()) + 0.2 * (letters < 4)
         edge = r"\b" if letters < 4 and words[-1].isascii() else ""

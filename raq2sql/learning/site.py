@@ -51,6 +51,18 @@ class Site:
         is_label = before and before.label and (before.label == Label.ALWAYS or before.look != box.look)
         return before if before and is_label and not self.is_divided(view, before) else None
 
+    def has_its_value(self, view: View, label: Box) -> bool:
+        """Whether a value follows it on its line, so that what is under it is not its own."""
+        line = view.lines[label.line]
+        after = line[line.index(label) + 1 :][:1] if label.kind == PHRASE else []
+        return label.kind == LEAD or any(
+            each.look != label.look and not self.is_fixed(each) for each in after
+        )
+
+    def twins(self, filters: Filters) -> int:
+        """How many more than one box a label finds, at worst."""
+        return max(max(len(view.passing(True, filters)) for view in self.views) - 1, 0)
+
     def is_divided(self, view: View, box: Box) -> bool:
         following = view.page.readings[box.phrase_id + 1 : box.phrase_id + 2]
         return bool(box.kind == PHRASE and following and following[0].kind in (LEAD, REST))
@@ -70,6 +82,8 @@ class Site:
         ):
             return None
         alone = len(self.views) == 1
+        if text.isascii() and len(text) < 2:
+            return None
         if box.label == Label.ALWAYS:
             cost = 0.0
         elif self.is_divided(view, box):
@@ -79,7 +93,7 @@ class Site:
         else:
             cost = 1.0 if alone else 0.6
         if box.label != Label.ALWAYS:
-            cost += 0.3 * bool(box.href) + (1.5 if alone else 0.6) * bool(re.search(r"\d", text))
+            cost += 0.7 * bool(box.href) + (1.5 if alone else 0.6) * bool(re.search(r"\d", text))
             cost += 0.4 * (len(text.split()) > 4) + 2.0 * bool(self.label_of(view, box))
             # The largest text names the page's own subject.
             cost += 2.0 * ("h1" in box.tags.split() and (alone or self.share(box) < 1))

@@ -1,5 +1,6 @@
 """A page on which many candidate links are tried. The reference executor picks; this remembers."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
@@ -54,6 +55,7 @@ class View(Context):
         self.texts = [box for box in page.readings if box.kind != EMPTY]
         self.phrases = [box for box in self.texts if box.kind == PHRASE]
         self.elements = sorted(page.elements, key=lambda box: box.box_id)
+        self._holders = sorted(box.box_id for box in self.phrases)
         self.passing = cache(self._passing)
         self.placed = cache(self._placed)
         self.anchors = cache(self._anchors)
@@ -69,6 +71,16 @@ class View(Context):
         for box in self.phrases:
             lines[box.line].append(box)
         return lines
+
+    @cached_property
+    def title(self) -> Box | None:
+        """The phrase that names the page's subject: its main heading, or else its largest text."""
+        headings = [box for box in self.phrases if "h1" in box.tags.split() and not box.href]
+        return max(headings or self.phrases, key=lambda box: box.font_size, default=None)
+
+    def phrases_after(self, one: Box, other: Box) -> int:
+        """How far the second follows the first in the page's source, in phrases."""
+        return bisect_left(self._holders, other.box_id) - bisect_left(self._holders, one.box_id)
 
     def ancestors(self, box: Box) -> list[Box]:
         """The elements that hold it, innermost first."""
