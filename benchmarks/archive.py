@@ -3,12 +3,15 @@
 usage: python -m benchmarks.archive STORE    (a store with one snapshot of each page)
 """
 
+import os
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
+
+import duckdb
 
 from benchmarks.speed_pages import multiplied
 from raq2sql import Store, spark
@@ -28,10 +31,10 @@ def seconds(work: Callable[[], object], clock: Callable[[], float] = time.proces
 
 
 def with_java() -> float:
-    jvm: Any = spark.session()._jvm
-    system = jvm.javax.management.ObjectName("java.lang:type=OperatingSystem")
-    server = jvm.java.lang.management.ManagementFactory.getPlatformMBeanServer()
-    return time.process_time() + float(server.getAttribute(system, "ProcessCpuTime")) / 1e9
+    """Processor time, with that of Spark's process. Linux only."""
+    gateway: Any = spark.session().sparkContext._gateway
+    user, system = Path(f"/proc/{gateway.proc.pid}/stat").read_text().split()[13:15]
+    return time.process_time() + (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
 def query_seconds(path: Path, engine: str) -> float:
@@ -51,6 +54,8 @@ def main(source: Store, scratch: Path) -> None:
     print(f"Parquet: {sum(file.stat().st_size for file in folder.rglob('*.parquet')) / count / 1e3:.0f} kB")
 
     large = multiplied(small, scratch / "many.db", SNAPSHOTS, ("layouts", "readings"))
+    with duckdb.connect(large.path) as database:  # or an export would see that the copies are alike
+        database.execute("UPDATE layouts SET digest = digest || layout_id")
     added = large.export(scratch / "many") - count
     for name, suffix, engine in (
         ("store", ".db", "duckdb"),

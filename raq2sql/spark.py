@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
 _TABLES = ("snapshots", "layouts", "elements", "readings")
+_NO_LOG = "rootLogger = off, none\nappender.none.type = Null\nappender.none.name = none\n"
 # With this on, Spark's planner restates a condition for every subset of the columns that a stage renames,
 # and runs out of memory. It changes no query's rows.
 _INFERENCE = "spark.sql.constraintPropagation.enabled"
@@ -118,7 +119,7 @@ def session(master: str | None = None) -> "SparkSession":
             return builder.getOrCreate()
         # On one machine, Spark needs no port on the network, and its log says nothing that its errors don't.
         os.environ.setdefault("SPARK_LOCAL_IP", "127.0.0.1")
-        (quiet := Path(scratch, "log4j2.properties")).write_text("rootLogger.level = off\n")
+        (quiet := Path(scratch, "log4j2.properties")).write_text(_NO_LOG)
         settings: dict[str, Any] = {
             "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={quiet.as_uri()}",
             "spark.driver.memory": "2g",

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from raq2sql.errors import InputError
 from raq2sql.storage import batches, engine, files, schema, spool
+from raq2sql.storage.compaction import compact_if_worthwhile
 from raq2sql.storage.database import Database
 from raq2sql.storage.engine import Connection, StrPath, explained, literal
 from raq2sql.storage.reader import reading
@@ -86,4 +87,6 @@ def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
         files.create_if_missing(path, setup)
         with files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
             spool.drain(connection, path)
-            return merge(connection, exported)
+            count = merge(connection, exported)
+            compact_if_worthwhile(connection, path)
+            return count
