@@ -11,6 +11,7 @@ from playwright.async_api import async_playwright
 from playwright.sync_api import sync_playwright
 from web_server import element, hang, serve, text_of
 
+from raq2sql import extract
 from raq2sql.browser import CaptureOptions, capture, capture_live, launch_options, read_list, sources
 from raq2sql.errors import InputError
 
@@ -138,4 +139,7 @@ def test_an_async_live_page():
 
     snapshot, closed = asyncio.run(main())
     assert (snapshot.page, text_of(snapshot)) == ("mine", "a")
+    assert [(row["_page"], row["t"]) for row in extract("for t in Text(*) return t", snapshot)] == [
+        ("mine", "a")
+    ]
     assert "closed" in closed.error

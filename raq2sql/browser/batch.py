@@ -8,6 +8,7 @@ import threading
 from collections import defaultdict, deque
 from collections.abc import Generator, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
 from typing import Any
@@ -15,7 +16,7 @@ from typing import Any
 from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.sources import Source, sources
 from raq2sql.errors import InputError
-from raq2sql.page.snapshot import Snapshot
+from raq2sql.page.snapshot import Snapshot, new_snapshot_id
 
 _DEFAULTS = CaptureOptions()
 
@@ -25,7 +26,8 @@ def capture(
 ) -> Generator[Snapshot, None, None]:
     """One snapshot for each page, as each is done. A page that fails gives one with an error.
 
-    `pages` is one or several of: a URL, a file, a folder, a Source, a sync Playwright page.
+    `pages` is one or several of: a URL, a file, a folder, a Source, a sync Playwright page, or what
+    `capture_live` returned.
     """
     is_many = isinstance(pages, Iterable) and not isinstance(pages, str | bytes)
     groups = [
@@ -38,9 +40,7 @@ def capture(
     def snapshots() -> Generator[Snapshot, None, None]:
         for is_live, group in groups:
             if is_live:
-                from raq2sql.browser.live import read_sync
-
-                yield from (read_sync(page, options, name, at) for page in group)
+                yield from (_as_it_stands(page, options, name, at) for page in group)
             else:
                 yield from _Batch(group, options, name, at).results()
 
@@ -62,10 +62,25 @@ def tabs_for_files() -> int:
     return min((cores or 2) + 1, 8)
 
 
+def _as_it_stands(page: Any, options: CaptureOptions, name: str | None, at: datetime | None) -> Snapshot:
+    from raq2sql.browser.live import read_sync
+    from raq2sql.browser.record import in_utc
+
+    if isinstance(page, Snapshot):
+        at = in_utc(at or page.captured_at)
+        return replace(page, page=name or page.page, captured_at=at, snapshot_id=new_snapshot_id())
+    return read_sync(page, options, name, at)
+
+
 def _is_live(page: object) -> bool:
+    if isinstance(page, Snapshot):
+        return True
     modules = [kind.__module__ for kind in type(page).__mro__ if kind.__name__ == "Page"]
     if any(module.startswith("playwright.async_api") for module in modules):
-        raise InputError("an async Playwright page must be awaited", "use capture_live")
+        raise InputError(
+            "an async Playwright page must be awaited",
+            "pass `await raq2sql.browser.capture_live(page)` in its place",
+        )
     return any(module.startswith("playwright.sync_api") for module in modules)
 
 

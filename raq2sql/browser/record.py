@@ -14,9 +14,12 @@ _TALLEST_PICTURE = 30_000
 
 
 def new_snapshot(page: str, url: str, at: datetime | None) -> Snapshot:
+    return Snapshot(page, in_utc(at or datetime.now(UTC)), url=url)
+
+
+def in_utc(at: datetime) -> datetime:
     """A time without a zone is taken as UTC."""
-    at = at or datetime.now(UTC)
-    return Snapshot(page, at.astimezone(UTC).replace(tzinfo=None) if at.tzinfo else at, url=url)
+    return at.astimezone(UTC).replace(tzinfo=None) if at.tzinfo else at
 
 
 def record(snapshot: Snapshot, sight: Sight) -> None:
