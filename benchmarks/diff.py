@@ -15,21 +15,13 @@ from pathlib import Path
 
 import duckdb
 
+from benchmarks.speed import record_query
 from raq2sql import Store
 
 PAGES = 500
 START = datetime(2025, 1, 1)
-_LABELS = ("Maker", "Model", "Weight", "Price", "Colour")
+_LABELS = ["Maker", "Model", "Weight", "Price", "Colour"]
 _ROUNDS = 9
-
-
-def record_query(labels: tuple[str, ...]) -> str:
-    lets = (
-        f'let l{n} := first Text("{label}") let v{n} := next Text(*) right_of l{n} '
-        for n, label in enumerate(labels)
-    )
-    return "".join(lets) + "return " + ", ".join(f"v{n}" for n in range(len(labels)))
-
 
 QUERIES = {
     "five labelled fields": (record_query(_LABELS), ()),
@@ -39,7 +31,7 @@ QUERIES = {
         " return {part: part, cost: number(cost)}",
         ("part",),
     ),
-    "with a label that no page ever had": (record_query((*_LABELS, "Discount")), ()),
+    "with a label that no page ever had": (record_query([*_LABELS, "Discount"]), ()),
 }
 
 
