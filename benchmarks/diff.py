@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -66,9 +67,10 @@ def history(folder: Path, days: int) -> Store:
 
 
 def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
+    """Of processor time, in all threads."""
+    start = time.process_time()
     work()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def nightly(store: Store, days: int, query: str, key: tuple[str, ...]) -> str:
@@ -96,7 +98,8 @@ def whole_history(store: Store, query: str, key: tuple[str, ...]) -> str:
 
 def main(days: int = 365) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        store = history(Path(folder), days)
+        with ProcessPoolExecutor(1) as builder:  # a child's peak memory starts from its parent's
+            store = builder.submit(history, Path(folder), days).result()
         print(f"{PAGES} pages, {days} snapshots of each")
         for name, (query, key) in QUERIES.items():
             print(f"{name}: {nightly(store, days, query, key)}; --all {whole_history(store, query, key)}")

@@ -84,8 +84,9 @@ def test_previews_say_what_they_leave_out_and_keep_text_as_text():
 
 def test_json_keeps_nulls_exact_numbers_and_utc(printed):
     result = from_sql(
-        "SELECT NULL AS a, 'nan'::DOUBLE AS b, 12345678901234567890.12 AS c, TIMESTAMP '2025-03-01 12:00' AS d,"
-        " TIMESTAMPTZ '2025-03-01 14:00+02' AS e, MAP {1: [2]} AS f"
+        "SELECT NULL AS a, 'nan'::DOUBLE AS b, 12345678901234567890.12 AS c,"
+        " TIMESTAMP '2025-03-01 12:00' AS d, TIMESTAMPTZ '2025-03-01 14:00+02' AS e,"
+        " MAP {1: [2]} AS f"
     )
     assert printed(result, "jsonl") == (
         '{"a":null,"b":"NaN","c":12345678901234567890.12,"d":"2025-03-01T12:00:00Z",'
