@@ -261,9 +261,10 @@ WAYS_TO_RUN = {
 
 def run_until_interrupted(path, way):
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    with pytest.raises(KeyboardInterrupt), reading(path) as database:
-        threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
-        WAYS_TO_RUN[way](database)
+    for _ in range(4):  # it depends on chance which thread DuckDB gives the work to
+        with pytest.raises(KeyboardInterrupt), reading(path) as database:
+            threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
+            WAYS_TO_RUN[way](database)
     assert not write(path, [numbered(1)]).spooled
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from raq2sql.errors import InputError
 from raq2sql.storage import engine, readonly, schema
-from raq2sql.storage.engine import Connection, explained, identifier, literal
+from raq2sql.storage.engine import Connection, explained, identifier, interruptible, literal
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -34,6 +34,10 @@ def _operator(node: dict[str, Any]) -> Operator:
     return Operator(node["name"], node["intermediate_rows"], node["timing"], node["extra_info"], children)
 
 
+def _started(session: Connection, sql: str) -> Connection:
+    return interruptible(session, lambda: session.execute(sql))
+
+
 class Stream:
     """A query's rows, computed as they are read. Read them once, before their database closes."""
 
@@ -43,21 +47,22 @@ class Stream:
         self.columns = [column[0] for column in description]
         self.types = [str(column[1]) for column in description]
 
-    def batches(self, size: int = 2048) -> Iterator[list[Row]]:
+    def batches(self, size: int = 8192) -> Iterator[list[Row]]:
         with explained():
-            while batch := self._session.fetchmany(size):
+            while batch := interruptible(self._session, lambda: self._session.fetchmany(size)):
                 yield batch
 
     def arrow(self) -> "pa.RecordBatchReader":
         import pyarrow as pa
 
-        # DuckDB advises the reader of a relation, which saves a copy but can't be stopped with Ctrl-C.
+        # DuckDB advises the reader of a relation, which would only save a copy.
         with explained(), warnings.catch_warnings(action="ignore", category=UserWarning):
-            reader: Any = self._session.to_arrow_reader()
+            reader: Any = interruptible(self._session, self._session.to_arrow_reader)
 
         def batches() -> Iterator[pa.RecordBatch]:
             with explained():
-                yield from reader
+                while (batch := interruptible(self._session, lambda: next(reader, None))) is not None:
+                    yield batch
 
         return pa.RecordBatchReader.from_batches(reader.schema, batches())
 
@@ -73,18 +78,18 @@ class Database:
 
     def rows(self, sql: str) -> list[Row]:
         with explained(), self._session() as session:
-            return session.execute(sql).fetchall()
+            return interruptible(session, lambda: session.execute(sql).fetchall())
 
     def stream(self, sql: str) -> Stream:
         with explained():
-            return Stream(self._lasting_session().execute(sql))
+            return Stream(_started(self._lasting_session(), sql))
 
     def user_sql(self, sql: str) -> Stream:
         """Like `stream`, for SQL that a user wrote: one query, which can change nothing."""
         with explained():
             session = self._lasting_session()
             readonly.check(session, sql)
-            return Stream(session.execute("BEGIN TRANSACTION READ ONLY").execute(sql))
+            return Stream(_started(session.execute("BEGIN TRANSACTION READ ONLY"), sql))
 
     def describe(self, sql: str) -> tuple[list[str], list[str]]:
         """The names and types of the columns of a user's query, without running it."""
@@ -125,7 +130,7 @@ class Database:
         if name.lower() in (*schema.TABLES, "boxes", "phrases", "screenshots"):
             raise InputError(f"{name} is one of the store's own tables", "choose another name")
         with explained(), self.scratch() as session:
-            session.execute(f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")
+            _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")
 
     def _session(self) -> Connection:
         session = engine.cursor(self._connection)

@@ -2,16 +2,19 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import duckdb
 
 from raq2sql.errors import InputError
 
+T = TypeVar("T")
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 StrPath: TypeAlias = str | os.PathLike[str]
 
@@ -72,6 +75,24 @@ def catalog(connection: Connection) -> str:
 def value(connection: Connection, sql: str) -> int:
     """The one number that a statement gives."""
     return int(connection.execute(sql).fetchall()[0][0])
+
+
+def interruptible(connection: Connection, work: Callable[[], T]) -> T:
+    """Do work on a connection so that Ctrl-C stops it.
+
+    DuckDB may keep the calling thread busy for a whole scan, and Python hears signals only in its main
+    thread. So that one just waits.
+    """
+    if threading.current_thread() is not threading.main_thread():
+        return work()
+    with ThreadPoolExecutor(1) as helper:
+        outcome = helper.submit(work)
+        try:
+            return outcome.result()
+        finally:
+            while not outcome.done():  # again and again, since the next statement clears an interrupt
+                connection.interrupt()
+                wait([outcome], timeout=0.01)
 
 
 @contextmanager

@@ -8,7 +8,7 @@ from raq2sql.errors import InputError
 from raq2sql.storage import batches, engine, files, schema, spool
 from raq2sql.storage.compaction import compact_if_worthwhile
 from raq2sql.storage.database import Database
-from raq2sql.storage.engine import Connection, StrPath, explained, literal
+from raq2sql.storage.engine import Connection, StrPath, explained, interruptible, literal
 from raq2sql.storage.reader import reading
 from raq2sql.storage.schema import Setup
 from raq2sql.storage.transfer import STORED, Transfer, merge
@@ -66,7 +66,7 @@ def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
 
 def _copy(session: Connection, table: str, query: str, file: Path) -> None:
     options = f"FORMAT parquet, COMPRESSION zstd, ROW_GROUP_SIZE {_ROW_GROUPS.get(table, 122880)}"
-    session.execute(f"COPY ({query}) TO {literal(file)} ({options})")
+    interruptible(session, lambda: session.execute(f"COPY ({query}) TO {literal(file)} ({options})"))
 
 
 def write_parquet(database: Database, folder: Path, queries: dict[str, str]) -> None:
@@ -87,6 +87,6 @@ def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
         files.create_if_missing(path, setup)
         with files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
             spool.drain(connection, path)
-            count = merge(connection, exported)
+            count = interruptible(connection, lambda: merge(connection, exported))
             compact_if_worthwhile(connection, path)
             return count
