@@ -1,6 +1,6 @@
 """Pages captured a second, beside the usual Playwright script and beside loading alone.
 
-python benchmarks/capture.py FOLDER
+python -m benchmarks.capture FOLDER
 """
 
 import asyncio
