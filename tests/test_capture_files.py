@@ -146,6 +146,22 @@ def test_a_saved_page_shows_only_its_own_files(tmp_path):
     assert texts == {"page": "part part", "goes": "a", "late": "late"}
 
 
+def test_a_saved_page_shows_its_neighbours_only_when_they_are_named(tmp_path):
+    parts = ("page-Dateien/a.html", "page.files/deep/b.html")
+    neighbours = ("statement.html", "page-2.html", "pager/c.html", "other_files/d.html")
+    frames = "".join(f"<iframe src='{to}'></iframe>" for to in (*parts, *neighbours, "page_files/e.html"))
+    save(tmp_path, dict.fromkeys(parts, "part") | {name: name for name in neighbours})
+    (tmp_path / "page_files").mkdir()
+    (tmp_path / "page_files/e.html").symlink_to(tmp_path / "other_files/d.html")
+    [page] = save(tmp_path, {"page.html": frames})
+
+    alone = by_name(page)["page"]
+    assert text_of(alone) == "part part"
+    assert "name it or its folder in the same capture" in alone.warnings[0]
+    with_some = by_name([page, tmp_path / "statement.html", tmp_path / "pager"])["page"]
+    assert text_of(with_some) == "part part statement.html pager/c.html"
+
+
 def test_files_in_one_tab_share_no_storage(tmp_path):
     page = """<body><script>
         const found = [localStorage.a, sessionStorage.a, name];

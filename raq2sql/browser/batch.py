@@ -13,6 +13,7 @@ from datetime import datetime
 from itertools import groupby
 from typing import Any
 
+from raq2sql.browser.files import NamedFiles
 from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.sources import Source, sources
 from raq2sql.errors import InputError
@@ -36,13 +37,14 @@ def capture(
     ]
     if name is not None and (count := sum(len(group) for _, group in groups)) > 1:
         raise InputError(f"a name is for one page, but there are {count}")
+    named = NamedFiles([page for is_live, group in groups if not is_live for page in group])
 
     def snapshots() -> Generator[Snapshot, None, None]:
         for is_live, group in groups:
             if is_live:
                 yield from (_as_it_stands(page, options, name, at) for page in group)
             else:
-                yield from _Batch(group, options, name, at).results()
+                yield from _Batch(group, named, options, name, at).results()
 
     return snapshots()
 
@@ -87,8 +89,15 @@ def _is_live(page: object) -> bool:
 class _Batch:
     """The browser is driven from a thread with its own event loop, since the caller's may be running."""
 
-    def __init__(self, pages: list[Source], options: CaptureOptions, name: str | None, at: datetime | None):
-        self.options, self.name, self.at = options, name, at
+    def __init__(
+        self,
+        pages: list[Source],
+        named: NamedFiles,
+        options: CaptureOptions,
+        name: str | None,
+        at: datetime | None,
+    ):
+        self.named, self.options, self.name, self.at = named, options, name, at
         self.count = len(pages)
         self.waiting: dict[str | None, deque[Source]] = defaultdict(deque)
         for page in pages:
@@ -132,7 +141,7 @@ class _Batch:
             from raq2sql.browser.pool import Pool
 
             async with async_playwright() as playwright:
-                pool = Pool(playwright.chromium, self.options)
+                pool = Pool(playwright.chromium, self.options, self.named)
                 work = asyncio.create_task(self._work(pool))
                 await self.stopping.wait()
                 work.cancel()

@@ -2,10 +2,13 @@
 
 import codecs
 import re
+from collections.abc import Sequence
+from functools import cached_property
+from os.path import realpath
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from raq2sql.browser.sources import ARCHIVES, DOCUMENTS, file_of
+from raq2sql.browser.sources import ARCHIVES, DOCUMENTS, Source, file_of
 from raq2sql.errors import PageError
 
 _DECLARED = re.compile(rb"<meta\s[^>]*charset\s*=|\A\s*<\?xml[^>]*encoding", re.IGNORECASE)
@@ -48,18 +51,44 @@ def _mend_archive(data: bytes) -> bytes:
     return data.rstrip() + b"\r\n"
 
 
-def belongs_to(page: Path, url: str) -> bool:
-    """Whether a saved page may show this file: itself, or HTML in its own folder or below."""
-    if urlsplit(url).netloc != urlsplit(page.as_uri()).netloc or "%00" in url:
-        return False
-    file, folder = file_of(url).resolve(), page.resolve().parent
-    if file == page.resolve():
-        return True
-    return (
-        file.suffix.lower() in DOCUMENTS | {".svg"}
-        and file.is_relative_to(folder)
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    )
+class NamedFiles:
+    """The files and folders that the user named in one capture, by their real paths."""
+
+    def __init__(self, pages: Sequence[Source]) -> None:
+        self.pages = pages
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {realpath(page.path) for page in self.pages if page.path}
+
+    @cached_property
+    def _folders(self) -> list[Path]:
+        return [Path(realpath(folder)) for folder in {page.folder for page in self.pages} if folder]
+
+    def may_show(self, page: Path, url: str) -> bool:
+        """A saved page may show the parts saved with it and what was named, but not its other neighbours."""
+        if urlsplit(url).netloc != urlsplit(page.as_uri()).netloc or "%00" in url:
+            return False
+        if file_of(url) == page:
+            return True
+        file = Path(realpath(file_of(url)))
+        if str(file) in self._files:
+            return True
+        if file.suffix.lower() not in DOCUMENTS | {".svg"}:
+            return False
+        return any(_steps(file, folder) for folder in self._folders) or _is_part_of(page, file)
+
+
+def _is_part_of(page: Path, file: Path) -> bool:
+    """Browsers name the folder of parts in their own language: page_files, page-Dateien, page.files."""
+    steps = _steps(file, Path(realpath(page.parent)))
+    return len(steps) > 1 and re.match(rf"{re.escape(page.stem)}(?![^\W_])", steps[0]) is not None
+
+
+def _steps(file: Path, folder: Path) -> tuple[str, ...]:
+    """The names that lead from the folder to the file. There are none if it is outside or hidden."""
+    steps = file.relative_to(folder).parts if file.is_relative_to(folder) else ()
+    return () if any(step.startswith(".") for step in steps) else steps
 
 
 def _is_utf8(data: bytes) -> bool:

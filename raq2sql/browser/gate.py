@@ -3,6 +3,7 @@
 from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
+from os.path import isfile
 from urllib.parse import urlsplit
 
 from playwright.async_api import Error
@@ -33,10 +34,12 @@ class Gate:
         self.may_leave = False
         self.tried_to_leave = False
         self.is_watching = False
+        self.named = files.NamedFiles(())
+        self.refused: list[str] = []  # local files that the page may not show
 
-    async def admit(self, source: Source) -> None:
+    async def admit(self, source: Source, named: files.NamedFiles) -> None:
         """Get ready for a visit to this page."""
-        self.source = source
+        self.source, self.named, self.refused = source, named, []
         self.has_entered = self.may_leave = self.tried_to_leave = False
         self.body = files.read_page(source.path) if source.path else None
         if not self.is_watching and (source.path or self.headers):
@@ -55,8 +58,16 @@ class Gate:
             return True
         return self.is_archive or self._may_open(url)
 
+    def warnings(self) -> list[str]:
+        left_out = [file for file in dict.fromkeys(map(file_of, self.refused)) if isfile(file)]
+        return [
+            f"{str(file)!r} is left out, as it was not saved with the page: "
+            "to allow it, name it or its folder in the same capture"
+            for file in left_out[:3]
+        ]
+
     def _may_open(self, url: str) -> bool:
-        return self.source.path is not None and files.belongs_to(self.source.path, url)
+        return self.source.path is not None and self.named.may_show(self.source.path, url)
 
     async def _decide(self, paused: Json) -> None:
         decide = self._for_file if self.source.path else self._for_address
@@ -78,6 +89,8 @@ class Gate:
         elif self._may_open(url):
             with suppress(PageError):
                 return self._serve(files.read_page(file_of(url)))
+        else:
+            self.refused.append(url)
         return _STOP
 
     def _for_address(self, paused: Json) -> tuple[str, Json]:

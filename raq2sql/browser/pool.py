@@ -8,6 +8,7 @@ from datetime import datetime
 
 from playwright.async_api import Browser, BrowserType, Error
 
+from raq2sql.browser.files import NamedFiles
 from raq2sql.browser.launch import launch
 from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.reader import Sight
@@ -30,7 +31,8 @@ _NETWORK_ERRORS = {
 
 
 class Pool:
-    def __init__(self, chromium: BrowserType, options: CaptureOptions) -> None:
+    def __init__(self, chromium: BrowserType, options: CaptureOptions, named: NamedFiles) -> None:
+        self.named = named
         self.chromium = chromium
         self.options = options
         self.browsers: dict[bool, Browser] = {}  # by whether it reaches the network
@@ -98,7 +100,7 @@ class Pool:
             # A call to a tab that has died is never answered.
             tab.on_death = lambda: None if limit.expired() else limit.reschedule(now())
             try:
-                await tab.load(source, snapshot)
+                await tab.load(source, self.named, snapshot)
                 # Reading a very large page can take longer than loading it.
                 limit.reschedule(now() + 4 * options.timeout)
                 sight = await tab.read(snapshot)

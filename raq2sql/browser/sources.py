@@ -23,6 +23,7 @@ class Source:
     page: str  # the URL asked for, without credentials, or the file's absolute path
     path: Path | None = None
     credentials: tuple[str, str] | None = field(default=None, repr=False)
+    folder: Path | None = field(default=None, compare=False)  # the named folder that it was found in
 
     @property
     def url(self) -> str:
@@ -81,7 +82,7 @@ def _expand(page: Named) -> list[Source]:
         raise InputError("a page's name is empty")
     path = Path(os.path.abspath(os.path.expanduser(written)))
     if os.path.isdir(path):
-        return [_file(file) for file in _pages_in(path)]
+        return [_file(file, path) for file in _pages_in(path)]
     if os.path.isfile(path):
         return [_file(path)]
     if os.path.exists(path):
@@ -95,8 +96,8 @@ def _expand(page: Named) -> list[Source]:
     )
 
 
-def _file(path: Path) -> Source:
-    return Source(os.fsencode(path).decode(errors="backslashreplace"), path)
+def _file(path: Path, folder: Path | None = None) -> Source:
+    return Source(os.fsencode(path).decode(errors="backslashreplace"), path, folder=folder)
 
 
 def _address(url: str) -> Source:

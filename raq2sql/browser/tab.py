@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from playwright.async_api import Browser, Error, Frame, Page, Response
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
+from raq2sql.browser.files import NamedFiles
 from raq2sql.browser.gate import Gate, origin_of
 from raq2sql.browser.options import CaptureOptions, unknown_timezone
 from raq2sql.browser.reader import Reader, Sight
@@ -85,12 +86,12 @@ class Tab:
         await session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
         return cls(page, session, next(iter(await session.frames())), options, online)
 
-    async def load(self, source: Source, snapshot: Snapshot) -> None:
+    async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options
         self.visits += 1
         self.deadline = time.monotonic() + options.timeout
         self.world = None
-        await self.gate.admit(source)
+        await self.gate.admit(source, named)
         self.traffic.reset(listen=self.online or self.gate.is_archive or not options.js)
         self.hushed = False
         await self.page.goto(source.url, wait_until="commit", timeout=0)
@@ -127,7 +128,7 @@ class Tab:
             snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice}")
         if self.online and traffic.failed_data:
             snapshot.warnings.append(f"a request for data failed: {shortened(traffic.failed_data[0])}")
-        snapshot.warnings += reader.warnings
+        snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
         return sight
 
     async def _take_account(self, snapshot: Snapshot) -> None:
