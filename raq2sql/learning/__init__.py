@@ -21,7 +21,7 @@ __all__ = ["LearnedQuery", "learn"]
 
 def learn(
     page: targets.Pages = None,
-    values: Mapping[str, Any] | Rows | None = None,
+    values: Rows | None = None,
     *,
     examples: Rows | str | os.PathLike[str] | None = None,
     like: targets.Pages = (),

@@ -1,7 +1,6 @@
 """Example rows, as a user gives them."""
 
 import json
-import math
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
     from raq2sql.learning.view import View
 
 MOST_FIELDS = 40
-Rows = Iterable[Mapping[str, Any]]
+Rows = Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 
 @dataclass
@@ -101,7 +100,7 @@ def _value(value: object, place: str) -> Value:
     if isinstance(value, int | float | Decimal) and not isinstance(value, bool):
         if value != value:  # how pandas says null
             return None
-        if abs(value) < 1e15 and math.isfinite(value):
+        if -1e15 < value < 1e15:
             return float(value)
         raise InputError(f"{place} is too large to be read as a number", "give it as text")
     raise InputError(f"{place} must be text, a number or null", "for a list, give each of two entries a row")

@@ -1,6 +1,6 @@
 """Search for the rule that reads one field of every example."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +8,7 @@ from heapq import nsmallest
 from itertools import chain
 from math import exp, log2
 
+from raq2sql.language.plan import Direction
 from raq2sql.learning.filters import combinations, describing, quotes_a_value
 from raq2sql.learning.finding import Sightings, loose, read, same
 from raq2sql.learning.links import Routes, Way, cheapest
@@ -112,16 +113,16 @@ class _Search:
             return lacking <= len(others) // 4
 
         found = describing(self.site, box, case.seen[box])
-        if case.seen[box][0].source == "href" and box.is_text:
-            # "Download" is the link's label, not its value.
-            if self.site.label_cost(case.scene.view, box) is not None:
-                return [(label(box.text),), *combinations(case.scene.view, True, found, is_common)]
-        return combinations(case.scene.view, box.is_text, found, is_common)
+        choices = combinations(case.scene.view, box.is_text, found, is_common)
+        is_link = box.is_text and case.seen[box][0].source == "href"
+        if is_link and self.site.label_cost(case.scene.view, box) is not None:
+            choices.insert(0, (label(box.text),))  # "Download" is the link's label, not its value
+        return choices
 
     def _merged(self) -> Iterator[Way]:
         """One link for pages that word the label differently, or put the value on another side of it."""
         texts: list[str] = []
-        directions = {}
+        directions: set[Direction] = set()
         for case in self.present:
             routes = Routes(case.scene)
             ways = [
@@ -135,7 +136,7 @@ class _Search:
             if ways:
                 [place] = min(ways, key=lambda way: way.cost).link.places
                 texts += place.anchor.labels
-                directions[place.direction] = None
+                directions.add(place.direction)
         if texts and len(spellings := {fold(text): text for text in texts}) <= 4:
             anchor = Link("first", (label(*spellings.values()),))
             places = tuple(Place(direction, anchor) for direction in sorted(directions, reverse=True))
@@ -189,7 +190,7 @@ class _Search:
 
 
 def _aside(case: Case, box: Box) -> float:
-    """Of the places that show a value, the one by the title is the page's own, and the others are mentions."""
+    """Of the places that show a value, the one by the title is the page's own; the others mention it."""
     view = case.scene.view
     title = view.title
     if case.scene.bound or title is None:
@@ -231,16 +232,18 @@ def with_unlabelled(rules: list[Rule], cases: list[Case], others: Sequence[Scene
     known = {traits(case.scene, box) for case in cases for box in case.seen}
     losses = dict.fromkeys(rules, 0.0)
     for scene in others:
-        votes = Counter[Value]()
+        votes: dict[Value, float] = defaultdict(float)
         answers = {}
         for rule in rules:
             box = scene.pick(rule.link)
             value = read(box, rule.cut)
             answers[rule] = value = loose(value) if isinstance(value, str) else value
             is_likely = value is not None and box is not None and traits(scene, box) in known
-            votes[value] += exp(rules[0].cost - rule.cost) * (1 if is_likely else 0.1)  # type: ignore[assignment]
+            votes[value] += exp(rules[0].cost - rule.cost) * (1 if is_likely else 0.1)
         for rule, value in answers.items():
-            losses[rule] += (1 - votes[value] / votes.total()) * (4 if value is None else 8) / len(others)
+            losses[rule] += (
+                (1 - votes[value] / sum(votes.values())) * (4 if value is None else 8) / len(others)
+            )
     return rerank(rules, losses.__getitem__)
 
 

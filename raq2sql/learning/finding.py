@@ -20,7 +20,7 @@ from raq2sql.page.folding import fold
 # What a keyboard gives for what a typesetter prints.
 _AS_TYPED = str.maketrans("‘’‚“”„–—−‑", "'''\"\"\"----", " ")
 _FIGURES = [re.compile(rf"{sign}\d+(?:[.,'{space}]\d+)*") for sign in ("", "[-−]") for space in ("", r"\s")]
-_TEXT_ATTRIBUTES = ("alt", "title", "datetime", "content", "value", "aria-label")
+_TEXT_ATTRIBUTE = re.compile(r"alt|title|datetime|content|value|aria-label|data-[\w-]+")
 _MOST_IN_A_PHRASE = 3
 
 
@@ -53,7 +53,7 @@ def same(found: object, wanted: Value) -> bool:
 
 
 def read(box: Box | None, cut: Cut) -> Value:
-    text: str | None = box and property_of(box, cut.source)
+    text: str | None = property_of(box, cut.source) if box else None
     if text is not None and cut.pattern:
         found = regex(cut.pattern).search(text)
         text = (found and found.group(1)) or None
@@ -109,9 +109,8 @@ def _holders(view: View, value: str, in_phrases: Sightings) -> Iterator[tuple[Bo
             yield box, "text"
         if not in_phrases:
             for name, text in box.attrs.items():
-                if (name in _TEXT_ATTRIBUTES or name.startswith("data-")) and loose(text) == wanted:
-                    if re.fullmatch(r"[a-z][\w-]*", name):
-                        yield box, f"@{name}"
+                if _TEXT_ATTRIBUTE.fullmatch(name) and loose(text) == wanted:
+                    yield box, f"@{name}"
 
 
 def _same_address(address: str, typed: str) -> bool:

@@ -168,14 +168,13 @@ class Learner:
             )
 
     def _faults(self, query: str, rules: dict[str, Rule]) -> Iterator[tuple[Shot, str, Value, object]]:
-        """Run the query as `run` would. Gives each example value that it does not reproduce, and what it gives."""
+        """Run the query as `run` would: each example value that it misses, and what it gives."""
         layouts = [shot.layout_id for shot in self.rows]
         scope = Scope(all=True, snapshots=tuple(shot.snapshot_id for shot in self.rows))
         tree = compile_plan(check(query), scope, layouts=(min(layouts), max(layouts)))
         given: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        for row in self.database.rows(duckdb_sql(tree)):
-            values = [float(each) if isinstance(each, int) else each for each in row]
-            given[row[-2]].append(dict(zip(rules, values, strict=False)))
+        for *found, _, snapshot_id, _ in self.database.rows(duckdb_sql(tree)):
+            given[snapshot_id].append(dict(zip(rules, found, strict=True)))
         for shot, rows in self.rows.items():
             for values in rows:
                 wanted = {

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
+from raq2sql.learning.site import is_heading
 from raq2sql.learning.view import View
 from raq2sql.native.boxes import Box
 
@@ -20,9 +22,10 @@ class Likeness:
         self.view = view
         self.level = cache(self._level)
         self.blocks = cache(self._blocks)
+        self._headings = [box for box in view.phrases if is_heading(box)]
         self._places = cache(self._places_among)
 
-    def parting(self, boxes: list[Box]) -> int:
+    def parting(self, boxes: Sequence[Box]) -> int:
         """How many blocks hold them all."""
         shared = 0
         for blocks in zip(*map(self.blocks, boxes), strict=False):
@@ -36,8 +39,9 @@ class Likeness:
         differing = sum(a != b for a, b in zip(*paths, strict=False)) + 2 * abs(len(paths[0]) - len(paths[1]))
         return float(differing + (_look(one) != _look(other)) + 9 * (one.is_text != other.is_text))
 
-    def kin(self, examples: list[Box], row_depth: int) -> frozenset[Box]:
+    def kin(self, examples: Sequence[Box], row_depth: int) -> frozenset[Box]:
         """The boxes that hold the same place in other rows. The first `row_depth` blocks hold the list."""
+        first = examples[0]
         paths = [[self.level(block) for block in self.blocks(box)] for box in examples]
         fixed = {
             depth
@@ -45,44 +49,69 @@ class Likeness:
             if depth > row_depth and len({level.place for level in levels}) == 1
         }
         looks = {_look(box) for box in examples}
-        kinds = {_file_kind(box) for box in examples}
-        holder = self.blocks(examples[0])[max(row_depth - 1, 0)]
-
-        def follows(box: Box, path: list[_Level]) -> bool:
-            blocks = self.blocks(box)
-            if len(blocks) != len(path):
-                return False
-            for depth, (block, wanted) in enumerate(zip(blocks, path, strict=True)):
-                level = self.level(block)
-                # Rows differ in classes such as "odd" and "sale"; what they hold shows what they are.
-                is_free = depth == row_depth and len(path) > depth + 1
-                is_named_alike = level.classes & wanted.classes or level.classes == wanted.classes
-                if level.tag != wanted.tag or not (
-                    is_free
-                    or is_named_alike
-                    or (
-                        depth >= row_depth
-                        and not wanted.classes
-                        and len(level.classes) < 2
-                        and depth == row_depth
-                    )
-                ):
-                    return False
-                if depth in fixed and level.place != wanted.place:
-                    return False
-            return True
+        are_documents = all(map(_is_document, examples))
+        holder = self.blocks(first)[:row_depth][-1:]
 
         def is_kin(box: Box) -> bool:
-            if not box.is_text and box.tag not in {each.tag for each in examples}:
+            if not box.is_text and all(box.tag != each.tag for each in examples):
                 return False
+            is_held = all(each.box_id <= box.box_id <= each.last_id for each in holder)
             # Lists of documents are often pasted in by hand, each row in other markup.
-            is_document = len(kinds) == 1 and None not in kinds and _file_kind(box) in kinds
-            if is_document and holder.box_id <= box.box_id <= holder.last_id and not fixed and box.text:
+            if are_documents and _is_document(box) and box.text and is_held and not fixed:
                 return True
-            return _look(box) in looks and any(follows(box, path) for path in paths)
+            if _look(box) not in looks or not any(
+                self._follows(box, each, row_depth, fixed) for each in paths
+            ):
+                return False
+            # Markup with no names can't tell the list's next part from another list under its own heading.
+            is_named = any(level.classes for level in paths[0][max(row_depth - 1, 0) :])
+            return (
+                is_held
+                or is_named
+                or (are_documents and _is_document(box))
+                or not self._is_parted(first, box)
+            )
 
-        boxes = self.view.phrases if examples[0].is_text else self.view.elements
-        return frozenset([*examples, *filter(is_kin, boxes)])
+        kin = frozenset(
+            [*examples, *filter(is_kin, self.view.phrases if first.is_text else self.view.elements)]
+        )
+        column = (
+            {first}
+            | self.view.placed(first.is_text, "below", first)
+            | self.view.placed(first.is_text, "above", first)
+        )
+        is_flat = first.is_text and column.issuperset(examples) and len(paths[0]) == row_depth + 1
+        # Cells laid out flat are all alike in markup, so only the column tells them apart.
+        return kin & column if is_flat and len(kin.intersection(self.view.lines[first.line])) > 1 else kin
+
+    def cells_like(self, example: Box) -> frozenset[Box]:
+        """The phrases that fill a cell of such a table, whatever classes and links they have."""
+
+        def shape(box: Box) -> tuple[object, ...] | None:
+            *outer, cell = self.blocks(box) or [box]
+            is_cell = outer and cell.display == "table-cell" and cell.text == box.text
+            return (box.bold, cell.tag, *(each.tag for each in outer)) if is_cell else None
+
+        wanted = example.is_text and shape(example)
+        return frozenset(box for box in self.view.phrases if wanted and shape(box) == wanted)
+
+    def _follows(self, box: Box, path: list[_Level], row_depth: int, fixed: set[int]) -> bool:
+        blocks = self.blocks(box)
+        if len(blocks) != len(path):
+            return False
+        for depth, (level, wanted) in enumerate(zip(map(self.level, blocks), path, strict=True)):
+            # Rows differ in classes such as "odd" and "sale"; what they hold shows what they are.
+            is_free = depth == row_depth and (len(path) > depth + 1 or not (wanted.classes and level.classes))
+            is_named_alike = level.classes & wanted.classes or level.classes == wanted.classes
+            if level.tag != wanted.tag or not (is_free or is_named_alike):
+                return False
+            if depth in fixed and level.place != wanted.place:
+                return False
+        return True
+
+    def _is_parted(self, one: Box, other: Box) -> bool:
+        low, high = sorted((one.box_id, other.box_id))
+        return any(low < heading.box_id < high and _look(heading) != _look(one) for heading in self._headings)
 
     def _blocks(self, box: Box) -> list[Box]:
         """The blocks that hold it, outermost first."""
@@ -110,6 +139,5 @@ def _look(box: Box) -> tuple[object, ...]:
     return box.bold, box.font_size, box.struck, bool(box.href), bool(box.text)
 
 
-def _file_kind(box: Box) -> str | None:
-    found = re.search(r"\.(pdf|docx?|xlsx?|pptx?|odt|rtf|csv|zip)\b", box.href or "", re.IGNORECASE)
-    return "document" if found else None
+def _is_document(box: Box) -> bool:
+    return bool(re.search(r"(?i)\.(pdf|docx?|xlsx?|pptx?|odt|rtf|csv|zip)\b", box.href or ""))

@@ -80,7 +80,12 @@ class Routes:
         if own := [Way(0.0, link) for link, box in self.scene.bound.items() if box is anchor]:
             return own
         ways = cheapest(12, [*self._as_label(anchor), *self._as_landmark(anchor)])
-        return list(islice((way for way in ways if self.scene.pick(way.link, "anchor") is anchor), 3))
+        return list(
+            islice(
+                (way for way in ways if self.scene.pick(way.link, "anchor") is anchor),
+                5 if self.scene.bound else 3,
+            )
+        )
 
     def _as_label(self, anchor: Box) -> Iterator[Way]:
         if self.site.label_cost(self.view, anchor) is None:

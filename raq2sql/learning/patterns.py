@@ -65,10 +65,10 @@ def text_tests(seen: Sighting) -> Iterator[Priced]:
     for cost, shape in shapes(value):
         if _SPACED_FIGURE not in shape:
             shape = shape.replace(_FIGURE, r"\d[\d.,]*")
-            yield 0.5 + cost, f"{'^' * (not before)}{shape}{'$' * (not after)}"
-    if money := re.match(r"(\D) ?[0-9]", value):
-        if category(money[1]) == "Sc":
-            yield 0.3, "^" * (not before) + escaped(money[0][:-1]) + r"\d"
+            is_wordy = sum(map(str.isalpha, value)) > 12  # so its figures are no sign of its kind
+            yield 0.5 + cost + is_wordy, f"{'^' * (not before)}{shape}{'$' * (not after)}"
+    if (money := re.match(r"(\D) ?[0-9]", value)) and category(money[1]) == "Sc":
+        yield 0.3, "^" * (not before) + escaped(money[0][:-1]) + r"\d"
     if re.match("[0-9]", text):
         yield 0.5, r"^\d{4} " if _YEAR.match(text) and text[4:5] == " " else r"^\d"
     digits = len(re.findall("[0-9]", text))
@@ -117,7 +117,7 @@ def _lefts(before: str) -> Iterator[Priced]:
         yield 0.0, "^"
         return
     tokens = _TOKEN.findall(before[-80:])
-    mark = re.search(r"[\W_]*$", before[-8:])[0]  # type: ignore[index]
+    mark = re.split(r"[^\W_]", before[-8:])[-1]
     divides = bool(mark.strip(" :#.$€£"))  # so the words before it are another value
     if mark.strip():
         yield 0.3 if divides else 0.6, escaped(mark)
@@ -146,7 +146,7 @@ def _rights(after: str) -> Iterator[Priced]:
         yield 0.0, "$"
         return
     tokens = _TOKEN.findall(after[:80])
-    mark = re.match(r"[\W_]*", after[:8])[0]  # type: ignore[index]
+    mark = re.split(r"[^\W_]", after[:8])[0]
     rest = after[len(mark) :]
     # A value may well hold a comma or a dash of its own.
     doubt = 0.0 if set(mark) & set("|([•·") else 0.3

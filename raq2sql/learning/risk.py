@@ -66,7 +66,9 @@ class Scene:
             side = next(each for each in anchors if is_placed(box, each.direction, anchors[each], None))
             return 1.0 + self.cost(link._replace(places=(side,), either=False), role)
         own = self.own_cost(link, box, self.risk(link, box, list(anchors.values())))
-        return own + sum(self.cost(place.anchor, "anchor") for place in anchors)
+        total = own + sum(self.cost(place.anchor, "anchor") for place in anchors)
+        # However apt its labels, a longer way is never better than having the box already.
+        return max(total, 0.3 + total / 10) if anchors and self.bound else total
 
     def own_cost(self, link: Link, box: Box, risk: Risk) -> float:
         """Filters can fail where the value is there; without them, a neighbour can pass for it."""
@@ -85,12 +87,14 @@ class Scene:
     def risk(self, link: Link, box: Box, anchors: list[Box]) -> Risk:
         if link.labels:
             doubt = self.site.label_cost(self.view, box)
-            beside = 0.0 if not link.places else 0.2 if self.bound else 0.9
+            beside = 0.0 if not link.places else 0.9
+            if link.places and self.bound:
+                beside = 0.3 if link.places[0].within is None else 0.2
             cost = (3.0 if doubt is None else doubt) + beside + 0.3 * (len(link.labels) - 1)
             return cost - self._fit(box.text), 0.0
         if len(anchors) > 1:
             is_wide = self.bound or len(self.view.lines[box.line]) > 2
-            is_backwards = link.places[0].direction == "left_of" and not self.bound
+            is_backwards = link.places[0].direction == "left_of"
             return (
                 -0.3 if is_wide and self.heads_a_column(anchors[1], box) else 1.8
             ) + 0.5 * is_backwards, 0.0

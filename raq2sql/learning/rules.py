@@ -43,7 +43,6 @@ class Place(NamedTuple):
     direction: Direction
     anchor: "Link"
     within: int | None = None
-    negated: bool = False  # only for a `for`
 
 
 class Link(NamedTuple):
@@ -62,6 +61,9 @@ class Link(NamedTuple):
     @property
     def labels(self) -> tuple[str, ...]:
         return next((each.value for each in self.filters if each.is_label), ())
+
+    def anchors(self) -> list["Link"]:
+        return list(self.chain())[:-1]
 
     def chain(self) -> Iterator["Link"]:
         """Its anchors, each after its own, and then itself."""

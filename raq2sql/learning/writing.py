@@ -36,21 +36,27 @@ class _Writer:
         self.names: dict[tuple[Link, bool], str] = {}
         # Fields take their own names before any anchor can.
         self.reserved: dict[Link, str] = {}
-        for field, rule in rules.items():
-            if rule.link not in self.reserved:
-                self.reserved[rule.link] = self._fresh(_slug(field))
+        for link in dict.fromkeys(rule.link for rule in rules.values()):
+            readers = [field for field, rule in rules.items() if rule.link == link]
+            wholes = [
+                field
+                for field in readers
+                if rules[field].cut.source == "text" and not rules[field].cut.pattern
+            ]
+            is_line = len(readers) > 1 and not wholes
+            self.reserved[link] = self._fresh("line" if is_line else _slug((wholes or readers)[0]))
 
     def query(self, comments: Mapping[str, str]) -> str:
         values = []
-        for field, rule in self.rules.items():
+        for rule in self.rules.values():
             for key in (link for link in rule.link.chain() if link.pick is None):
                 self._bind(key, "row", is_value=False)
         for field, rule in self.rules.items():
             if field in comments:
                 self.lines.append(f"# {comments[field]}")
             variable = self._bind(rule.link, _slug(field), is_value=True)
-            key = field if re.fullmatch(r"[^\W\d]\w*", field) and _is_name(field) else quoted(field)
-            values.append(f"{key}: {rule.cut.wording(variable)}")
+            name = field if re.fullmatch(r"[^\W\d]\w*", field) and _is_name(field) else quoted(field)
+            values.append(f"{name}: {rule.cut.wording(variable)}")
         self.lines += [f"# {comment}" for field, comment in comments.items() if field not in self.rules]
         returned = f"return {{{', '.join(values)}}}"
         if len(returned) > _WIDTH:
@@ -101,14 +107,8 @@ class _Writer:
         if link.pick is None and link.labels:
             return f"{_slug(link.labels[0])}_head"
         if link.pick is None and not link.is_text:
-            is_key = any(
-                link in list(rule.link.chain())[:-1]
-                and not any(
-                    other.pick is None and link in list(other.chain())[:-1] for other in rule.link.chain()
-                )
-                for rule in self.rules.values()
-            )
-            return "card" if is_key else "section"
+            keys = [each for rule in self.rules.values() for each in rule.link.chain() if each.pick is None]
+            return "section" if any(link in key.anchors() for key in keys) else "card"
         if (
             not link.labels
             and not link.places
