@@ -7,10 +7,28 @@ from random import Random
 
 import duckdb
 
-from raq2sql import Store
+from raq2sql import Store, storage
+from raq2sql.label_cache import filling_sql
+from raq2sql.targets import macros
 
 TISSUES = ["bladder:", "blood:", "bone:", "brain:", "eye:", "heart:", "liver:", "lung:", "mouth:", "skin:"]
-_WORDS = "alpha brook cedar delta ember fjord grove haven inlet jetty knoll larch marsh north oasis".split()
+_WORDS = [
+    "alpha",
+    "brook",
+    "cedar",
+    "delta",
+    "ember",
+    "fjord",
+    "grove",
+    "haven",
+    "inlet",
+    "jetty",
+    "knoll",
+    "larch",
+    "marsh",
+    "north",
+    "oasis",
+]
 _QUERIED = ("layouts", "elements", "readings")
 _LABELS = ("Maker", "Model", "Weight", "Price", "Stock code", "Colour")
 
@@ -86,4 +104,5 @@ def multiplied(small: Store, path: Path, snapshots: int, tables: tuple[str, ...]
                 database.execute(f"INSERT INTO {table} {copy}")
             database.commit()
         database.execute("CHECKPOINT")
+    storage.fill_caches(path, macros, filling_sql)  # as capture does
     return Store(path)

@@ -13,6 +13,7 @@ from raq2sql.errors import Error, InputError, PageError, PageWarning, QueryError
 
 if TYPE_CHECKING:
     from raq2sql.api import compare, compile, explain, extract, show
+    from raq2sql.browser import capture_live
     from raq2sql.diffing import diff
     from raq2sql.learning import learn
     from raq2sql.results import Result
@@ -26,6 +27,7 @@ __all__ = [
     "QueryError",
     "Result",
     "Store",
+    "capture_live",
     "compare",
     "compile",
     "diff",
@@ -35,7 +37,13 @@ __all__ = [
     "show",
 ]
 
-_MODULES = {"Result": "results", "Store": "store", "diff": "diffing", "learn": "learning"}
+_MODULES = {
+    "Result": "results",
+    "Store": "store",
+    "capture_live": "browser",
+    "diff": "diffing",
+    "learn": "learning",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,7 +16,7 @@ from raq2sql.native.operators import Tally
 from raq2sql.output import Batch
 from raq2sql.results import Notice
 from raq2sql.running import native_batches
-from raq2sql.sql.compiler import SNAPSHOT_FIELDS, compile_plan, duckdb_sql
+from raq2sql.sql.compiler import SNAPSHOT_FIELDS
 from raq2sql.storage.database import Database, Operator
 from raq2sql.survey import Survey
 from raq2sql.targets import Target
@@ -125,7 +125,7 @@ def compare(plan: Plan, target: Target, tick: Callable[[int], None] = lambda _: 
     with target.open() as database:
         survey = Survey(database, target.scope)
         started = perf_counter()
-        sql = duckdb_sql(compile_plan(plan, target.scope, layouts=survey.layouts))
+        sql = survey.compile(plan)
         written = perf_counter() - started
         # Profiling comes first, so that the timed run has its data in memory, as the native one has.
         operators = _Unfolder().lines(database.profile(sql))

@@ -22,6 +22,7 @@ from raq2sql.language.plan import (
     free_variables,
     sought_texts,
     walk,
+    with_anchors,
 )
 from raq2sql.output.values import as_text
 from raq2sql.page.folding import fold
@@ -105,9 +106,7 @@ def culprits(trace: Trace, snapshot_id: str) -> list[Point | str]:
     for point in trace.points:
         if snapshot_id not in point.rows:
             # Only the `let`s that this test rests on have a part in it.
-            needed = set(free_variables(point.test))
-            for step in reversed(point.steps):
-                needed.update(free_variables(step.sides) if step.variable in needed else ())
+            needed = with_anchors(point.steps, free_variables(point.test))
             return [*(each for each in blamed if each.step.variable in needed), point]
         if point.step.pick and not point.test and snapshot_id not in point.boxes:
             if any(null.isdisjoint(each.anchor for each in side) for side in point.step.sides):

@@ -17,6 +17,7 @@ from raq2sql.language.plan import (
     free_variables,
     sought_texts,
     walk,
+    with_anchors,
     with_tests,
 )
 
@@ -43,14 +44,6 @@ class Strategy:
     def every_step(self) -> list[Step]:
         """With those inside `exists`."""
         return [node for node in walk(self.steps) if isinstance(node, Step)]
-
-
-def _with_anchors(steps: list[Step], variables: Iterable[Variable]) -> set[Variable]:
-    needed = set(variables)
-    for step in reversed(steps):
-        if step.variable in needed:
-            needed.update(free_variables(step.sides))
-    return needed
 
 
 def read_label_cache(strategy: Strategy) -> None:
@@ -85,7 +78,7 @@ def read_label_cache(strategy: Strategy) -> None:
 
 def drop_unused_lets(strategy: Strategy) -> None:
     steps, tests = strategy.steps, strategy.tests
-    used = _with_anchors(steps, free_variables([tests, list(strategy.plan.fields.values())]))
+    used = with_anchors(steps, free_variables([tests, list(strategy.plan.fields.values())]))
     strategy.steps = with_tests(
         [step for step in steps if not step.pick or step.variable in used] or steps, tests
     )
@@ -113,7 +106,7 @@ def selective_first(strategy: Strategy) -> None:
     """Start from the rarest boxes, follow the conditions, and leave for last what only `return` needs."""
     tests = strategy.tests
     mentions = [set(free_variables(test)) for test in tests]
-    tested = _with_anchors(strategy.steps, set().union(*mentions))
+    tested = with_anchors(strategy.steps, set().union(*mentions))
     anchors = {step.variable: set(free_variables(step.sides)) - {step.variable} for step in strategy.steps}
     depth: dict[Variable, int] = {}
     for step in strategy.steps:

@@ -11,7 +11,7 @@ from raq2sql.optimiser import RULES, Rule
 from raq2sql.output import Batch
 from raq2sql.results import Notice, Result
 from raq2sql.scope import Scope
-from raq2sql.sql.compiler import SNAPSHOT_FIELDS, compile_plan, duckdb_sql
+from raq2sql.sql.compiler import SNAPSHOT_FIELDS
 from raq2sql.storage import Database
 from raq2sql.survey import Survey, snapshots_in
 from raq2sql.targets import Target
@@ -107,16 +107,13 @@ class _Running:
         answered: set[str] = set()
         with self.target.open() as database:
             survey = Survey(database, self.target.scope)
-            reader = database.stream(self._sql(survey)).arrow()
+            reader = database.stream(survey.compile(self.plan, self.rules)).arrow()
             yield reader.schema
             for batch in reader:
                 filled = reduce(compute.or_, (batch[name].is_valid() for name in self.plan.fields))
                 answered.update(batch["_snapshot"].filter(filled).unique().to_pylist())
                 yield batch
             self._finish(survey, answered)
-
-    def _sql(self, survey: Survey) -> str:
-        return duckdb_sql(compile_plan(self.plan, self.target.scope, self.rules, survey.layouts))
 
     def _batches(self, database: Database, survey: Survey) -> Iterator[Batch]:
         if self.engine == "spark":
@@ -127,7 +124,7 @@ class _Running:
             from raq2sql.native.executor import Executor
 
             return native_batches(Executor(self.plan, database), self.target.scope)
-        return database.stream(self._sql(survey)).batches()
+        return database.stream(survey.compile(self.plan, self.rules)).batches()
 
     def _finish(self, survey: Survey, answered: set[str]) -> None:
         troubles = survey.troubles(just_captured=self.target.path is None)

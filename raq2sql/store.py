@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from raq2sql import running, storage, targets
 from raq2sql.errors import InputError
+from raq2sql.label_cache import filling_sql
 from raq2sql.output import Batch
 from raq2sql.queries import Parameters, Query, load_plan
 from raq2sql.results import Notice, Result
@@ -61,6 +62,7 @@ class Store:
                 notices += capture_notices(
                     each.page, each.error, each.final_url if each.redirected else None, each.warnings
                 )
+        storage.fill_caches(self.path, macros, filling_sql)
         if writer.spooled:
             waiting = "another program has the store open, so the new snapshots wait beside it"
             notices.append(
@@ -192,7 +194,9 @@ class Store:
 
     def import_(self, folder: str | os.PathLike[str]) -> int:
         """Merge in the snapshots of an exported folder that are not here yet, and count them."""
-        return storage.import_(self.path, folder, macros)
+        count = storage.import_(self.path, folder, macros)
+        storage.fill_caches(self.path, macros, filling_sql)
+        return count
 
     def target(self, **scope: Any) -> targets.Target:
         return targets.stored(self.path, Scope.of(**scope))

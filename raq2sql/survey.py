@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from raq2sql.language.plan import Plan
+from raq2sql.optimiser import RULES, Rule, optimise, read_label_cache
 from raq2sql.results import Notice
 from raq2sql.scope import Scope
-from raq2sql.sql.compiler import duckdb_sql
+from raq2sql.sql.compiler import compile_plan, duckdb_sql
 from raq2sql.sql.scope import select_snapshots
 from raq2sql.storage import Database
 
@@ -48,6 +50,15 @@ class Survey:
             latest = snapshots_sql(scope, "layout_id")
             [(low, high)] = database.rows(f"SELECT min(layout_id), max(layout_id) FROM ({latest})")
         self.layouts: tuple[int, int] | None = (low, high) if good else None
+
+    def compile(self, plan: Plan, rules: tuple[Rule, ...] = RULES) -> str:
+        """The usual rules gain the one that reads the cache, where that helps and covers the scope."""
+        if rules == RULES and self.layouts and optimise(plan, [read_label_cache]).cached:
+            good = snapshots_sql(replace(self.scope, all=True), "layout_id")
+            covered = "SELECT layout_id FROM cached_layouts WHERE is_covered"
+            if not self.database.rows(f"FROM ({good}) ANTI JOIN ({covered}) USING (layout_id) LIMIT 1"):
+                rules = (read_label_cache, *rules)
+        return duckdb_sql(compile_plan(plan, self.scope, rules, self.layouts))
 
     def troubles(self, just_captured: bool = False) -> Iterator[Notice]:
         """Those of each page's latest capture. A capture's warnings are given only when it is new."""

@@ -1,7 +1,7 @@
 """What a query runs on: a store, or pages rendered for the occasion."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass, replace
@@ -24,6 +24,7 @@ class Target:
     open: Callable[[], AbstractContextManager[storage.Database]]
     scope: Scope
     path: Path | None = None  # of the store, if it is one
+    pages: Sequence[Any] = ()  # to render, if it is not
 
 
 def macros() -> list[str]:
@@ -63,7 +64,7 @@ def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
         with captured(listed, **options) as snapshots, storage.in_memory(watch(snapshots)) as opened:
             yield opened
 
-    return Target(database, Scope(all=True))
+    return Target(database, Scope(all=True), pages=listed)
 
 
 def as_list(pages: Pages) -> list[Any]:

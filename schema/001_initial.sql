@@ -128,3 +128,16 @@ CREATE TABLE readings (
     src VARCHAR,
     attrs MAP(VARCHAR, VARCHAR) NOT NULL
 );
+
+-- A cache: the text right of the first reading of each text of a page, as `next` and `nearest` pick it.
+-- A step that changes readings, or what those picks mean, must empty both tables.
+CREATE TABLE label_values (
+    layout_id BIGINT NOT NULL,
+    text_key BIGINT NOT NULL,    -- of the label
+    is_next BOOLEAN NOT NULL,
+    is_nearest BOOLEAN NOT NULL,
+    phrase_id INTEGER NOT NULL,  -- this and what follows are the value's
+    text VARCHAR NOT NULL,
+    lang VARCHAR
+);
+CREATE TABLE cached_layouts (layout_id BIGINT NOT NULL, is_covered BOOLEAN NOT NULL);

@@ -38,10 +38,6 @@ def show(
 
     plan = load_plan(query, params)
     target = options.target(pages, db, scope, {**rendering, "screenshot": True} if pages else rendering)
-    if pages:
-        from raq2sql.browser import sources
-
-        showing.check_count(len(sources([*pages])))
     return report(showing.show(plan, target, path))
 
 

@@ -62,9 +62,7 @@ class Anchors:
         support = self._support(variables)
         tests = {id(test): test for each in variables for test in self._tests_among(self._support([each]))}
         steps = plan.with_tests([self._steps[each] for each in support], tests.values())
-        needed = set(variables)
-        for step in reversed(steps):
-            needed.update(free_variables(step.sides) if step.variable in needed else ())
+        needed = plan.with_anchors(steps, variables)
         keys = [each for each in support if each in needed and self.is_bound_by_for(each)]
         return replace(self._query, steps=steps, fields=fields, keys=keys)
 

@@ -28,13 +28,17 @@ _MOST_ANCHORS = 200
 _FEWER = "name fewer pages, or narrow a store with --page, --since or --until"
 
 
-def check_count(snapshots: int) -> None:
+def _check_count(snapshots: int) -> None:
     if snapshots > MOST_SNAPSHOTS:
         raise InputError(f"show draws at most {MOST_SNAPSHOTS} snapshots, and this is {snapshots:,}", _FEWER)
 
 
 def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
     _check_path(Path(path))
+    if named := [page for page in target.pages if isinstance(page, str | PathLike)]:
+        from raq2sql.browser import sources
+
+        _check_count(len(sources(named)))
     with target.open() as database:
         survey = Survey(database, target.scope)
         notices = [*survey.troubles()]
@@ -74,7 +78,7 @@ def _check_path(path: Path) -> None:
 
 
 def _check_size(survey: Survey) -> None:
-    check_count(survey.count)
+    _check_count(survey.count)
     layouts = snapshots_sql(survey.scope, "layout_id")
     [(count,)] = survey.database.rows(f"SELECT count(*) FROM elements JOIN ({layouts}) USING (layout_id)")
     if count > MOST_ELEMENTS:

@@ -41,10 +41,7 @@ class _Checker:
         reject_impossible(steps, self.text)
         returned = plan.free_variables(list(fields.values()))
         steps = choose_readings(steps, returned)
-        mentioned = set(returned)
-        for step in reversed(steps):
-            if step.variable in mentioned:
-                mentioned.update(plan.free_variables(step.sides))
+        mentioned = plan.with_anchors(steps, returned)
         keys = [step.variable for step in steps if not step.pick and step.variable in mentioned]
         return Plan(steps, fields, keys, self.text)
 

@@ -3,7 +3,7 @@
 A plan is a list of steps over rows that bind variables to boxes. It starts from one empty row a page.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from enum import Enum
 from typing import Literal, NamedTuple
@@ -223,6 +223,15 @@ def free_variables(node: object) -> list[Variable]:
     nodes = list(walk(node))
     bound = {each.variable for each in nodes if isinstance(each, Step)}
     return list(dict.fromkeys(each for each in nodes if isinstance(each, Variable) and each not in bound))
+
+
+def with_anchors(steps: Sequence[Step], variables: Iterable[Variable]) -> set[Variable]:
+    """The variables, and all that the `let`s among them are placed against, however indirectly."""
+    needed = set(variables)
+    for step in reversed(steps):
+        if step.variable in needed:
+            needed.update(free_variables(step.sides))
+    return needed
 
 
 def with_tests(steps: Iterable[Step], tests: Iterable[Test]) -> list[Step]:

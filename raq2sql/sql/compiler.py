@@ -119,14 +119,16 @@ class Compiler:
             where = [condition(test, source) for test in tests]
             return self.statement.add(name, build.select(source.table(), where=where), source)
         overlap = find_overlap(variable, tests) if variable in self.strategy.banded else None
+        if overlap:  # a row could match in several bands
+            self.strategy.semi_joined.discard(variable)
         semi = variable in self.strategy.semi_joined
-        outer = overlap.spread(self.statement, rows) if overlap and not semi else rows
+        outer = overlap.spread(self.statement, rows) if overlap else rows
 
         def row(key: Key) -> Sql:
             return source(key) if key[0] is variable else outer(key)
 
         on = [equal(source(LAYOUT), outer(LAYOUT))]
-        on += [overlap.meets(outer, box_of(row, variable))] if overlap and not semi else []
+        on += [overlap.meets(outer, box_of(row, variable))] if overlap else []
         on += [condition(test, row) for test in tests]
         select = build.select(outer.table(), build.join(source.table(), on, "SEMI" if semi else None))
         return self.statement.add(name, select, row)

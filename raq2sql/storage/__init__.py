@@ -6,6 +6,7 @@ shows the store and its spool as one.
 """
 
 from raq2sql.storage.batches import require_current
+from raq2sql.storage.caches import fill_caches
 from raq2sql.storage.database import Database, Operator, Stream
 from raq2sql.storage.exchange import export, import_, write_parquet
 from raq2sql.storage.pruning import Pruned, prune
@@ -19,6 +20,7 @@ __all__ = [
     "Stream",
     "Writer",
     "export",
+    "fill_caches",
     "import_",
     "in_memory",
     "prune",

@@ -127,7 +127,7 @@ class Database:
         self._connection.close()
 
     def _create(self, kind: str, name: str, sql: str) -> None:
-        if name.lower() in (*schema.TABLES, "boxes", "phrases", "screenshots"):
+        if name.lower() in (*schema.TABLES, *schema.CACHE_TABLES, "boxes", "phrases", "screenshots"):
             raise InputError(f"{name} is one of the store's own tables", "choose another name")
         with explained(), self.scratch() as session:
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")

@@ -1,5 +1,6 @@
 """Removing snapshots, and giving their space back."""
 
+import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -28,7 +29,8 @@ def prune(
     if page is not None:
         # An address can hold ? or [, and then must not take other pages with it.
         is_page = f"EXISTS (FROM snapshots WHERE page = {literal(page)})"
-        conditions.append(f"if({is_page}, page = {literal(page)}, page GLOB {literal(page)})")
+        as_file = f"page = {literal(os.path.abspath(page))}"
+        conditions.append(f"if({is_page}, page = {literal(page)}, page GLOB {literal(page)} OR {as_file})")
     if not conditions:
         raise InputError("prune needs a time or a page, to tell which snapshots to remove")
 
@@ -41,7 +43,7 @@ def prune(
         connection.execute(
             "DELETE FROM screenshot_parts WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)"
         )
-        for table in schema.LAYOUT_TABLES:
+        for table in (*schema.LAYOUT_TABLES, *schema.CACHE_TABLES):
             connection.execute(
                 f"DELETE FROM {table} WHERE NOT EXISTS (FROM snapshots WHERE layout_id = {table}.layout_id)"
             )

@@ -91,4 +91,5 @@ def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
             if table in _KEYS and repeats:
                 rows = f"(SELECT DISTINCT ON ({_KEYS[table]}) * FROM {rows} ORDER BY file_index)"
             session.execute(f"CREATE VIEW {table} AS FROM {rows}")
+        session.execute("CREATE TABLE cached_layouts (layout_id BIGINT, is_covered BOOLEAN)")
         schema.create_views(session, setup)

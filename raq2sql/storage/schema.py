@@ -16,6 +16,7 @@ Setup: TypeAlias = Callable[[], Sequence[str]]
 
 LAYOUT_TABLES = ("layouts", "elements", "runs", "readings")
 TABLES = (*LAYOUT_TABLES, "screenshot_parts", "snapshots")
+CACHE_TABLES = ("label_values", "cached_layouts")  # never spooled or exported
 
 _FOLDER = Path(str(files("raq2sql.schema")))
 

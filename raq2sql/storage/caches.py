@@ -1,0 +1,32 @@
+"""Tables that only repeat what the layouts hold, and can be filled whenever the store is free."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from raq2sql.storage import files
+from raq2sql.storage.compaction import compact_if_worthwhile
+from raq2sql.storage.engine import StrPath, explained
+from raq2sql.storage.schema import Setup
+
+_LAYOUTS_A_TURN = 500
+
+
+def fill_caches(path: StrPath, setup: Setup, filling: Callable[[int, int], str]) -> None:
+    """Run the SQL for each range of new layouts, in turns short enough for readers to wait out."""
+    path = files.locate(path)
+    with (
+        explained(f"the snapshots are stored, but the cache in {path} can't be written"),
+        suppress(files.BusyError),
+    ):
+        while True:
+            with files.open_to_write(path, setup, wait=0) as connection:
+                [(low, high, count)] = connection.execute(
+                    "SELECT min(layout_id), max(layout_id), count(*) FROM (SELECT layout_id FROM layouts"
+                    f" ANTI JOIN cached_layouts USING (layout_id) ORDER BY layout_id LIMIT {_LAYOUTS_A_TURN})"
+                ).fetchall()
+                if count:
+                    connection.execute(f"BEGIN; {filling(low, high)}; COMMIT; CHECKPOINT")
+                if count < _LAYOUTS_A_TURN:
+                    return compact_if_worthwhile(connection, path)
+            time.sleep(2 * files.POLL_SECONDS)
