@@ -6,7 +6,6 @@ likely it is to fail elsewhere; `fields` keeps those that fit every example, and
 """
 
 import os
-from collections.abc import Mapping
 from typing import Any
 
 from raq2sql import running, targets

@@ -52,6 +52,8 @@ class Likeness:
         are_documents = all(map(_is_document, examples))
         holder = self.blocks(first)[:row_depth][-1:]
 
+        is_table = any(each.display in ("table", "table-row-group") for each in holder)
+
         def is_kin(box: Box) -> bool:
             if not box.is_text and all(box.tag != each.tag for each in examples):
                 return False
@@ -59,6 +61,8 @@ class Likeness:
             # Lists of documents are often pasted in by hand, each row in other markup.
             if are_documents and _is_document(box) and box.text and is_held and not fixed:
                 return True
+            if is_table and not is_held and not are_documents:
+                return False
             if _look(box) not in looks or not any(
                 self._follows(box, each, row_depth, fixed) for each in paths
             ):

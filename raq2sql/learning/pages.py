@@ -126,11 +126,6 @@ def _check_one_version(examples: list[Example]) -> None:
     """Rows from two snapshots of a page would pass for two rows of a list."""
     versions: dict[str, str] = {}
     for example in examples:
-        if example.snapshot:
-            if (
-                not example.page
-                or versions.setdefault(str(example.page), example.snapshot) != example.snapshot
-            ):
-                raise InputError(
-                    f"snapshot {example.snapshot} is not at hand", "name the store that has it, with --db"
-                )
+        page, snapshot = example.page, example.snapshot
+        if snapshot and (not page or versions.setdefault(str(page), snapshot) != snapshot):
+            raise InputError(f"snapshot {snapshot} is not at hand", "name the store that has it, with --db")

@@ -17,6 +17,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\s|.", re.DOTALL)
 _YEAR = re.compile(r"(19|20)\d\d")
 _SOURCE_COSTS = {"text": 0.0, "href": 0.1, "src": 0.1}
 _MOST_TOKENS_IN_A_SHAPE = 20
+_LONGEST_SHAPED = 50  # all that can be said of a longer text is that it is long
 
 
 def escaped(text: str) -> str:
@@ -72,7 +73,10 @@ def text_tests(seen: Sighting) -> Iterator[Priced]:
     if re.match("[0-9]", text):
         yield 0.5, r"^\d{4} " if _YEAR.match(text) and text[4:5] == " " else r"^\d"
     digits = len(re.findall("[0-9]", text))
-    yield (0.5 if 4 * digits > len(text) else 1.3, r"\d") if digits else (1.3, r"^\D+$")
+    if len(text) <= _LONGEST_SHAPED:
+        yield (0.5 if 4 * digits > len(text) else 1.3, r"\d") if digits else (1.3, r"^\D+$")
+    elif len(text) > 4 * _LONGEST_SHAPED:
+        yield 1.0, f".{{{2 * _LONGEST_SHAPED}}}"
     for cost, context in (*_lefts(before), *_rights(after)):
         if context.strip("^$ ") and not context.startswith(("(?:", "^(?:", ".*", " ?")):
             yield 0.3 + cost, context

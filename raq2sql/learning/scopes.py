@@ -13,7 +13,7 @@ from raq2sql.learning.risk import Scene
 from raq2sql.learning.rules import Filters, Link, Place, Role
 from raq2sql.learning.site import Site, is_heading
 from raq2sql.learning.view import Bound, View
-from raq2sql.native.boxes import REST, Box
+from raq2sql.native.boxes import PHRASE, REST, Box
 
 Region = tuple[Way, frozenset[Box]]  # a `for` with no filters yet, and the boxes that it takes
 
@@ -107,11 +107,13 @@ class Scopes:
         headings = [each for top in tops for each in self.routes.headings(top)]
         headings += [each for top in tops for each in self._landmarks(self.view.anchors(top, "below"))]
         for heading in dict.fromkeys(headings):
-            for cost, link in self.routes.anchoring(heading)[:2] if heading not in self.kin else ():
+            is_column = heading.kind == PHRASE and self.routes.scene.heads_a_column(heading, self.first)
+            for way in self.routes.anchoring(heading)[:2] if heading not in self.kin else ():
+                cost, link = way.cost - 1.5 * is_column, way.link
                 if link.labels and len(self.view.passing(True, link.filters[:1])) > 1:
                     yield from self._region(cost, Place("in_column", Link(None, link.filters[:1])))
                 yield from self._region(cost, Place("in_column", link))
-                yield from self._region(cost + 0.8, Place("below", link))
+                yield from self._region(way.cost + 0.8, Place("below", link))
 
     def _in_containers(self) -> Iterator[Region]:
         view, last = self.view, max(box.box_id for box in self.examples)

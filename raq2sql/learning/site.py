@@ -11,7 +11,7 @@ from raq2sql.learning.view import View
 from raq2sql.native.boxes import LEAD, PHRASE, REST, Box
 from raq2sql.page.folding import fold
 from raq2sql.page.labels import Label
-from raq2sql.page.leads import could_be_label
+from raq2sql.page.marks import could_be_label
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 

@@ -24,7 +24,8 @@ def _is_name(word: str) -> bool:
 
 
 def _slug(text: str) -> str:
-    slug = "_".join(re.findall(r"[^\W_]+", text.lower())[:3])[:30]
+    words = re.findall(r"[^\W_]+", text.lower())[:3]
+    slug = "_".join(words if sum(map(len, words)) <= 22 else words[:2])[:30]
     return slug if slug[:1].isalpha() else f"field_{slug}".rstrip("_")
 
 
