@@ -78,9 +78,7 @@ def many_snapshots(source: Path | None, folder: Path) -> None:
         process("-c", "import duckdb, sqlglot, lark"),
         process("-m", "raq2sql", "run", record, "--db", alone.path),
     )
-    print(
-        f"raq2sql run on one stored page: {run:.3f} s, {run / imports:.2f}x importing duckdb, sqlglot and lark"
-    )
+    print(f"run on one stored page: {run:.3f} s, {run / imports:.2f}x importing duckdb, sqlglot and lark")
 
 
 def main(source: Path | None = None) -> None:

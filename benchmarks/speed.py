@@ -193,9 +193,7 @@ def main(source: Path | None = None) -> None:
     record = rates["five fields"]
     for peer in ("frostwork", "selectolax", "lxml"):
         saved = 1 / record[peer] - 1 / record["raq2sql"]
-        print(
-            f"against {peer}, capture has paid for itself after {1 / captures['raq2sql'] / saved:,.0f} queries"
-        )
+        print(f"against {peer}, capture pays for itself after {1 / captures['raq2sql'] / saved:,.0f} queries")
     script = round(captures["raq2sql"] / captures["playwright_script"], 1)
     print(json.dumps({**ratios(record), "playwright_script": script}))
 

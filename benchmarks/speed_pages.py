@@ -53,7 +53,8 @@ def generated_page(seed: int) -> bytes:
     return (
         "<!doctype html><meta charset=utf-8><style>.card{float:left;width:230px;height:150px}"
         f"nav{{float:left;width:220px}}main{{margin-left:240px}}</style><body><nav><ul>{menu}</ul></nav><main>"
-        f'<h1>{words(4)}</h1><table class="facts">{facts}</table>{"".join(card() for _ in range(100))}</main></body>'
+        f'<h1>{words(4)}</h1><table class="facts">{facts}</table>'
+        f"{''.join(card() for _ in range(100))}</main></body>"
     ).encode()
 
 

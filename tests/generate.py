@@ -39,7 +39,8 @@ def page(seed):
             f"<tr style=height:{pick([0, 0, 0, 90])}px>" + "".join(cell("td") for _ in range(columns))
             for _ in "123"
         )
-        return f"<table style='border-collapse:{pick(['collapse', 'separate'])}'><tr>{head}{''.join(rows)}</table>"
+        borders = pick(["collapse", "separate"])
+        return f"<table style='border-collapse:{borders}'><tr>{head}{''.join(rows)}</table>"
 
     def grid():
         cells = "".join(pick(["{}", "<div>{}</div>"]).format(cell("div")) for _ in range(4))
@@ -54,7 +55,8 @@ def page(seed):
     def scattered():
         boxes = "".join(
             f"<div style='position:absolute;left:{random.randrange(0, 160, 40) + pick([0, 0, 1, 3])}px;"
-            f"top:{random.randrange(0, 80, 20) + pick([0, 0, 2, 5])}px;width:40px;height:{pick([20, 40, 3])}px'>"
+            f"top:{random.randrange(0, 80, 20) + pick([0, 0, 2, 5])}px;"
+            f"width:40px;height:{pick([20, 40, 3])}px'>"
             f"{pick(['7', 'Age', ''])}</div>"
             for _ in range(4)
         )
@@ -126,7 +128,8 @@ class _Writer:
 
     def let(self, name, bound):
         if not bound or self.random.random() < 0.25:
-            return f"let {name} := {self.pick(['first'] * 3 + ['largest'])} {self.source(self.random.random() < 0.2)}"
+            way = self.pick(["first"] * 3 + ["largest"])
+            return f"let {name} := {way} {self.source(self.random.random() < 0.2)}"
         form = self.pick(["{}"] * 5 + ["{} or {}", "{} or {}", "{} and {}", "({} or {}) and {}"])
         place = form.format(*(self.place(self.pick(bound)) for _ in range(3)))
         way = self.pick(["first", "largest", "nearest", "nearest", "next", "next", "next"])
@@ -147,7 +150,8 @@ class _Writer:
         return f"{kind}({self.pick(sought)}{self.pick(['', '', '', ', not struck'])})"
 
     def place(self, anchor):
-        return f"{self.pick(DIRECTIONS)} {anchor}{self.pick([''] * 5 + [' within 30', ' within $size', ' within 300.5'])}"
+        limits = [""] * 5 + [" within 30", " within $size", " within 300.5"]
+        return f"{self.pick(DIRECTIONS)} {anchor}{self.pick(limits)}"
 
     def spatial(self, one, other):
         if self.random.random() < 0.55:
@@ -208,7 +212,8 @@ class _Writer:
                 f'{of}id != "two"',
                 f"{of}{self.pick(['bold', 'struck'])}",
                 f"{of}bold = false",
-                f"{of}{self.pick(['width', 'height', 'x1', 'y1', 'x2', 'y2'])} {self.operator()} {self.pick([40, 90.5])}",
+                f"{of}{self.pick(['width', 'height', 'x1', 'y1', 'x2', 'y2'])}"
+                f" {self.operator()} {self.pick([40, 90.5])}",
                 f"{of}font_size {self.operator()} $size",
                 f"number({of}text) {self.operator()} 12.5",
                 f"{self.value(of)} is {self.pick(['', 'not '])}null",

@@ -168,7 +168,8 @@ def test_only_what_is_needed_is_imported(shop):
 @pytest.mark.parametrize("engine", ["duckdb", "native"])
 def test_ctrl_c_stops_a_runaway_query(store_of, engine):
     store = store_of({"many": "".join(f"<p>{n}" for n in range(1000))})
-    query = "for a in Match(*), b in Match(*), c in Match(*), d in Match(*) where a.y1 < b.x1 or c.y1 < d.x1 or a.y2 < c.x1 return a, b, c, d"
+    query = """for a in Match(*), b in Match(*), c in Match(*), d in Match(*)
+        where a.y1 < b.x1 or c.y1 < d.x1 or a.y2 < c.x1 return a, b, c, d"""
     program = "import raq2sql.store, raq2sql.cli; print(flush=True); raq2sql.cli.main()"
     command = [sys.executable, "-c", program, "run", query, "--db", store.path, "--engine", engine]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:

@@ -42,7 +42,8 @@ def differences(database, seed):
                 [row for row in rows if row not in expected][:2],
                 [row for row in expected if row not in rows][:2],
             )
-            yield f"{plan.text}\nrules {[each.__name__ for each in rules]}: {len(rows)}, not {len(expected)}: {odd}"
+            names = [each.__name__ for each in rules]
+            yield f"{plan.text}\nrules {names}: {len(rows)}, not {len(expected)}: {odd}"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -59,7 +59,8 @@ def test_all_169_pairs():
 def bars(store_of):
     edges = [0, 1, 8, 19, 20, 22, 30, 38, 40, 41, 50, 60]
     boxes = "".join(
-        f"<i style='position:absolute;left:{x1}px;width:{x2 - x1}px;top:{5 * row}px;height:3px' id={x1}-{x2}></i>"
+        f"<i style='position:absolute;left:{x1}px;width:{x2 - x1}px;top:{5 * row}px;height:3px'"
+        f" id={x1}-{x2}></i>"
         for row, (x1, x2) in enumerate(combinations(edges, 2))
     )
     return store_of({"bars": boxes})
@@ -84,6 +85,7 @@ def test_the_second_box_is_placed_relative_to_the_first(bars):
 
 def test_a_set_becomes_few_comparisons():
     sql = raq2sql.compile(
-        "for t in Match(*), c in Match(*) where RA(t, c, [x:equal, y:meets_inverse or before_inverse]) return c"
+        "for t in Match(*), c in Match(*)"
+        " where RA(t, c, [x:equal, y:meets_inverse or before_inverse]) return c"
     )
     assert "AND b.x1 = a.t_x1\n    AND b.x2 = a.t_x2\n    AND b.y1 >= a.t_y2\n)" in sql
