@@ -5,12 +5,15 @@ page, as the compiler's own SQL gives it, so such a query scans a small table an
 it does not cover are still answered, in the general way.
 """
 
+from collections.abc import Callable
+
 from raq2sql.language.checker import check
-from raq2sql.language.plan import Leads
-from raq2sql.optimiser import optimise
+from raq2sql.language.plan import Leads, Plan
+from raq2sql.optimiser import RULES, Rule, optimise, read_label_cache
 from raq2sql.sql import build
 from raq2sql.sql.compiler import Compiler, duckdb_sql
 from raq2sql.sql.stages import LAYOUT
+from raq2sql.storage import Database
 
 _EVERY_LABEL = """
 for label in Text(*)
@@ -20,6 +23,15 @@ return label, next, nearest
 """
 # Each phrase is compared with all those in line with it, so pages with longer lines are left out.
 _LONGEST_LINE = 200
+
+
+def rules_for(plan: Plan, database: Database, layouts: Callable[[], str]) -> tuple[Rule, ...]:
+    """The usual rules, and the one that reads the cache if that helps and covers a query's layout_ids."""
+    if not optimise(plan, [read_label_cache]).cached:
+        return RULES
+    covered = "SELECT layout_id FROM cached_layouts WHERE is_covered"
+    uncovered = database.rows(f"FROM ({layouts()}) ANTI JOIN ({covered}) USING (layout_id) LIMIT 1")
+    return RULES if uncovered else (read_label_cache, *RULES)
 
 
 def _every_pair(low: int, high: int) -> str:

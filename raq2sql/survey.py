@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from raq2sql.label_cache import rules_for
 from raq2sql.language.plan import Plan
-from raq2sql.optimiser import RULES, Rule, optimise, read_label_cache
+from raq2sql.optimiser import RULES, Rule
 from raq2sql.results import Notice
 from raq2sql.scope import Scope
 from raq2sql.sql.compiler import compile_plan, duckdb_sql
@@ -52,12 +53,10 @@ class Survey:
         self.layouts: tuple[int, int] | None = (low, high) if good else None
 
     def compile(self, plan: Plan, rules: tuple[Rule, ...] = RULES) -> str:
-        """The usual rules gain the one that reads the cache, where that helps and covers the scope."""
-        if rules == RULES and self.layouts and optimise(plan, [read_label_cache]).cached:
-            good = snapshots_sql(replace(self.scope, all=True), "layout_id")
-            covered = "SELECT layout_id FROM cached_layouts WHERE is_covered"
-            if not self.database.rows(f"FROM ({good}) ANTI JOIN ({covered}) USING (layout_id) LIMIT 1"):
-                rules = (read_label_cache, *rules)
+        if rules == RULES and self.layouts:
+            rules = rules_for(
+                plan, self.database, lambda: snapshots_sql(replace(self.scope, all=True), "layout_id")
+            )
         return duckdb_sql(compile_plan(plan, self.scope, rules, self.layouts))
 
     def troubles(self, just_captured: bool = False) -> Iterator[Notice]:

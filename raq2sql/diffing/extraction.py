@@ -8,7 +8,9 @@ from typing import Any
 
 from raq2sql.diffing.anchors import Anchors, Matched
 from raq2sql.diffing.changes import Values
-from raq2sql.language.plan import Plan, Value, Variable
+from raq2sql.label_cache import rules_for
+from raq2sql.language.plan import Plan, Property, Value, Variable
+from raq2sql.optimiser import RULES, Rule, optimise
 from raq2sql.scope import Scope
 from raq2sql.sql.compiler import compile_plan, duckdb_sql
 from raq2sql.storage import Database
@@ -20,17 +22,21 @@ def numbers_sql(numbers: Iterable[int]) -> str:
     return f"unnest(string_split('{','.join(map(str, numbers))}', ','))::BIGINT"
 
 
-def on_layouts(plan: Plan, layouts: Collection[int], ordered: bool = False) -> str:
+def on_layouts(
+    plan: Plan, layouts: Collection[int], ordered: bool = False, rules: Sequence[Rule] = RULES
+) -> str:
     """The plan's rows, once for each layout, with the layout's id in `_page`."""
     listed = (
         "SELECT layout_id, layout_id AS page, 0 AS snapshot_id, 0 AS captured_at"
         f" FROM layouts WHERE layout_id IN (SELECT {numbers_sql(layouts)})"
     )
-    return _over(plan, listed, (min(layouts), max(layouts)), ordered)
+    return _over(plan, listed, (min(layouts), max(layouts)), ordered, rules)
 
 
-def _over(plan: Plan, snapshots: str, layouts: tuple[int, int] | None, ordered: bool) -> str:
-    tree = compile_plan(plan, Scope(all=True), layouts=layouts)
+def _over(
+    plan: Plan, snapshots: str, layouts: tuple[int, int] | None, ordered: bool, rules: Sequence[Rule] = RULES
+) -> str:
+    tree = compile_plan(plan, Scope(all=True), rules, layouts)
     if not ordered:
         tree.set("order", None)
     return f"(WITH snapshots AS ({snapshots}) FROM ({duckdb_sql(tree)}))"
@@ -71,10 +77,20 @@ class Extraction:
             return
         watched = self._anchors.watched if self._anchors else []
         lets = [step.variable for step in self._plan.steps if step.pick and step.variable in watched]
-        witnesses = _witnesses(lets)
+        listed = f"SELECT {numbers_sql(layouts)} AS layout_id"
+        rules = rules_for(self._plan, self.database, lambda: listed)
+        # The cache holds values alone, but a value that is there shows that its label is.
+        cached = optimise(self._plan, rules[:1]).cached
+        proofs = {
+            step.sides[0][0].anchor: step.variable for step in self._plan.steps if step.variable in cached
+        }
+        witnesses = {
+            name: Property(proofs[each], "text") if each in proofs else witness
+            for each, (name, witness) in zip(lets, _witnesses(lets).items(), strict=True)
+        }
         fields = {self.columns[name]: value for name, value in self._plan.fields.items()} | witnesses
         table = f"raq2sql_{self._name}_{len(self._tables)}"
-        rows = on_layouts(replace(self._plan, fields=fields), layouts, ordered=bool(self._plan.keys))
+        rows = on_layouts(replace(self._plan, fields=fields), layouts, bool(self._plan.keys), rules)
         self.database.create_table(table, f"SELECT _page AS layout_id, {', '.join(fields)} FROM {rows}")
         self._tables.append(table)
 
@@ -92,7 +108,7 @@ class Extraction:
             matched = frozenset([*bound, *(each for each, mark in zip(lets, found, strict=True) if mark)])
             self.matched |= dict.fromkeys(alike, matched)
             for each in set(watched) - matched:
-                if each not in lets or not self._anchors.is_same_in_every_row(each):
+                if each not in lets or each in proofs or not self._anchors.is_same_in_every_row(each):
                     unsure.setdefault(each, []).extend(alike)
         self._probe(unsure)
         self.probe(layouts)
