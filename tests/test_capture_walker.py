@@ -134,7 +134,7 @@ RUNS = {
     "flex-items": ("<p style='display:flex'><i>a</i><i>b</i>", "¶a¶b"),
     "unseen-box-in-line": (f"a <i style='{ABSOLUTE}left:-999px'>x</i>b", "¶a_b"),
     "pre": ("<pre>a b  c\nd\n\ne</pre>", "¶a b_c/d//e"),
-    "colons": ("At: 10:30 on http://x.example 名前：太郎", "¶At:_10:30 on http://x.example 名前：+太郎"),
+    "colons": ("At: 10:30 on http://x.example 名前：太郎", "¶At:_10:30_on_http://x.example_名前：+太郎"),
     "separators": ("a | b • c·d", "¶a_|_b_•_c·d"),
     "wide-spaces": ("a&nbsp;b&nbsp;&nbsp;&nbsp;c\n      d", "¶a b_c d"),
     "pairs": ("A: 1,200, B: 2; C: 3<p>D: x, y", "¶A:_1,200,_B:_2;_C:_3¶D:_x, y"),

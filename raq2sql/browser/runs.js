@@ -9,8 +9,10 @@ const PLAIN = /^[!-~]+(?: [!-~]+)*$/;
 const ICON_FONT = /^"?(material[ -](icons|symbols)|google (material icons|symbols)|font ?awesome|icomoon|[\w -]*icons?\b)/i;
 const COLON = /(?<!\p{Nd})[:：](?!\/\/)|[:：](?!\p{Nd}|\/\/)/gu;
 const SEPARATOR = /(?<=^|\s)[|•·｜](?=\s|$)/g;
-const LIST_MARK = /[;；，]|(?<!\d),|,(?!\d)/g;
-const MAY_BE_CUT = /[:：|•·｜\xa0\u2000-\u200a\u3000]/;
+const LIST_MARK = /[;；，、،؛]|(?<!\d),|,(?!\d)|[.!?](?=\s)/g;
+const LEADER = /(?:\. ?){3,}\.|…{2,}|_{4,}/g;
+const MAY_BE_CUT = /[:：|•·｜】…\xa0\u2000-\u200a\u3000]|\. ?\. ?\.|____/;
+const LONGEST_LINE_OF_PAIRS = 300;
 
 function textStyleOf(style, lang, svg) {
   const collapse = style.whiteSpaceCollapse;
@@ -36,8 +38,16 @@ function cutsOf(data, { keepsLines, keepsSpaces }) {
   const cuts = [];
   if (keepsLines || MAY_BE_CUT.test(data)) {
     for (const { index } of data.matchAll(COLON)) cuts.push(index + 1);
-    if (cuts.length > 1) for (const { index } of data.matchAll(LIST_MARK)) cuts.push(index + 1);
-    for (const { index } of data.matchAll(SEPARATOR)) cuts.push(index, index + 1);
+    const [first, last] = [cuts[0], cuts.at(-1)];
+    if (cuts.length) for (const { index } of data.slice(0, last).matchAll(LIST_MARK)) cuts.push(index + 1);
+    // Between two colons, any word may start a label.
+    if (last - first < LONGEST_LINE_OF_PAIRS) {
+      for (const { index } of data.slice(first, last).matchAll(/\s+/g)) cuts.push(first + index);
+    }
+    for (const { index } of data.matchAll(/】/g)) cuts.push(index + 1);
+    for (const marks of [SEPARATOR, LEADER]) {
+      for (const { index, 0: mark } of data.matchAll(marks)) cuts.push(index, index + mark.length);
+    }
     for (const { index, 0: spaces } of data.matchAll(/\s{2,}|[^\S ]/g)) {
       if ((keepsLines && spaces.includes("\n")) || widthInSpaces(spaces, keepsSpaces) > (keepsSpaces ? 1 : 2)) {
         cuts.push(index);
