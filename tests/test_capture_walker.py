@@ -3,8 +3,13 @@
 import pytest
 from web_server import by_name, element, rows_of, text_of
 
+from raq2sql.browser import pool
+
 ABSOLUTE = "position:absolute;"
 HIDDEN = "overflow:hidden;"
+TALL = "<p>a<p style='margin-top:2000px'>b"
+BACK = "backface-visibility:hidden;"
+TURNED = "transform:rotateY(180deg);"
 
 TEXTS = {
     "closed-root": (
@@ -121,6 +126,85 @@ TEXTS = {
     ),
     "long-listing": ("<pre>" + "a b\n" * 5000 + "</pre>c", "a b " * 5000 + "c"),
     "blinks": ("<style>@keyframes b{0%,99%{opacity:0}}p{animation:b 9s infinite}</style><p>a", "a"),
+    "fonts-named-like-icons": (
+        "<p style='font-family:Lexicon'>a<p style='font-family:FontAwesome,Arial'>b"
+        "<p style='font-family:shop-icons,Arial'>Buy now",
+        "a b Buy now",
+    ),
+    "drawn-by-its-shadow": (
+        "<body style='color:transparent'><p style='text-shadow:0 0 red'>a"
+        "<p style='text-shadow:0 0 9px red'>x",
+        "a",
+    ),
+    "card": (f"<p style='{BACK}'>a<p style='{BACK}{TURNED}'>x", "a"),
+    "turned-card": (
+        f"<div style='transform-style:preserve-3d;{TURNED}'><p style='{BACK}'>x<p style='{BACK}{TURNED}'>a",
+        "a",
+    ),
+    "written-backwards": ("<bdo dir=rtl>99.21$</bdo> <bdo dir=rtl>שלום</bdo>", "$12.99 שלום"),
+    "svg-lines": (
+        "<svg><text y=20>12<tspan x=0 dy=20>34</tspan><tspan x=99>56</tspan></text></svg>",
+        "12 34 56",
+    ),
+    "fixed-body": (f"<body style='position:fixed;top:-500px;width:100%'>{TALL}", "a b"),
+    "both-locked": (f"<style>html,body{{{HIDDEN}height:100%}}</style>{TALL}", "a b"),
+    "smooth-scroller": (
+        f"<body style='height:2100px'><div style='position:fixed;inset:0;{HIDDEN}'>{TALL}",
+        "a b",
+    ),
+    "scripted-panel": (f"<div class=slimScrollDiv><div style='{HIDDEN}height:99px'>{TALL}", "a b"),
+    "fades-in-when-scrolled-to": (
+        "<style>i{display:block;margin-top:2000px;opacity:0;transition:1s}</style>"
+        "<i>a</i><i id=p>x</i><i>b</i>"
+        "<script>for (const i of document.querySelectorAll('i:not(#p)'))"
+        " new IntersectionObserver(([seen]) => i.style.opacity = +seen.isIntersecting).observe(i)</script>",
+        "a b",
+    ),
+    "after-a-transition": (
+        "<p id=p style='transition:1s' ontransitionend='this.remove(); c.hidden = false'>x<p id=c hidden>a"
+        "<script>onload = () => { p.offsetTop; p.style.opacity = 0 }</script>",
+        "a",
+    ),
+    "after-an-animation": (
+        "<p id=p>x<script>p.animate({}, 800).onfinish = () => p.innerText = 'a'</script>",
+        "a",
+    ),
+    "after-a-frame": ("<p id=p>x<script>requestAnimationFrame(() => p.innerText = 'a')</script>", "a"),
+    "after-a-resize": (
+        "<p id=p>x<script>new ResizeObserver(() => p.innerText = 'a').observe(p)</script>",
+        "a",
+    ),
+    "autofocus": ("<style>input:not(:focus)+p{display:none}</style><input autofocus><p>a", "a"),
+    "lazy-picture": (
+        "<p style='margin-top:9000px'><img loading=lazy src=a.png onerror='this.after(`a`)'>",
+        "a",
+    ),
+    "rendered-in-slices": (
+        "<p id=p>x<script>let n = 0; const {port1, port2} = new MessageChannel();"
+        "port1.onmessage = () => ++n < 500 ? port2.postMessage(0) : p.innerText = 'a';"
+        "port2.postMessage(0)</script>",
+        "a",
+    ),
+    "counts-in-a-shadow": (
+        "<p id=p><script>const root = p.attachShadow({mode: 'open'}); let n = 0;"
+        "(function f() { if ((root.textContent = ++n) < 40) setTimeout(f, 10) })()</script>",
+        "40",
+    ),
+    "shown-step-by-step": (
+        "<p id=p>a<script>let n = 0; (function f() { p.title = ++n;"
+        " if (p.hidden = n < 40) setTimeout(f, 10) })()</script>",
+        "a",
+    ),
+    "timer-in-a-rewritten-page": (
+        "<script>onload = () => { document.write('<p id=p>x'); document.close();"
+        " setTimeout(() => p.innerText = 'a', 300) }</script>",
+        "a",
+    ),
+    "timer-in-a-sandbox": (
+        "<iframe sandbox=allow-scripts srcdoc='<p id=p>x"
+        "<script>setTimeout(() => p.innerText = `a`, 500)</script>'>",
+        "a",
+    ),
 }
 
 # Each run follows the mark of its gap.
@@ -158,6 +242,13 @@ PAGES = {
     "overlays": f"""<p id=page>a<p id=sticky style='position:sticky;top:0'>b<p id=placed style='{ABSOLUTE}'>c
         <div id=banner style='position:fixed;bottom:0'><p id=words>d</div>
         <dialog id=modal>e</dialog><script>modal.showModal()</script>""",
+    "popups": f"""<table width=600><tr><td width=400>Net price<td>$12.50</table><p>Some words
+        <div id=in-cell style='{ABSOLUTE}top:4px;left:150px;padding:8px;background:#eee'>
+        <b id=offer>a</b></div>
+        <div id=on-text style='{ABSOLUTE}top:45px;left:20px;padding:8px;background:#eee'>b</div>
+        <div id=clear style='{ABSOLUTE}top:45px;left:20px'>c</div>
+        <div id=beside style='{ABSOLUTE}top:45px;left:700px;background:#eee'>d</div>
+        <div id=on-placed style='{ABSOLUTE}top:45px;left:700px;background:#eee'>e</div>""",
     "shell": """<nav id=side style='position:fixed;inset:0 80% 0 0'>a</nav>
         <main id=main style='position:fixed;inset:0 0 0 20%;overflow:auto'>b c<p>d
         <p id=low style='margin-top:2000px'>e
@@ -170,7 +261,9 @@ def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("walker")
     for name, html in ({name: case[0] for name, case in (TEXTS | RUNS).items()} | PAGES).items():
         (folder / f"{name}.html").write_text(f"<!doctype html>{html}", encoding="utf-8")
-    return by_name(folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(pool, "_UNFIT_AT_FIRST", len(TEXTS))  # so that each page is tried in a bare tab
+        return by_name(folder)
 
 
 def rect(box):
@@ -235,6 +328,18 @@ def test_only_what_floats_is_an_overlay(seen):
     assert [boxes[id]["layer"] for id in ("page", "sticky", "placed")] == [0, 0, 0]
     assert boxes["words"]["layer"] == boxes["banner"]["box_id"]
     assert boxes["modal"]["layer"] == boxes["modal"]["box_id"]
+
+
+def test_a_placed_box_over_flowing_text_is_an_overlay(seen):
+    boxes = {row["id"]: row for row in rows_of(seen["popups"], "elements")}
+    assert boxes["offer"]["layer"] == boxes["in-cell"]["box_id"]
+    assert boxes["on-text"]["layer"] == boxes["on-text"]["box_id"]
+    assert [boxes[id]["layer"] for id in ("clear", "beside", "on-placed")] == [0, 0, 0]
+
+
+@pytest.mark.parametrize("name", ["fixed-body", "both-locked", "smooth-scroller"])
+def test_a_page_that_is_held_still_is_no_overlay(seen, name):
+    assert {(row["layer"], row["pane"]) for row in rows_of(seen[name], "elements")} == {(0, 0)}
 
 
 def test_a_fixed_shell_is_the_page(seen):

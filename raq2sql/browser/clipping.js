@@ -56,6 +56,30 @@ function contentBox(element, style, rect) {
   return [rect[0] + inset("Left"), rect[1] + inset("Top"), rect[2] - inset("Right"), rect[3] - inset("Bottom")];
 }
 
+const SCRIPTED_PANEL = ".ps, .ps-container, .slimScrollDiv > :first-child, .mCustomScrollBox, .jspContainer";
+
+// The space of a box that holds the page still: a body that a dialog has locked, or a fixed box whose content
+// a script moves as the page scrolls. Null for any other.
+function spaceOfHeldPage({ element, style, tag, whole }, isFixed, page) {
+  if (/auto|scroll/.test(style.overflowY) || whole[2] - whole[0] < innerWidth / 2) return null;
+  const { scrollHeight } = metricsOf(element), [left, top, right, bottom] = page.reach;
+  const holds = tag === "body"
+    ? isFixed || (style.overflowY !== "visible" && Math.abs(whole[3] - whole[1] - innerHeight) < 2)
+    : bottom - top > 1.2 * innerHeight && Math.abs(scrollHeight / (bottom - top) - 1) < 0.05;
+  if (!holds) return null;
+  return { ...page, reach: [left, Math.min(top, whole[1]), right, Math.max(bottom, whole[1] + scrollHeight)] };
+}
+
+// The far side of a card that turns over.
+function facesAway(style, parent) {
+  if (style.backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix(style.transform);
+  for (let box = parent; box.style?.transformStyle === "preserve-3d"; box = box.parent) {
+    turn = new DOMMatrix(box.style.transform).multiply(turn);
+  }
+  return turn.m33 < -0.01;
+}
+
 function overflowSpace(element, style, rect, outer, id) {
   const overflow = [style.overflowX, style.overflowY];
   if (element instanceof SVGElement) return spaceWithin(outer, rect, rect, overflow, id);
@@ -63,7 +87,7 @@ function overflowSpace(element, style, rect, outer, id) {
   const border = (side) => parseFloat(style[`border${side}Width`]) * scale;
   const port = [rect[0] + border("Left"), rect[1] + border("Top"), rect[2] - border("Right"), rect[3] - border("Bottom")];
   // Panels with a scroll bar drawn by script hide the browser's own.
-  if (matches(element, ".ps, .ps-container")) overflow.fill("auto");
+  if (matches(element, SCRIPTED_PANEL)) overflow.fill("auto");
   return spaceWithin(outer, port, scrollRange(metrics, port, style, scale), overflow, id);
 }
 

@@ -46,7 +46,7 @@ function readColor(css) {
       channels[3] /= 255;
     }
     const hex = channels.slice(0, 3).map((value) => Math.round(value).toString(16).padStart(2, "0"));
-    colors.set(css, (color = { hex: `#${hex.join("")}`, clear: channels[3] < 0.02 }));
+    colors.set(css, (color = { hex: `#${hex.join("")}`, clear: channels[3] < 0.02, opaque: channels[3] > 0.9 || channels.length === 3 }));
   }
   return color;
 }

@@ -23,6 +23,8 @@ _COMMANDS = (
 )
 # A page is gone before the middle tier of the JavaScript compiler pays for itself.
 _SHORT_LIVED = "--js-flags=--no-maglev"
+# Else a spare process is started for nearly every page, and ended unused. Contexts never share a process.
+_NO_SPARE = "--renderer-process-limit=1"
 # Every connection starts by resolving its host, even an IP address. Only WebRTC's UDP does not.
 _NO_NETWORK = (
     "--host-resolver-rules=MAP * ~NOTFOUND",
@@ -36,7 +38,7 @@ def launch_options(*, online: bool = False) -> dict[str, Any]:
     """Arguments for Playwright's `chromium.launch`. Unless `online`, that browser reaches no network."""
     return {
         "executable_path": _find_browser(),
-        "args": [_SHORT_LIVED, *(() if online else _NO_NETWORK)],
+        "args": [] if online else [*_NO_NETWORK],
         # Chromium refuses to sandbox itself as root.
         "chromium_sandbox": sys.platform != "linux" or os.geteuid() != 0,
         "handle_sigint": False,
@@ -47,6 +49,7 @@ async def launch(chromium: "BrowserType", *, online: bool) -> "Browser":
     from playwright.async_api import Error
 
     options = launch_options(online=online)
+    options["args"] += [_SHORT_LIVED] if online else [_SHORT_LIVED, _NO_SPARE]
     try:
         try:
             return await chromium.launch(**options)

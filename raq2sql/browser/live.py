@@ -10,7 +10,7 @@ from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.reader import Reader
 from raq2sql.browser.record import new_snapshot, record, take_screenshot
 from raq2sql.browser.sources import file_of, without_credentials
-from raq2sql.browser.worlds import Session, done
+from raq2sql.browser.worlds import Session, done, remote_sessions
 from raq2sql.errors import InputError, PageError
 from raq2sql.page.snapshot import Snapshot
 
@@ -67,7 +67,7 @@ async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: 
     snapshot.locale, snapshot.timezone, status = await world.evaluate(_FACTS)
     snapshot.http_status = status if status and page.url.startswith("http") else None
     snapshot.browser = "Chromium " + (await session.send("Browser.getVersion"))["product"].partition("/")[2]
-    reader = Reader(page, session, options.hide, warnings=snapshot.warnings)
+    reader = Reader(session, lambda: remote_sessions(page), options.hide, warnings=snapshot.warnings)
     try:
         sight = await reader.read(world)
         if options.screenshot:

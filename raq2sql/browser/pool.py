@@ -8,19 +8,22 @@ from datetime import datetime
 
 from playwright.async_api import Browser, BrowserType, Error
 
+from raq2sql.browser.bare_tab import BareTab
 from raq2sql.browser.files import NamedFiles
 from raq2sql.browser.launch import launch
 from raq2sql.browser.options import CaptureOptions
+from raq2sql.browser.playwright_tab import PlaywrightTab
 from raq2sql.browser.reader import Sight
-from raq2sql.browser.record import new_snapshot, take_screenshot
+from raq2sql.browser.record import new_snapshot
 from raq2sql.browser.sources import Source, without_credentials
-from raq2sql.browser.tab import Inherited, Tab, Transient, http_failure
+from raq2sql.browser.tab import Inherited, Tab, Transient, Unfit, http_failure
 from raq2sql.errors import PageError
 from raq2sql.page.snapshot import Snapshot
 
 # Playwright keeps every request that a tab has made, so tabs are replaced now and then.
 _VISITS_PER_TAB = 100
 _LONGEST_CHORE = 60
+_UNFIT_AT_FIRST = 3
 _NETWORK_ERRORS = {
     "NAME_NOT_RESOLVED": "the host was not found",
     "CONNECTION_REFUSED": "the connection was refused",
@@ -38,6 +41,8 @@ class Pool:
         self.browsers: dict[bool, Browser] = {}  # by whether it reaches the network
         self.launching = asyncio.Lock()
         self.idle: list[Tab] = []
+        # A page that is unfit for a bare tab is loaded twice, so a batch with many stops trying.
+        self.tried_bare = self.unfit = 0
 
     async def close(self) -> None:
         await asyncio.gather(*(each.close() for each in self.browsers.values()), return_exceptions=True)
@@ -46,13 +51,19 @@ class Pool:
         self, source: Source, name: str | None, at: datetime | None
     ) -> tuple[Snapshot, Sight | None]:
         options, failures = self.options, 0
-        may_reuse = True
+        may_reuse, bare = (
+            True,
+            BareTab.suits(source, options) and self.unfit < _UNFIT_AT_FIRST + self.tried_bare / 3,
+        )
+        self.tried_bare += bare
         while True:
             snapshot = new_snapshot(name or source.page, source.url, at)
             snapshot.viewport_width, snapshot.viewport_height = options.viewport
             snapshot.locale, snapshot.timezone = options.locale, options.timezone
             try:
-                return snapshot, await self._attempt(source, snapshot, may_reuse)
+                return snapshot, await self._attempt(source, snapshot, may_reuse, bare)
+            except Unfit:
+                bare, self.unfit = False, self.unfit + 1
             except Inherited:
                 may_reuse = False
             except PageError as error:
@@ -67,31 +78,40 @@ class Pool:
                 self.browsers[online] = await launch(self.chromium, online=online)
             return self.browsers[online]
 
-    async def _attempt(self, source: Source, snapshot: Snapshot, may_reuse: bool) -> Sight:
+    async def _attempt(self, source: Source, snapshot: Snapshot, may_reuse: bool, bare: bool) -> Sight:
         """A page on the network gets a new context. Files share tabs, which fresh.js keeps clean."""
         online = self.options.online or source.path is None
         browser = await self._browser(online)
         snapshot.browser = f"Chromium {browser.version}"
         self.idle = [tab for tab in self.idle if not tab.death]
-        tab = self.idle.pop() if self.idle and may_reuse and not online else None
+        fitting = [tab for tab in self.idle if isinstance(tab, BareTab) == bare and may_reuse and not online]
+        if tab := fitting[-1] if fitting else None:
+            self.idle.remove(tab)
         is_reused, keep = tab is not None, False
         try:
             tab = tab or await asyncio.wait_for(
-                Tab.open(browser, source, self.options, online), _LONGEST_CHORE
+                BareTab.open(browser, self.options)
+                if bare
+                else PlaywrightTab.open(browser, source, self.options, online),
+                _LONGEST_CHORE,
             )
             sight = await self._visit(tab, source, snapshot)
             keep = not online and tab.visits < _VISITS_PER_TAB
             return sight
+        except Unfit:
+            keep = tab is not None and tab.visits < _VISITS_PER_TAB
+            raise
         except (Error, TimeoutError) as error:
-            if is_reused and tab and not tab.gate.has_entered:
-                raise Inherited from None  # the page before it would not let go of the tab
+            # The page before it would not let go of the tab, or took the browser with it.
+            if (is_reused and tab and not tab.gate.has_entered) or (may_reuse and tab is None):
+                raise Inherited from None
             raise self._explain(error, tab, snapshot) from None
         finally:
             if tab and keep:
                 self.idle.append(tab)
             elif tab:
                 with suppress(Error, TimeoutError):
-                    await asyncio.wait_for(tab.page.context.close(), _LONGEST_CHORE)
+                    await asyncio.wait_for(tab.close(), _LONGEST_CHORE)
 
     async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot) -> Sight:
         options = self.options
@@ -106,8 +126,8 @@ class Pool:
                 sight = await tab.read(snapshot)
             finally:
                 tab.on_death = lambda: None
-        if options.screenshot:
-            await take_screenshot(tab.page, snapshot, options.timeout)
+        if options.screenshot and isinstance(tab, PlaywrightTab):
+            await tab.photograph(snapshot)
         return sight
 
     def _explain(self, error: Error | TimeoutError, tab: Tab | None, snapshot: Snapshot) -> PageError:

@@ -1,9 +1,8 @@
 """Read a loaded page, frame by frame, into one set of columns."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import orjson
 from playwright.async_api import Error
@@ -11,7 +10,7 @@ from playwright.async_api import Error
 from raq2sql.browser import unscripted
 from raq2sql.browser.options import MAX_BOXES
 from raq2sql.browser.sources import shortened
-from raq2sql.browser.worlds import Json, Session, World, done, remote_sessions
+from raq2sql.browser.worlds import Json, Session, World, done
 from raq2sql.errors import InputError, PageError
 from raq2sql.page.seen import Elements, Runs, Seen
 
@@ -21,12 +20,13 @@ class Sight:
     seen: Seen
     title: str | None
     viewport: tuple[int, int]
+    is_veiled: bool  # it has unseen text that scrolling may bring out
 
 
 @dataclass
 class Reader:
-    page: Any
     session: Session
+    remote_sessions: Callable[[], Awaitable[list[Session]]]
     hide: tuple[str, ...] = ()
     failed_sheets: list[str] = field(default_factory=list)
     may_read: Callable[[str], bool] = lambda url: True
@@ -46,7 +46,7 @@ class Reader:
         if not seen["type"].startswith("text/") and not seen["type"].endswith(("xml", "json", "related")):
             raise PageError(f"the address holds {seen['type']}, not a page")
         columns = Seen(Elements(**seen["elements"]), Runs(**seen["runs"]))
-        return Sight(columns, seen["title"] or None, tuple(seen["viewport"]))
+        return Sight(columns, seen["title"] or None, tuple(seen["viewport"]), seen["isVeiled"])
 
     async def restore(self) -> None:
         """Leave the page as it was found."""
@@ -119,7 +119,7 @@ class Reader:
         element = await world.call("frameElement", index, by_value=False)
         frame_id = (await world.session.send("DOM.describeNode", objectId=element))["node"].get("frameId")
         if frame_id and frame_id not in self._frames and self._remote is None:
-            self._remote = await remote_sessions(self.page)
+            self._remote = await self.remote_sessions()
             for session in self._remote:
                 await self._survey(session)
         if frame_id not in self._frames:

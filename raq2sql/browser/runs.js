@@ -6,7 +6,8 @@ const NONE = 0, SPACE = 1, LINE = 2, BLANK_LINE = 3, BLOCK = 4;
 const UNSEEN = /[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\p{Co}]|(?<![^\0-\u02ff])[\u200c\u200d]+|[\u200c\u200d]+$/gu;
 const BLANK = /[\s\0-\x1f\x7f-\x9f\xad\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u2069]/;
 const PLAIN = /^[!-~]+(?: [!-~]+)*$/;
-const ICON_FONT = /^"?(material[ -](icons|symbols)|google (material icons|symbols)|font ?awesome|icomoon|[\w -]*icons?\b)/i;
+const ICON_FONT = /^"?((material|google)[ -]symbols|icomoon|[\w -]*(icons|(?<![a-z])icon)\b)/i;
+const ICON_NAME = /^(?:\S|\d*[a-z][a-z\d_-]*)$/; // what an icon font draws as one picture
 const COLON = /(?<!\p{Nd})[:：](?!\/\/)|[:：](?!\p{Nd}|\/\/)/gu;
 const SEPARATOR = /(?<=^|\s)[|•·｜](?=\s|$)/g;
 const LIST_MARK = /[;；，、،؛]|(?<!\d),|,(?!\d)|[.!?](?=\s)/g;
@@ -21,7 +22,9 @@ function textStyleOf(style, lang, svg) {
     keepsSpaces: collapse === "preserve" || collapse === "break-spaces",
     transform: style.textTransform,
     lang,
-    unseen: ICON_FONT.test(style.fontFamily) || style.webkitTextSecurity !== "none",
+    icons: ICON_FONT.test(style.fontFamily),
+    backward: style.direction === "rtl" && style.unicodeBidi.endsWith("override"),
+    unseen: style.webkitTextSecurity !== "none",
   };
 }
 
@@ -68,6 +71,10 @@ function changeCase(text, { transform, lang }, startsWord) {
   if (transform === "uppercase") return text.toLocaleUpperCase(locale);
   return transform === "lowercase" ? text.toLocaleLowerCase(locale) : text;
 }
+
+// Some pages write an address or a price backwards, and have the browser turn it round.
+const asDrawnBackward = (text) => (/[\u0590-\u08ff\ufb1d-\ufefc]/.test(text) ? text
+  : Array.from(new Intl.Segmenter().segment(text), ({ segment }) => segment).reverse().join(""));
 
 const cleanText = (raw) =>
   PLAIN.test(raw) ? raw : raw.replace(UNSEEN, "").replace(/\s+/g, " ").trim().toWellFormed();

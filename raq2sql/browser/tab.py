@@ -3,29 +3,28 @@
 import asyncio
 import re
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from os.path import isfile
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Browser, Error, Frame, Page, Response
-from playwright.async_api import TimeoutError as PlaywrightTimeout
+from playwright.async_api import Error, Response
 
 from raq2sql.browser.files import NamedFiles
 from raq2sql.browser.gate import Gate, origin_of
-from raq2sql.browser.options import CaptureOptions, unknown_timezone
+from raq2sql.browser.options import CaptureOptions
 from raq2sql.browser.reader import Reader, Sight
 from raq2sql.browser.sources import Source, file_of, shortened, without_credentials
 from raq2sql.browser.traffic import Traffic
 from raq2sql.browser.worlds import WORLD, Session, World, script, walker_script
-from raq2sql.errors import InputError, PageError
+from raq2sql.errors import PageError
 from raq2sql.page.snapshot import Snapshot
 
 _POLL = 0.02
 _LONGEST_UNREST = 5  # seconds that a page may keep changing with nothing left to load
 _MOST_SCREENS = 200
-_POLL_FRAME = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
+POLL_FRAME = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
 
 
 class Transient(PageError):
@@ -48,43 +47,49 @@ class Inherited(Exception):
     """The page found what an earlier one stored."""
 
 
-class Tab:
-    def __init__(self, page: Page, session: Session, top: str, options: CaptureOptions, online: bool) -> None:
-        self.page = page
+class Unfit(Exception):
+    """The page needs a tab that Playwright drives."""
+
+
+class Tab(ABC):
+    def __init__(self, session: Session, top: str, options: CaptureOptions, online: bool) -> None:
         self.session = session
         self.top = top
         self.options = options
         self.online = online
         self.gate = Gate(session, top, options.headers, online)
-        self.traffic = Traffic(page)
+        self.traffic = Traffic()
         self.visits = 0
         self.deadline = 0.0
         self.hushed = False  # the page never came to rest, so don't wait long for it again
         self.world: World | None = None
         self.death: str | None = None
         self.on_death: Callable[[], None] = lambda: None
-        page.on("framenavigated", self._forget_world)
-        page.on("crash", lambda _: self._die("the tab crashed"))
-        page.on("close", lambda _: self._die("the browser closed"))
 
-    @classmethod
-    async def open(cls, browser: Browser, source: Source, options: CaptureOptions, online: bool) -> "Tab":
-        try:
-            context = await browser.new_context(**_context_options(source, options, online))
-            page = await context.new_page()
-        except Error as error:
-            if "timezone" in error.message.lower():
-                raise unknown_timezone(options.timezone) from None
-            if "storageState" in error.message or "ookie" in error.message:
-                raise InputError("the storage state is not one that Playwright saved") from None
-            raise
-        page.on("popup", _close_popup)
-        session = Session(await context.new_cdp_session(page))
-        await context.add_init_script(script("timers"))
-        await session.send("Page.enable")
-        setup = f"if (window === top) {walker_script()};\n" + ("" if online else script("fresh"))
-        await session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
-        return cls(page, session, next(iter(await session.frames())), options, online)
+    @property
+    @abstractmethod
+    def url(self) -> str: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    @abstractmethod
+    async def _go_to(self, url: str) -> None:
+        """Return once the tab has taken the new document."""
+
+    @abstractmethod
+    async def _frames_are_busy(self) -> bool: ...
+
+    @abstractmethod
+    async def _remote_sessions(self) -> list[Session]: ...
+
+    async def _act(self, snapshot: Snapshot) -> None:  # noqa: B027
+        """Click and wait as the options ask."""
+
+    async def prepare(self) -> None:
+        await self.session.send("Page.enable")
+        setup = f"if (window === top) {walker_script()};\n" + ("" if self.online else script("fresh"))
+        await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
 
     async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options
@@ -92,33 +97,35 @@ class Tab:
         self.deadline = time.monotonic() + options.timeout
         self.world = None
         await self.gate.admit(source, named)
-        self.traffic.reset(listen=self.online or self.gate.is_archive or not options.js)
+        self.traffic.reset()
         self.hushed = False
-        await self.page.goto(source.url, wait_until="commit", timeout=0)
+        await self._go_to(source.url)
         self._check_response(source, snapshot)
         if not self.traffic.is_listening:
             await (await self._world()).evaluate("arrival()")
         await self._settle(snapshot)
         self._check_response(source, snapshot)
         await self._take_account(snapshot)
-        for selector in options.click:
-            await self._click(selector, snapshot)
-        if options.wait_for:
-            if not await self._shows(options.wait_for, self._time_left() * 0.9):
-                raise Transient(f"nothing matched {options.wait_for} within {options.timeout:g} s")
-            await self._settle(snapshot)
+        await self._act(snapshot)
         if options.scroll:
-            await self._scroll(snapshot)
+            await self._scroll(snapshot, "scrollOn")
         self._check_response(source, snapshot)
 
     async def read(self, snapshot: Snapshot) -> Sight:
         traffic = self.traffic
+        self.deadline = time.monotonic() + self.options.timeout
         # A sheet that is on disk failed only in what it imports.
         absent = [
             url for url in traffic.failed_sheets if not (url.startswith("file:") and isfile(file_of(url)))
         ]
-        reader = Reader(self.page, self.session, self.options.hide, absent, self.gate.may_read)
-        sight = await reader.read(await self._world())
+        for is_first in (True, False):
+            reader = Reader(
+                self.session, self._remote_sessions, self.options.hide, absent, self.gate.may_read
+            )
+            sight = await reader.read(await self._world())
+            if not (is_first and sight.is_veiled and self.options.js and not self.gate.is_archive):
+                break
+            await self._scroll(snapshot, "unveilNext")
         if self.gate.is_archive and sight.seen.elements.tag == ["html", "body"] and not sight.seen.runs.text:
             raise PageError("the MHTML archive shows nothing")
         if sheets := traffic.failed_sheets:
@@ -148,10 +155,6 @@ class Tab:
         self.death = self.death or cause
         self.on_death()
 
-    def _forget_world(self, frame: Frame) -> None:
-        if frame == self.page.main_frame:
-            self.world = None
-
     def _time_left(self) -> float:
         return max(self.deadline - time.monotonic(), 0.001)
 
@@ -162,7 +165,7 @@ class Tab:
         return world
 
     def _check_response(self, source: Source, snapshot: Snapshot) -> None:
-        response, url = self.traffic.document, self.page.url
+        response, url = self.traffic.document, self.url
         if url.startswith("chrome-error:"):
             raise Transient(f"the page led on to one that failed: {self.traffic.failed_document}")
         snapshot.final_url = without_credentials(url)
@@ -214,57 +217,23 @@ class Tab:
             state: str = await (await self._world()).call("state", not self.online)
         except (Error, PageError) as error:
             has_moved_on = self.world is None or re.search("find context|destroyed|navigated", str(error))
-            if self.page.is_closed() or not has_moved_on:
+            if self.death or not has_moved_on:
                 raise
             self.world = None
             return "loading"
-        for frame in self.page.frames[1:] if self.options.js and state != "loading" else ():
-            if frame.url not in ("", "about:blank") and not frame.url.startswith("chrome-error:"):
-                with suppress(Error, TimeoutError):
-                    if await asyncio.wait_for(frame.evaluate(_POLL_FRAME, not self.online), 2) is True:
-                        state = "busy"
-        return state
+        return "busy" if self.options.js and state != "loading" and await self._frames_are_busy() else state
 
-    async def _shows(self, selector: str, seconds: float) -> bool:
-        try:
-            await self.page.locator(selector).filter(visible=True).first.wait_for(timeout=seconds * 1000)
-        except PlaywrightTimeout:
-            return False
-        except Error as error:
-            if "selector" in error.message.splitlines()[0]:
-                raise InputError(f"{selector!r} is not a valid selector") from None
-            raise
-        return True
-
-    async def _click(self, selector: str, snapshot: Snapshot) -> None:
-        if not await self._shows(selector, min(2, self._time_left() / 4)):
-            snapshot.warnings.append(f"nothing to click matched {selector}")
-            return
-        try:
-            target = self.page.locator(selector).filter(visible=True).first
-            await target.click(timeout=self._time_left() * 500)
-        except PlaywrightTimeout:
-            raise PageError(f"can't click {selector}: it is covered, disabled or moving") from None
-        with suppress(Error, PageError):  # the click may have led to another page
-            await (await self._world()).call("stir")
-        await self._settle(snapshot)
-
-    async def _scroll(self, snapshot: Snapshot) -> None:
+    async def _scroll(self, snapshot: Snapshot, step: str) -> None:
         give_up = time.monotonic() + self._time_left() * 0.7
         for screens in range(_MOST_SCREENS + 1):
             if screens == _MOST_SCREENS or time.monotonic() > give_up:
                 snapshot.warnings.append(f"scrolling stopped after {screens} screens, with more to come")
                 break
-            if not await (await self._world()).call("scrollOn"):
+            if not await (await self._world()).call(step):
                 break
             await self._settle(snapshot)
         await (await self._world()).call("scrollBack")
         await self._settle(snapshot)
-
-
-async def _close_popup(popup: Page) -> None:
-    with suppress(Error):
-        await popup.close()
 
 
 def _is_same_address(asked: str, reached: str) -> bool:
@@ -273,25 +242,3 @@ def _is_same_address(asked: str, reached: str) -> bool:
         return origin_of(url), unquote(parts.path) or "/", unquote(parts.query)
 
     return key(asked) == key(reached)
-
-
-def _context_options(source: Source, options: CaptureOptions, online: bool) -> dict[str, Any]:
-    settings: dict[str, Any] = {
-        "viewport": dict(zip(("width", "height"), options.viewport, strict=True)),
-        "java_script_enabled": options.js,
-        "user_agent": options.user_agent,
-        "locale": options.locale,
-        "timezone_id": options.timezone,
-        "accept_downloads": False,
-        "service_workers": "block" if online else None,
-        "storage_state": options.storage_state if online else None,
-    }
-    if source.credentials:
-        scheme, host, port = origin_of(source.url)
-        host = f"[{host}]" if ":" in host else host
-        origin = f"{scheme}://{host}" + (
-            "" if (scheme, port) in (("http", 80), ("https", 443)) else f":{port}"
-        )
-        user, password = source.credentials
-        settings["http_credentials"] = {"username": user, "password": password, "origin": origin}
-    return settings

@@ -7,7 +7,7 @@
   const { clearTimeout: clear, requestAnimationFrame: setFrame } = window;
   const { preventDefault } = Event.prototype;
   const timers = { __proto__: null }, frames = { __proto__: null };
-  let current = { due: 0, depth: 0 }, changed = -Infinity, skipped = 0;
+  let current = { due: 0, depth: 0 }, changed = -Infinity, touched = -Infinity, skipped = 0;
 
   function within(task, callback, values) {
     const outer = current;
@@ -20,7 +20,7 @@
     }
   }
 
-  const wrap = (name, trap) => (window[name] = new Proxy(window[name], { __proto__: null, apply: trap }));
+  const wrap = (name, trap, owner = window) => (owner[name] &&= new Proxy(owner[name], { __proto__: null, apply: trap }));
   const schedule = (repeats) => (native, _, [callback, wait, ...values]) => {
     const delay = +wait > 0 ? +wait : 0, step = delay + 1;
     const timer = { due: current.due + (current.depth ? step : delay), depth: current.depth + 1, at: now() + skipped + delay, delay };
@@ -70,16 +70,14 @@
       changed = now() + skipped;
     })]);
   }
-  addEventListener("raq2sql-stir", stir);
-  for (const { prototype } of [IntersectionObserver, ResizeObserver]) {
-    prototype.observe = new Proxy(prototype.observe, {
-      __proto__: null,
-      apply: (native, self, values) => (stir(), apply(native, self, values)),
-    });
+  // These wait for a frame too.
+  for (const [owner, name] of [[IntersectionObserver.prototype, "observe"], [ResizeObserver.prototype, "observe"],
+    [window, "requestIdleCallback"], [HTMLImageElement.prototype, "decode"], [Document.prototype, "startViewTransition"]]) {
+    wrap(name, (native, self, values) => (stir(), apply(native, self, values)), owner);
   }
 
   const awaited = (task) =>
-    task.due <= HORIZON && (task.depth <= LONGEST_CHAIN || now() + skipped - changed < QUIET + task.delay);
+    task.due <= HORIZON && (task.depth <= LONGEST_CHAIN || now() + skipped - Math.max(changed, touched) < QUIET + task.delay);
   function nextTimer() {
     let next = null;
     for (const id in timers) if (awaited(timers[id]) && (!next || timers[id].at < next.at)) next = timers[id];
@@ -89,8 +87,11 @@
   // Scripts that are added later hold back no load event.
   let loading = 0, polled = false;
   const observer = new MutationObserver((records) => {
-    changed = now() + skipped;
-    for (const { addedNodes } of records) {
+    listen(); // document.open() drops all listeners
+    for (const { type, addedNodes } of records) {
+      // Moving pictures change attributes for ever, so that only keeps the timers within the horizon awaited.
+      if (type === "attributes") touched = now() + skipped;
+      else changed = now() + skipped;
       for (const node of addedNodes) {
         if (node.localName !== "script" || node.noModule || !/^file:/.test(node.src)) continue;
         if (!/^(|module|.*script)$/.test(node.type)) continue;
@@ -100,12 +101,22 @@
       }
     }
   });
-  const watch = observer.observe.bind(observer, document, { subtree: true, childList: true, characterData: true });
-  addEventListener("load", () => watch());
+  const observe = observer.observe.bind(observer), on = addEventListener.bind(window);
+  const watch = (root = document) =>
+    (observe(root, { subtree: true, childList: true, characterData: true, attributes: true }), root);
+  on("load", () => watch());
+  wrap("attachShadow", (native, self, values) => watch(apply(native, self, values)), Element.prototype);
 
-  addEventListener("raq2sql-poll", (event) => {
+  function listen() {
+    on("raq2sql-stir", stir);
+    on("raq2sql-poll", poll);
+  }
+  listen();
+
+  function poll(event) {
     const isOffline = event.detail, next = nextTimer();
-    let busy = loading > 0, ticking = !isOffline;
+    let busy = loading > 0 || (posted && now() - (firstPosted ||= now()) < HORIZON), ticking = !isOffline;
+    posted = false;
     for (const id in frames) {
       ticking = true;
       busy ||= awaited(frames[id]);
@@ -119,10 +130,14 @@
     // With no network to wait for, the wait for a timer is idle: run it now.
     if (next && isOffline && !busy) again();
     if (busy || next || (ticking && now() + skipped - changed < QUIET)) apply(preventDefault, event, []);
-  });
+  }
 
   const channel = new MessageChannel(), again = channel.port2.postMessage.bind(channel.port2, 0);
   channel.port1.onmessage = hurry;
+  // Frameworks render in slices, each of which posts a message to start the next.
+  let posted = false, firstPosted = 0;
+  wrap("postMessage", (native, self, values) => ((posted = true), apply(native, self, values)), MessagePort.prototype);
+
   function hurry() {
     const next = nextTimer();
     if (!next || loading) return;

@@ -10,23 +10,29 @@ _PICTURE_PATIENCE = 5
 
 
 class Traffic:
-    def __init__(self, page: Page) -> None:
-        self.page = page
+    def __init__(self) -> None:
+        self.page: Page | None = None
         self.pending: dict[Request, float] = {}
         self.failed_sheets: list[str] = []
         self.failed_data: list[str] = []
         self.document: Response | None = None
         self.failed_document: str | None = None
         self.count = 0
-        self.is_listening = False
 
-    def reset(self, *, listen: bool) -> None:
+    @property
+    def is_listening(self) -> bool:
+        return self.page is not None
+
+    def reset(self) -> None:
         self.pending.clear()
         self.failed_sheets, self.failed_data = [], []
         self.document = self.failed_document = None
-        if listen != self.is_listening:
-            self.is_listening = listen
-            change: Any = self.page.on if listen else self.page.remove_listener
+
+    def listen(self, page: Page | None) -> None:
+        """Follow the tab's requests, or stop."""
+        if page is not self.page and (tab := page or self.page):
+            self.page = page
+            change: Any = tab.on if page else tab.remove_listener
             change("request", self._start)
             change("response", self._answer)
             change("requestfinished", self._end)
@@ -47,7 +53,7 @@ class Traffic:
         return any(map(self._is_top_document, self.pending))
 
     def _is_top_document(self, request: Request) -> bool:
-        return request.is_navigation_request() and request.frame == self.page.main_frame
+        return request.is_navigation_request() and request.frame.parent_frame is None
 
     def _start(self, request: Request) -> None:
         if request.resource_type not in _ENDLESS:

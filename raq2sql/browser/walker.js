@@ -12,6 +12,7 @@ const UNDRAWN_SVG = words("defs symbol clipPath mask pattern marker linearGradie
   "desc metadata style script");
 const FLOWING = words("inline contents ruby ruby-text");
 const UNCLIPPED = /^(inline|contents|ruby.*|table-(row|.*-group))$/;
+const ANIMATED = /\bwow\b|animat|reveal|elementor-invisible/;
 const DIALOG = "dialog, [role=dialog], [role=alertdialog], [aria-modal=true]";
 
 // Ends a walk that has to start again, or to give up.
@@ -31,6 +32,8 @@ class Walk {
     this.runs = Object.fromEntries(RUN_COLUMNS.map((name) => [name, []]));
     this.frames = [];
     this.overlays = [];
+    this.placed = []; // absolutely, on the page itself
+    this.veiled = []; // unseen, but perhaps only until they are scrolled to
     this.gap = BLOCK;
     this.space = false; // collapsible space since the last run
     this.opening = false; // nothing yet in this inline block, whose leading space is not drawn
@@ -39,7 +42,8 @@ class Walk {
   run() {
     const generates = mayGenerateContent(document, this.failedSheets);
     this.visit(rootElement(), { id: -1, space: this.spaces.page, mask: EVERYWHERE, lang: null, layer: 0, generates });
-    const shells = this.findShells();
+    liftPopups(this);
+    const shells = findShells(this);
     const elements = Object.fromEntries(ELEMENT_COLUMNS.map((name) => [name, []]));
     for (const box of this.boxes) {
       const [x1, y1, x2, y2] = this.onPage(box.rect);
@@ -88,7 +92,9 @@ class Walk {
     if (isBlock) this.gap = BLOCK;
     if (isAtomic) this.opening = true;
 
-    if (isRoot || boxless || style.opacity > 0.01) {
+    const isClear = !isRoot && !boxless && style.opacity <= 0.01;
+    if (isClear && !positioned) this.veiled.push(element);
+    if (!isClear && !(display !== "inline" && facesAway(style, parent))) {
       const box = { element, parent, style, tag, display, position, svg, id: this.boxes.length, content: null };
       this.place(box, positioned, isAtomic);
       this.boxes.push(box);
@@ -112,22 +118,28 @@ class Walk {
     const lang = attrs["xml:lang"] ?? attrs.lang;
     box.lang = lang === undefined ? parent.lang : lang.trim().toLowerCase() || null;
     box.visible = style.visibility === "visible";
+    if (!box.visible && parent.visible && !positioned && ANIMATED.test(attrs.class)) this.veiled.push(element);
     box.generates = parent.generates;
     box.layer = parent.layer;
     box.outer = parent.space;
     box.mask = parent.mask;
+    box.isPlaced = positioned || parent.isPlaced;
+    box.cell = display === "table-cell" ? box : parent.cell;
+    let isFixed = false;
     if (positioned && box.id) {
       const onTop = matches(element, ":modal, :popover-open");
       const holder = onTop ? null : containingBlock(parent, position);
-      const isFixed = position === "fixed" && !holder;
+      isFixed = position === "fixed" && !holder;
       box.outer = holder?.space ?? (isFixed ? this.spaces.fixed : this.spaces.page);
       if (onTop) box.mask = EVERYWHERE;
       const isDialog = onTop || matches(element, DIALOG);
       if (isDialog || isFixed) {
         box.layer = box.id;
         if (!isDialog) this.overlays.push(box);
-      }
+      } else if (!holder || holder.tag === "body") this.placed.push(box);
     }
+    const held = !this.frame && (isFixed || tag === "body") && spaceOfHeldPage(box, isFixed, this.spaces.page);
+    if (held) box.outer = held;
     // A line through a block reaches its inline content, but not what is set apart from its lines.
     box.struck = style.textDecorationLine.includes("line-through") ||
       (parent.struck === true && !positioned && !isAtomic && style.float === "none");
@@ -135,7 +147,7 @@ class Walk {
     if (display !== "contents") {
       const mask = maskOf(style, rect, positioned);
       if (mask) box.mask = hasArea(mask, 1) ? intersect(box.mask, mask) : NOWHERE;
-      const mayClip = box.id && element !== this.spaces.source && tag !== "marquee" &&
+      const mayClip = box.id && !held && element !== this.spaces.source && tag !== "marquee" &&
         (box.svg ? tag === "svg" : !UNCLIPPED.test(display) && !CHILDLESS.has(tag));
       if (mayClip && style.overflow !== "visible") box.space = overflowSpace(element, style, rect, box.outer, box.id);
       else if (mayClip && /paint|strict|content/.test(style.contain)) {
@@ -209,6 +221,8 @@ class Walk {
       return;
     }
     box.rect ??= whole;
+    box.end = this.boxes.length;
+    box.hasText = firstRun < this.runs.text.length;
     if (box.layer === box.parent.layer || !box.parent.content) box.parent.content = unite(box.parent.content, box.rect);
   }
 
@@ -224,6 +238,7 @@ class Walk {
         !(style.fill.startsWith("rgb") && readColor(style.fill).clear));
     }
     if (!readColor(style.webkitTextFillColor).clear || parseFloat(style.webkitTextStrokeWidth)) return true;
+    if (/px [01]px(,|$)/.test(style.textShadow)) return true; // a sharp shadow can be read
     for (let above = box; above.style; above = above.parent) {
       if (above.style.backgroundClip.includes("text")) return true;
     }
@@ -261,8 +276,9 @@ class Walk {
     if (!lines.length) return;
     if (clipped) [start, end] = visibleStretch(measure, start, end, reach);
     let shown = cleanText(data.slice(start, end));
-    if (!shown) return;
-    const { runs } = this, gap = this.gap || +this.space;
+    if (!shown || (text.icons && ICON_NAME.test(shown))) return;
+    if (text.backward) shown = asDrawnBackward(shown);
+    const { runs } = this, gap = this.gap || +this.space || (box.svg ? this.gapBefore(lines[0]) : NONE);
     if (text.transform !== "none") shown = changeCase(shown, text, gap || !/[\p{L}\p{N}'’]$/u.test(runs.text.at(-1)));
     const ink = lines.reduce(unite), [x1, y1, x2, y2] = this.onPage(ink);
     const first = this.onPage(lines[0]), last = this.onPage(lines.at(-1));
@@ -282,6 +298,13 @@ class Walk {
     runs.last_y1.push(last[1]);
     this.gap = NONE;
     this.space = this.opening = false;
+  }
+
+  // The pieces of an SVG text are set apart by their coordinates alone.
+  gapBefore(line) {
+    const { runs } = this, [left, top, , bottom] = this.onPage(line), height = bottom - top;
+    if (Math.abs(bottom - runs.y2.at(-1)) > 0.7 * height) return LINE;
+    return left - runs.last_x2.at(-1) > 0.2 * height ? SPACE : NONE;
   }
 
   addValue(box) {
@@ -351,27 +374,5 @@ class Walk {
     };
     this.frames.push({ element, place });
     return true;
-  }
-
-  // Fixed boxes that are the page itself: they cover none of its text, and fill the window or are all there is.
-  findShells() {
-    const shells = new Set(), { runs, boxes } = this;
-    if (!this.overlays.length) return shells;
-    const texts = new Map([[0, []], ...this.overlays.map(({ id }) => [id, []])]);
-    runs.box_id.forEach((id, run) =>
-      texts.get(boxes[id].layer)?.push([runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[run]]));
-    for (const { place } of this.frames) texts.get(boxes[place.box_id].layer)?.push(this.onPage(boxes[place.box_id].rect));
-    const page = texts.get(0), isBare = !page.length, taken = [];
-    for (const box of this.overlays.sort((a, b) => texts.get(b.id).length - texts.get(a.id).length)) {
-      const rect = this.onPage(box.rect), own = texts.get(box.id);
-      const fills = areaOf(box.rect) > 0.4 * innerWidth * innerHeight;
-      if (!own.length || !(fills || isBare)) continue;
-      const covered = page.filter((ink) => hasArea(intersect(ink, rect), 2)).length;
-      const floats = taken.some((other) => 2 * areaOf(intersect(other, rect)) > areaOf(rect));
-      if (covered || floats) continue;
-      shells.add(box.id);
-      taken.push(rect);
-    }
-    return shells;
   }
 }

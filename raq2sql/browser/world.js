@@ -55,13 +55,17 @@ function walk(request) {
     scrollTo({ left: 0, top: 0, behavior: "instant" });
     undo.push(() => scrollTo({ left, top, behavior: "instant" }));
   }
+  for (const [element, style] of unveiled) {
+    for (const property in style) force(element, property, style[property]);
+  }
   finishAnimations([document, ...(request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [])]);
   for (;;) {
     try {
       const walker = new Walk(request), seen = walker.run();
       frameElements = walker.frames.map(({ element }) => element);
+      const isVeiled = noteVeiled(walker.veiled);
       const title = cleanText(getter(Document, "title")(document));
-      return JSON.stringify({ ...seen, title, type, viewport: [innerWidth, innerHeight] });
+      return JSON.stringify({ ...seen, title, type, isVeiled, viewport: [innerWidth, innerHeight] });
     } catch (stop) {
       if (!(stop instanceof Interruption)) throw stop;
       if (stop.need !== "layout" || !layOutEverything()) return JSON.stringify({ need: stop.need });
@@ -84,40 +88,6 @@ function restore() {
   while (undo.length) undo.pop()();
 }
 
-function isAboutToRefresh() {
-  const content = selectAll(document, "meta[http-equiv=refresh i]:not(noscript *)")[0]?.content ?? "";
-  return /^\s*[0-3](\.\d*)?\s*[;,]\s*\S/.test(content) && location.protocol !== "file:";
-}
-
-// Tells timers.js that the page has something to react to.
-const stir = () => void dispatchEvent(new Event("raq2sql-stir"));
-
-// Moves the page and each of its panels on by most of a screen. Says whether anything moved.
-let scrolled = new Set();
-function scrollOn() {
-  const page = getter(Document, "scrollingElement")(document) ?? rootElement();
-  const panels = [...everyElement()].filter((element) => element !== page &&
-    /auto|scroll/.test(getComputedStyle(element).overflowY) && !matches(element, "select, textarea"));
-  let moved = false;
-  for (const element of [page, ...panels]) {
-    const { scrollTop, clientHeight } = metricsOf(element);
-    const top = 0.9 * (element === page ? innerHeight : clientHeight);
-    Element.prototype.scrollBy.call(element, { top, behavior: "instant" });
-    if (metricsOf(element).scrollTop > scrollTop) {
-      moved = true;
-      scrolled.add(element);
-    }
-  }
-  stir();
-  return moved;
-}
-
-function scrollBack() {
-  for (const element of scrolled) Element.prototype.scrollTo.call(element, { top: 0, behavior: "instant" });
-  scrolled = new Set();
-  stir();
-}
-
 globalThis.raq2sql = {
   walk,
   hide,
@@ -127,13 +97,6 @@ globalThis.raq2sql = {
   stir,
   frameElement: (index) => frameElements[index],
   addClosedRoot: (root) => void closedRoots.set(root.host, root),
-  // The page's side, in timers.js, cancels the event while it has work to come.
-  state(hurry) {
-    const readyState = getter(Document, "readyState")(document);
-    if (hurry ? readyState !== "complete" : readyState === "loading") return "loading";
-    for (const frame of selectAll(document, "iframe[loading=lazy]")) frame.loading = "eager";
-    const working = !dispatchEvent(new CustomEvent("raq2sql-poll", { cancelable: true, detail: hurry }));
-    if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
-    return working || isAboutToRefresh() || getter(Document, "fonts")(document).status === "loading" ? "busy" : "idle";
-  },
+  state,
+  unveilNext,
 };

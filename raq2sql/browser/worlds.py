@@ -26,7 +26,7 @@ def script(name: str) -> str:
 
 @cache
 def walker_script() -> str:
-    parts = "\n".join(map(script, ("dom", "clipping", "runs", "walker", "world")))
+    parts = "\n".join(map(script, ("dom", "clipping", "runs", "layers", "walker", "settling", "world")))
     return f"(() => {{\n'use strict';\n{parts}\n}})()"
 
 

@@ -1,0 +1,99 @@
+// Bringing a page to the state in which a reader finds it.
+
+// Tells timers.js that the page has something to react to.
+const stir = () => void dispatchEvent(new Event("raq2sql-stir"));
+
+const woken = new WeakSet();
+// What loads only near the window has no size until then.
+function wakeLazy(offline) {
+  for (const element of selectAll(document, "iframe[loading=lazy i], img[loading=lazy i], [autofocus]")) {
+    if (woken.has(element) || (!offline && matches(element, "img[width][height]"))) continue;
+    woken.add(element);
+    const written = attributeOf(element, "loading");
+    if (written) {
+      element.loading = "eager";
+      element.loading = written;
+    }
+    if (tagOf(element) !== "img") stir();
+  }
+}
+
+// A page may wait for an animation to end, as for a spinner to fade. A slide show starts the next for ever.
+let animationRounds = 3;
+function endShortAnimations() {
+  const short = method(Document, "getAnimations")(document).filter(({ playState, playbackRate, effect }) =>
+    playState === "running" && playbackRate && effect.getComputedTiming().endTime <= 3000);
+  if (!short.length || animationRounds-- <= 0) return;
+  for (const animation of short) animation.finish();
+  stir();
+}
+
+function isAboutToRefresh() {
+  const content = selectAll(document, "meta[http-equiv=refresh i]:not(noscript *)")[0]?.content ?? "";
+  return /^\s*[0-3](\.\d*)?\s*[;,]\s*\S/.test(content) && location.protocol !== "file:";
+}
+
+// The page's side, in timers.js, cancels the event while it has work to come.
+function state(offline) {
+  const readyState = getter(Document, "readyState")(document);
+  if (offline ? readyState !== "complete" : readyState === "loading") return "loading";
+  wakeLazy(offline);
+  endShortAnimations();
+  const working = !dispatchEvent(new CustomEvent("raq2sql-poll", { cancelable: true, detail: offline }));
+  if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
+  const isLoading = getter(Document, "fonts")(document).status === "loading" ||
+    (offline && [...getter(Document, "images")(document)].some((image) => woken.has(image) && !image.complete));
+  return working || isLoading || isAboutToRefresh() ? "busy" : "idle";
+}
+
+// Moves the page and each of its panels on by most of a screen. Says whether anything moved.
+let scrolled = new Set();
+function scrollOn() {
+  const page = getter(Document, "scrollingElement")(document) ?? rootElement();
+  const panels = [...everyElement()].filter((element) => element !== page &&
+    /auto|scroll/.test(getComputedStyle(element).overflowY) && !matches(element, "select, textarea"));
+  let moved = false;
+  for (const element of [page, ...panels]) {
+    const { scrollTop, clientHeight } = metricsOf(element);
+    const top = 0.9 * (element === page ? innerHeight : clientHeight);
+    Element.prototype.scrollBy.call(element, { top, behavior: "instant" });
+    if (metricsOf(element).scrollTop > scrollTop) {
+      moved = true;
+      scrolled.add(element);
+    }
+  }
+  stir();
+  return moved;
+}
+
+function scrollBack() {
+  for (const element of scrolled) Element.prototype.scrollTo.call(element, { top: 0, behavior: "instant" });
+  scrolled = new Set();
+  stir();
+}
+
+// Many pages fade text in as it is scrolled to, and some fade it out again.
+let veiled = [], inView = [];
+const unveiled = new Map(); // the styles that the walk is to put back
+function noteVeiled(elements) {
+  const isScripted = selectAll(document, "script").length > 0;
+  veiled = elements.filter((element) => isScripted && boundsOf(element).bottom > 0.8 * innerHeight &&
+    /\S/.test(getter(Node, "textContent")(element)));
+  return veiled.length > 0;
+}
+
+// Notes what the last step brought out, and scrolls to the next such boxes. Says whether there were any.
+function unveilNext() {
+  finishAnimations([document]);
+  for (const element of inView) {
+    const { opacity, visibility, transform } = getComputedStyle(element);
+    if (opacity > 0.01 && visibility === "visible") unveiled.set(element, { opacity: "1", visibility, transform });
+  }
+  if (!veiled.length) return false;
+  scrolled.add(getter(Document, "scrollingElement")(document) ?? rootElement());
+  scrollBy({ top: boundsOf(veiled[0]).top - 0.1 * innerHeight, behavior: "instant" });
+  const next = veiled.findIndex((element, at) => at && Math.abs(boundsOf(element).top / innerHeight - 0.3) > 0.3);
+  inView = veiled.splice(0, next < 0 ? veiled.length : next);
+  stir();
+  return true;
+}
