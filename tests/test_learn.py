@@ -76,6 +76,11 @@ PAGES = {
     "german-1": "<html lang=de><p>Nur heute 499,00 € statt mehr<p>Lieferung in 3 Tagen",
     "german-2": "<html lang=de><p>Nur heute 1 299,50 € statt mehr<p>Lieferung in 5 Tagen",
     "odd-1": '<p><b>Size "L" (a+b):</b> It’s 5 – 6<p><b>価格：</b>1,200円',
+    **{
+        f"byline-{number}": f"<h1>Tides</h1><p><a href=https://example.com/{name.replace(' ', '-')}/all>{name}</a>"
+        f" and <a href=https://example.com/friends>friends</a> {number}"
+        for number, name in enumerate(("Ana Ruiz", "Bo Chen"), 1)
+    },
     "job-1": "<h1>Cook</h1><h2>About</h2><div><p>Make soup.<p>Wash up.</div><h2>Pay</h2><p>Fair",
     "job-2": "<h1>Pilot</h1><h2>About</h2><div><p>Fly.<p>Land.<p>Rest.</div><h2>Pay</h2><p>Good",
 }
@@ -163,6 +168,12 @@ def test_links_and_pictures(taught, read):
         "sample": "https://example.com/2021.pdf",
         "cover": "https://example.com/2021.png",
     }
+
+
+def test_an_address_that_spells_the_value_is_no_anchor(taught, read):
+    query = taught(byline_1={"author": "Ana Ruiz"})
+    assert "Ruiz" not in query
+    assert read(query, "byline-2") == {"author": "Bo Chen"}
 
 
 def test_null_says_that_a_field_is_absent(taught, read):

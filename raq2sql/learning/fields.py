@@ -1,5 +1,6 @@
 """Search for the rule that reads one field of every example."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -46,6 +47,8 @@ class _Search:
         self.cases = cases
         self.present = [case for case in cases if case.value is not None]
         self.site = cases[0].scene.site
+        for case in cases:
+            case.scene.is_unvaried = len(self.present) > 1 and len({each.value for each in self.present}) == 1
         self.margin = margin
         self.rules: dict[Link, Rule | None] = {}
         self.best = 100.0
@@ -160,8 +163,12 @@ class _Search:
         return Rule(cost + sum(_aside(case, box) for case, box in hits) / len(hits), link, cut)
 
     def _cuts(self, case: Case, box: Box) -> Iterator[Cut]:
+        is_lone = len(self.present) == 1 and not case.scene.bound
         for seen in case.seen.get(box, ()):
             for cut in cuts(seen, isinstance(case.value, float)):
+                # One example can't show whether a name beside the value is always there.
+                has_name = is_lone and re.search(r"(?<!\\p)[A-Z]\w(?!.*:[^(]*\()", cut.pattern or "")
+                cut = cut._replace(cost=cut.cost + 1.2 * bool(has_name))
                 # A long text that happens to hold the value is a poor place to look for it.
                 yield cut._replace(cost=cut.cost + min((len(seen.text) - seen.end + seen.start) / 150, 2.0))
 
@@ -230,21 +237,24 @@ def with_unlabelled(rules: list[Rule], cases: list[Case], others: Sequence[Scene
         return style(box)[:2], box.tags, named and fold(named.text)[:4]
 
     known = {traits(case.scene, box) for case in cases for box in case.seen}
-    losses = dict.fromkeys(rules, 0.0)
-    for scene in others:
+
+    def answer(scene: Scene, rule: Rule) -> tuple[Value, bool]:
+        box = scene.pick(rule.link)
+        value = read(box, rule.cut)
+        is_likely = value is not None and box is not None and traits(scene, box) in known
+        return loose(value) if isinstance(value, str) else value, is_likely
+
+    # Rules that always answer alike are one witness.
+    witnesses = {tuple(answer(scene, rule) for scene in others): rule for rule in reversed(rules)}
+    losses = dict.fromkeys(witnesses.values(), 0.0)
+    for answers in zip(*witnesses, strict=True):
         votes: dict[Value, float] = defaultdict(float)
-        answers = {}
-        for rule in rules:
-            box = scene.pick(rule.link)
-            value = read(box, rule.cut)
-            answers[rule] = value = loose(value) if isinstance(value, str) else value
-            is_likely = value is not None and box is not None and traits(scene, box) in known
+        for rule, (value, is_likely) in zip(losses, answers, strict=True):
             votes[value] += exp(rules[0].cost - rule.cost) * (1 if is_likely else 0.1)
-        for rule, value in answers.items():
-            losses[rule] += (
-                (1 - votes[value] / sum(votes.values())) * (4 if value is None else 8) / len(others)
-            )
-    return rerank(rules, losses.__getitem__)
+        for rule, (value, _) in zip(losses, answers, strict=True):
+            dissent = 1 - votes[value] / sum(votes.values())
+            losses[rule] += dissent * (4 if value is None else 8) / len(others)
+    return rerank(list(losses), losses.__getitem__)
 
 
 def _respelt(rule: Rule, others: Sequence[Scene]) -> Rule:

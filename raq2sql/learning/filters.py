@@ -61,6 +61,12 @@ def address_filters(box: Box) -> Iterator[Filter]:
 
 def describing(site: Site, box: Box, seen: Iterable[Sighting]) -> list[Filter]:
     found = [*style_filters(box), *markup_filters(box), *address_filters(box)]
+    # Addresses, ids and classes often spell out the value, as in /ana-ruiz/.
+    found = [
+        each
+        for each in found
+        if each.name == "tag" or not site.quotes_a_value(re.sub(r"[/_-]", " ", str(each.value)))
+    ]
     for each in [each for each in seen if each.source == "text"] or [
         Sighting("text", box.text, 0, len(box.text))
     ]:

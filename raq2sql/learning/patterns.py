@@ -17,6 +17,7 @@ _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\s|.", re.DOTALL)
 _YEAR = re.compile(r"(19|20)\d\d")
 _SOURCE_COSTS = {"text": 0.0, "href": 0.1, "src": 0.1}
 _MOST_TOKENS_IN_A_SHAPE = 20
+_MOST_LETTERS_IN_A_SHAPE = 14  # in a wordier text, figures are no sign of its kind
 _LONGEST_SHAPED = 50  # all that can be said of a longer text is that it is long
 
 
@@ -33,7 +34,9 @@ def shapes(text: str) -> Iterator[Priced]:
         yield 0.1, r"[\w.+-]+@[\w.-]+\w"
     elif re.fullmatch(r"(https?://|www\.)\S+", text):
         yield 0.1, r"(?:https?://|www\.)\S+"
-    elif figures and len(tokens) <= _MOST_TOKENS_IN_A_SHAPE and re.search("[0-9]", text):
+    elif sum(map(str.isalpha, text)) > _MOST_LETTERS_IN_A_SHAPE:
+        return
+    elif len(tokens) <= _MOST_TOKENS_IN_A_SHAPE and figures and re.search("[0-9]", text):
         is_dated = any(_YEAR.fullmatch(token) for token in tokens)
         if len(figures) == 1 and tokens[-1] != tokens[figures[0]] and not is_dated:
             yield 0.05, _skeleton(tokens, figures, _SPACED_FIGURE, units=True)
@@ -66,8 +69,7 @@ def text_tests(seen: Sighting) -> Iterator[Priced]:
     for cost, shape in shapes(value):
         if _SPACED_FIGURE not in shape:
             shape = shape.replace(_FIGURE, r"\d[\d.,]*")
-            is_wordy = sum(map(str.isalpha, value)) > 12  # so its figures are no sign of its kind
-            yield 0.5 + cost + is_wordy, f"{'^' * (not before)}{shape}{'$' * (not after)}"
+            yield 0.5 + cost, f"{'^' * (not before)}{shape}{'$' * (not after)}"
     if (money := re.match(r"(\D) ?[0-9]", value)) and category(money[1]) == "Sc":
         yield 0.3, "^" * (not before) + escaped(money[0][:-1]) + r"\d"
     if re.match("[0-9]", text):

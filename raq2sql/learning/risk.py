@@ -51,6 +51,8 @@ class Scene:
         self.view = view
         self.bound = bound or {}
         self.field_words = words(field)
+        # Pages that agree on the field are about one thing, so they share data that passes for labels.
+        self.is_unvaried = False
         self.passed_over = cache(self._passed_over)
 
     def pick(self, link: Link, role: Role = "value") -> Box | None:
@@ -91,6 +93,7 @@ class Scene:
             if link.places and self.bound:
                 beside = 0.3 if link.places[0].within is None else 0.2
             cost = (3.0 if doubt is None else doubt) + beside + 0.3 * (len(link.labels) - 1)
+            cost += 0.8 * (self.is_unvaried and box.label != Label.ALWAYS)
             return cost - self._fit(box.text), 0.0
         if len(anchors) > 1:
             is_wide = self.bound or len(self.view.lines[box.line]) > 2
@@ -124,7 +127,7 @@ class Scene:
         if link.pick == "largest":
             is_top = not box.is_text or box.font_size == max(self.view.index(True, "font_size"))
             return 0.3 if is_top else 2.2, 0.7
-        return (0.1, 2.0) if is_title(box) else (1.6, 5.0)
+        return (0.1, 1.0) if is_title(box) else (1.6, 5.0)
 
     def _placed_risk(self, link: Link, box: Box, anchor: Box) -> Risk:
         [place] = link.places

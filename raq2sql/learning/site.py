@@ -94,6 +94,7 @@ class Site:
             cost = 1.0 if alone else 0.6
         if box.label != Label.ALWAYS:
             cost += 0.7 * bool(box.href) + (1.5 if alone else 0.6) * bool(re.search(r"\d", text))
+            cost += 1.5 * bool(alone and re.search(r"(^|[ #])\d", text))
             cost += 0.4 * (len(text.split()) > 4) + 2.0 * bool(self.label_of(view, box))
             # The largest text names the page's own subject.
             cost += 2.0 * ("h1" in box.tags.split() and (alone or self.share(box) < 1))
