@@ -262,7 +262,7 @@ def seen(tmp_path_factory):
     for name, html in ({name: case[0] for name, case in (TEXTS | RUNS).items()} | PAGES).items():
         (folder / f"{name}.html").write_text(f"<!doctype html>{html}", encoding="utf-8")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pool, "_UNFIT_AT_FIRST", len(TEXTS))  # so that each page is tried in a bare tab
+        patch.setattr(pool, "_MOST_CREDIT", 1000)  # so that each page is tried in a bare tab
         return by_name(folder)
 
 

@@ -42,6 +42,7 @@ SETTLED = {
     "/streams": script("new EventSource('/stream'); p.textContent = 'ready'"),
     "/moves": script("onload = () => location = '/data'"),
     "/refreshes": "<meta http-equiv=refresh content='1;url=/data'>wait",
+    "/refreshed": reply("wait", Refresh="1;url=/data"),
     "/redirects": reply("", 302, Location="/data"),
     "/framed": "<iframe src=/timer></iframe>",
     "/strict": reply("<p>ready", Content_Security_Policy="default-src 'none'; sandbox"),
@@ -60,7 +61,7 @@ def test_a_page_is_read_once_it_has_settled(settled, path):
     snapshot = settled[path[1:]]
     assert (text_of(snapshot), snapshot.http_status, snapshot.warnings) == ("ready", 200, [])
     assert snapshot.redirected == snapshot.final_url.endswith("/data")
-    assert snapshot.redirected == (path in ("/moves", "/refreshes", "/redirects"))
+    assert snapshot.redirected == (path in ("/moves", "/refreshes", "/refreshed", "/redirects"))
 
 
 def test_failures_are_recorded_and_stop_nothing_else():
@@ -72,6 +73,7 @@ def test_failures_are_recorded_and_stop_nothing_else():
         "/picture": reply("GIF89a", Content_Type="image/gif"),
         "/dropped": lambda request: None,
         "/cut": reply("<p>Price: 12", Content_Length=999),
+        "/nowhere": reply("Moved", 302),
         "/circle": reply("", 302, Location="/circle"),
         "/leads-on": script("location = '/gone'"),
         "/flaky": lambda request: (reply("fine") if next(attempts) else reply("Busy", 503))(request),
@@ -91,6 +93,7 @@ def test_failures_are_recorded_and_stop_nothing_else():
         "picture": "the address holds image/gif, not a page",
         "dropped": "the server sent nothing",
         "cut": "the page broke off while loading",
+        "nowhere": "HTTP 302 Found",
         "circle": "too many redirects",
         "refused": "the connection was refused",
     }
@@ -124,6 +127,13 @@ def test_a_crash_fails_only_its_page(monkeypatch, command, error):
     with serve({"/crash": "a", "/next": "b"}) as site:
         seen = by_name(urls(site, "crash", "next"), tabs=1, per_host=1, retries=0)
     assert (seen["crash"].error, text_of(seen["next"])) == (error, "b")
+
+
+def test_an_error_in_a_frame_is_not_content():
+    with serve({"/page": "<iframe src=/broken></iframe>", "/broken": reply("Sorry", 500)}) as site:
+        snapshot = by_name(urls(site, "page"))["page"]
+    assert text_of(snapshot) == ""
+    assert snapshot.warnings == ["the page shows no text", f"a frame was not loaded: {site.url}/broken"]
 
 
 def test_a_request_that_never_ends_is_named():

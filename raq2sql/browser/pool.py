@@ -23,7 +23,7 @@ from raq2sql.page.snapshot import Snapshot
 # Playwright keeps every request that a tab has made, so tabs are replaced now and then.
 _VISITS_PER_TAB = 100
 _LONGEST_CHORE = 60
-_UNFIT_AT_FIRST = 3
+_MOST_CREDIT = 3.0
 _NETWORK_ERRORS = {
     "NAME_NOT_RESOLVED": "the host was not found",
     "CONNECTION_REFUSED": "the connection was refused",
@@ -41,8 +41,8 @@ class Pool:
         self.browsers: dict[bool, Browser] = {}  # by whether it reaches the network
         self.launching = asyncio.Lock()
         self.idle: list[Tab] = []
-        # A page that is unfit for a bare tab is loaded twice, so a batch with many stops trying.
-        self.tried_bare = self.unfit = 0
+        # A page that is unfit for a bare tab is loaded twice, so after several, only one in twenty is tried.
+        self.credit = _MOST_CREDIT
 
     async def close(self) -> None:
         await asyncio.gather(*(each.close() for each in self.browsers.values()), return_exceptions=True)
@@ -51,11 +51,8 @@ class Pool:
         self, source: Source, name: str | None, at: datetime | None
     ) -> tuple[Snapshot, Sight | None]:
         options, failures = self.options, 0
-        may_reuse, bare = (
-            True,
-            BareTab.suits(source, options) and self.unfit < _UNFIT_AT_FIRST + self.tried_bare / 3,
-        )
-        self.tried_bare += bare
+        may_reuse, bare = True, BareTab.suits(source, options) and self.credit >= 1
+        self.credit = min(self.credit + (0.4 if bare else 0.05), _MOST_CREDIT)
         while True:
             snapshot = new_snapshot(name or source.page, source.url, at)
             snapshot.viewport_width, snapshot.viewport_height = options.viewport
@@ -63,7 +60,7 @@ class Pool:
             try:
                 return snapshot, await self._attempt(source, snapshot, may_reuse, bare)
             except Unfit:
-                bare, self.unfit = False, self.unfit + 1
+                bare, self.credit = False, self.credit - 1.4
             except Inherited:
                 may_reuse = False
             except PageError as error:

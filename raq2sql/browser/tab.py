@@ -119,9 +119,7 @@ class Tab(ABC):
             url for url in traffic.failed_sheets if not (url.startswith("file:") and isfile(file_of(url)))
         ]
         for is_first in (True, False):
-            reader = Reader(
-                self.session, self._remote_sessions, self.options.hide, absent, self.gate.may_read
-            )
+            reader = Reader(self.session, self._remote_sessions, self.options.hide, absent, self._may_read)
             sight = await reader.read(await self._world())
             if not (is_first and sight.is_veiled and self.options.js and not self.gate.is_archive):
                 break
@@ -133,6 +131,8 @@ class Tab(ABC):
             is_remote = not self.online and any(sheet.startswith("http") for sheet in sheets)
             advice = " (--online lets a saved page fetch them)" if is_remote else ""
             snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice}")
+        if traffic.document and not self.gate.source.path and not sight.seen.runs.text:
+            snapshot.warnings.append("the page shows no text")
         if self.online and traffic.failed_data:
             snapshot.warnings.append(f"a request for data failed: {shortened(traffic.failed_data[0])}")
         snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
@@ -150,6 +150,9 @@ class Tab(ABC):
         if tried_to_leave:
             snapshot.warnings.append("the saved page tried to go to another address, and was held")
         self.gate.may_leave = self.online or bool(self.options.click)
+
+    def _may_read(self, frame_url: str) -> bool:
+        return frame_url not in self.traffic.failed_frames and self.gate.may_read(frame_url)
 
     def _die(self, cause: str) -> None:
         self.death = self.death or cause
@@ -179,7 +182,7 @@ class Tab(ABC):
         if not self.gate.may_leave:
             is_same = _is_same_address(source.url, response.url)
             snapshot.redirected = not is_same or urlsplit(url).path != urlsplit(response.url).path
-        if status >= 400:
+        if status >= 400 or (status >= 300 and "location" not in response.headers):
             raise http_failure(response)
         if failure := self.traffic.failed_document:
             raise Transient(f"the page broke off while loading ({failure})")
@@ -194,7 +197,7 @@ class Tab(ABC):
         give_up = start + (0.5 if self.hushed else _LONGEST_UNREST)
         while True:
             count, awaited = traffic.count, traffic.awaited(patience)
-            state = "busy" if awaited else await self._state()
+            state = "busy" if awaited or time.monotonic() < traffic.refresh_by else await self._state()
             if traffic.failed_document or (state == "idle" and traffic.count == count):
                 break
             now = time.monotonic()

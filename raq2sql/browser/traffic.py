@@ -1,5 +1,6 @@
 """What a tab has asked the network for during one visit."""
 
+import re
 import time
 from typing import Any
 
@@ -15,6 +16,8 @@ class Traffic:
         self.pending: dict[Request, float] = {}
         self.failed_sheets: list[str] = []
         self.failed_data: list[str] = []
+        self.failed_frames: set[str] = set()
+        self.refresh_by = 0.0  # when a Refresh header will have led on to another page
         self.document: Response | None = None
         self.failed_document: str | None = None
         self.count = 0
@@ -25,7 +28,7 @@ class Traffic:
 
     def reset(self) -> None:
         self.pending.clear()
-        self.failed_sheets, self.failed_data = [], []
+        self.failed_sheets, self.failed_data, self.failed_frames = [], [], set()
         self.document = self.failed_document = None
 
     def listen(self, page: Page | None) -> None:
@@ -64,6 +67,8 @@ class Traffic:
         request = response.request
         if self._is_top_document(request):
             self.document, self.failed_document = response, None
+            refresh = re.match(r"\s*([0-3])(\.\d*)?\s*[;,]\s*\S", response.headers.get("refresh", ""))
+            self.refresh_by = time.monotonic() + int(refresh[1]) + 2 if refresh else 0
             # What the last document still waited for gets no event of its end.
             self.pending = {request: time.monotonic()}
         elif response.status >= 400:
@@ -90,3 +95,5 @@ class Traffic:
             self.failed_sheets.append(request.url)
         elif request.resource_type in ("fetch", "xhr"):
             self.failed_data.append(request.url)
+        elif request.resource_type == "document" and not request.failure:
+            self.failed_frames.add(request.url)
