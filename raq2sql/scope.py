@@ -1,10 +1,12 @@
 """Which of a store's snapshots a query reads."""
 
+import os
+import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
-from os.path import abspath
 
 from raq2sql.errors import InputError
+from raq2sql.text_files import plain
 
 Moment = str | date
 
@@ -27,13 +29,20 @@ class Scope:
         since: Moment | None = None,
         until: Moment | None = None,
     ) -> "Scope":
-        """From what a user typed. A file's page is its absolute path, which a relative one finds too."""
-        pages = () if page is None else (page,) if "://" in page else (page, abspath(page))
+        """From what a user typed."""
+        pages = () if page is None else _globs(plain(os.fspath(page), "the page"))
         start = None if since is None else moment(since)
         end = None if until is None else moment(until, time.max)
         if start and end and start > end:
             raise InputError(f"since ({start}) is later than until ({end})")
         return cls(all, tuple(dict.fromkeys(pages)), start, end)
+
+
+def _globs(page: str) -> tuple[str, ...]:
+    """In a URL, only * is a wildcard. A file's page is its absolute path, which a relative one finds too."""
+    if not page.strip():
+        raise InputError("the page is empty", "give an address, a name, or a glob such as '*kettle*'")
+    return (re.sub(r"[?\[]", r"[\g<0>]", page),) if "://" in page else (page, os.path.abspath(page))
 
 
 def moment(given: Moment, time_of_day: time = time.min) -> datetime:
@@ -47,4 +56,7 @@ def moment(given: Moment, time_of_day: time = time.min) -> datetime:
             raise InputError(f"{text!r} is not a date or a time", hint) from None
     if not isinstance(given, datetime):
         return datetime.combine(given, time_of_day)
-    return given.astimezone(UTC).replace(tzinfo=None) if given.tzinfo else given
+    try:
+        return given.astimezone(UTC).replace(tzinfo=None) if given.tzinfo else given
+    except OverflowError:
+        raise InputError(f"{given} is out of range") from None

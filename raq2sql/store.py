@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from weakref import WeakSet
 
 from raq2sql import running, storage, targets
-from raq2sql.errors import InputError
+from raq2sql.errors import Error, InputError
 from raq2sql.label_cache import filling_sql
 from raq2sql.output import Batch
 from raq2sql.queries import Parameters, Query, load_plan
@@ -15,6 +18,7 @@ from raq2sql.scope import Moment, Scope, moment
 from raq2sql.sql.compiler import compile_plan, duckdb_sql
 from raq2sql.survey import capture_notices, snapshots_sql
 from raq2sql.targets import Pages, Watcher, macros
+from raq2sql.text_files import plain
 
 if TYPE_CHECKING:
     import pyarrow
@@ -36,6 +40,7 @@ class Store:
     def __init__(self, path: str | os.PathLike[str], *, warn: bool = True) -> None:
         self.path = Path(os.path.abspath(os.path.expanduser(path)))
         self._warn = warn
+        self._results: WeakSet[Result] = WeakSet()
 
     def __repr__(self) -> str:
         return f"Store({str(self.path)!r})"
@@ -50,10 +55,17 @@ class Store:
         **options: Any,
     ) -> Result:
         """Render pages and keep them. Gives a row for each, with `error` set where it failed."""
+        if name is not None and not plain(name, "the name").strip():
+            raise InputError("the name is empty")
+        at = None if at is None else moment(at)
+        if at and at > moment(datetime.now(UTC) + timedelta(minutes=5)):
+            hint = "it would hide every later capture; a time without a zone is in UTC"
+            raise InputError(f"{at} UTC is in the future", hint)
+        self._read_results()
         rows: Batch = []
         notices: list[Notice] = []
         with (
-            targets.captured(targets.as_list(pages), name, at and moment(at), **options) as snapshots,
+            targets.captured(targets.as_list(pages), name, at, **options) as snapshots,
             storage.Writer(self.path, macros) as writer,
         ):
             for each in watch(snapshots):
@@ -86,7 +98,9 @@ class Store:
     ) -> Result:
         """Extract from each page's latest good snapshot, or from all. `page` is a glob."""
         target = self.target(all=all, page=page, since=since, until=until)
-        return running.run(load_plan(query, params), target, engine, warn=self._warn, master=master)
+        result = running.run(load_plan(query, params), target, engine, warn=self._warn, master=master)
+        self._results.add(result)
+        return result
 
     def explain(self, query: Query, *, params: Parameters = None, **scope: Any) -> "Explanation":
         """The plan, with the rows that survive each step. `scope` is as for `run`."""
@@ -141,6 +155,7 @@ class Store:
 
     def sql(self, sql: str, *, with_: Mapping[str, Query] | None = None, params: Parameters = None) -> Result:
         """Run read-only SQL. `with_` offers queries' rows, over all snapshots, as tables."""
+        plain(sql, "the SQL")
         tables = {
             name: duckdb_sql(compile_plan(load_plan(query, params), Scope(all=True)))
             for name, query in (with_ or {}).items()
@@ -171,7 +186,9 @@ class Store:
             for name, compiled in tables.items():
                 database.create_view(name, compiled)
             columns, types = database.describe(sql)
-        return Result(columns, types, batches, arrow)
+        result = Result(columns, types, batches, arrow)
+        self._results.add(result)
+        return result
 
     def snapshots(
         self, *, page: str | None = None, since: Moment | None = None, until: Moment | None = None
@@ -186,7 +203,12 @@ class Store:
         """Remove the snapshots older than `before` of the pages that match `page`, and shrink the file."""
         if before is None and page is None:
             raise InputError("say what to remove", "give a time to remove what is older, a page, or both")
-        return storage.prune(self.path, moment(before) if before else None, page, macros)
+        limit = None if before is None else moment(before)
+        self._read_results()
+        if page is not None:
+            globs = Scope.of(page=page).pages
+            page = next((each for each in globs if self._has_page(each)), globs[0])
+        return storage.prune(self.path, limit, page, macros)
 
     def export(self, folder: str | os.PathLike[str]) -> int:
         """Write, as Parquet, the snapshots that a folder lacks, and count them."""
@@ -194,9 +216,22 @@ class Store:
 
     def import_(self, folder: str | os.PathLike[str]) -> int:
         """Merge in the snapshots of an exported folder that are not here yet, and count them."""
+        self._read_results()
         count = storage.import_(self.path, folder, macros)
         storage.fill_caches(self.path, macros, filling_sql)
         return count
 
     def target(self, **scope: Any) -> targets.Target:
         return targets.stored(self.path, Scope.of(**scope))
+
+    def _has_page(self, glob: str) -> bool:
+        return bool(
+            self.sql(f"{snapshots_sql(Scope(all=True, pages=(glob,)), 'page', failed_too=True)} LIMIT 1")
+        )
+
+    def _read_results(self) -> None:
+        """Rows are read when first asked for, so those given out must be read before the store changes."""
+        for result in list(self._results):
+            with suppress(Error):  # whoever reads it will be told
+                len(result)
+        self._results.clear()

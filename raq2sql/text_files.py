@@ -1,6 +1,7 @@
-"""Reading the text files that users write."""
+"""Reading the text that users write."""
 
 import json
+import re
 from os import PathLike
 
 from raq2sql.errors import InputError
@@ -18,3 +19,10 @@ def read_text(path: str | PathLike[str], most_bytes: int = 2**28) -> str:
         raise InputError(f"can't read {path}: {error.strerror}") from None
     except UnicodeError:
         raise InputError(f"{path} is not UTF-8 text", "save it as UTF-8") from None
+
+
+def plain(text: str, what: str) -> str:
+    """Refuse what a shell passes on for bytes that are not UTF-8."""
+    if re.search("[\0\ud800-\udfff]", text):
+        raise InputError(f"{what} is not plain text", "give it as UTF-8")
+    return text

@@ -138,6 +138,12 @@ def test_a_store_is_filled_listed_moved_and_pruned(raq2sql, tmp_path):
         (["compile", PRICE, "--param", "label"], "NAME=VALUE"),
         (["capture", "none.html", "--db", "none.db"], "none.html"),
         (["prune", "--db", "none.db"], "say what to remove"),
+        (["prune", "--db", "none.db", "--before", "", "--page", "kettle"], "not a date"),
+        (["prune", "--db", "none.db", "--page", ""], "page is empty"),
+        (["capture", "a.html", "--db", "none.db", "--at", "2962-03-01"], "in the future"),
+        (["capture", "a.html", "--db", "none.db", "--name", ""], "name is empty"),
+        (["compile", PRICE, "--since", "0001-01-01T00:00+05:00"], "out of range"),
+        (["sql", "SELECT '\udcff'", "--db", "none.db"], "not plain text"),
     ],
 )
 def test_bad_input_is_named_and_creates_nothing(raq2sql, tmp_path, arguments, words):
@@ -145,6 +151,48 @@ def test_bad_input_is_named_and_creates_nothing(raq2sql, tmp_path, arguments, wo
     assert (ran.returncode, ran.stdout) == (2, "")
     assert words in ran.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_question_mark_in_an_address_is_no_wildcard(tmp_path):
+    store = Store(tmp_path / "pages.db", warn=False)
+    with Writer(store.path) as writer:
+        for page in ("https://example.com/p?id=1", "https://example.com/pxid=1"):
+            writer.add(Snapshot(page, datetime(2026, 3, 3), error="HTTP 503"))
+    assert len(store.snapshots(page="https://example.com/p?id=1")) == 1
+    assert [store.prune(page="https://example.com/p?id=1").snapshots for _ in "12"] == [1, 0]
+
+
+def test_rows_are_those_of_the_store_as_it_was_asked(tmp_path):
+    store = Store(tmp_path / "pages.db")
+    store.capture(write_pages(tmp_path, {"a": "Price: 1"}))
+    before = store.run(PRICE)
+    store.capture(write_pages(tmp_path, {"a": "Price: 2"}))
+    assert fields([*before, *store.run(PRICE, page=tmp_path / "a.html")]) == [{"price": 1}, {"price": 2}]
+
+
+def test_a_failed_write_is_no_difference(shop):
+    command = [sys.executable, "-m", "raq2sql", "diff", PRICE, "--db", shop.path, "--page", "kettle"]
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "error: output: No space left on device\n")
+
+
+def test_a_report_never_replaces_a_saved_page(raq2sql, shop, tmp_path):
+    write_pages(tmp_path, {"saved": "Price: 1"})
+    statuses = [
+        raq2sql("diff", PRICE, "--db", shop.path, "--page", "kettle", "-o", name).returncode
+        for name in ("saved.html", "report.html", "report.html")
+    ]
+    assert statuses == [2, 1, 1]
+    assert (tmp_path / "saved.html").read_text().endswith("Price: 1")
+
+
+def test_printed_sql_cannot_act_on_a_terminal(shop):
+    text = "a\x1b[2J\x07\x07b"
+    sql = library.compile("let t := first Text(*) return {x: $p}", params={"p": text})
+    assert "\x1b" not in sql
+    with duckdb.connect(shop.path, read_only=True) as client:
+        assert client.execute(sql).fetchall()[0][0] == text
 
 
 @pytest.mark.parametrize("name", cli.commands)

@@ -8,7 +8,7 @@ PAGE = """
 <table><tr><th>Name<th>Age<tr><td class="p vip" data-id=7><a href="https://example.com/a">Ann</a><td>41
 <tr><td>Bob<td><tr><td>Bob<td>9</table>
 <p>STRASSE&nbsp; 1:</p><p>it's "6"" \\ $1 -- ; %_</p>
-<div id=outer><div id=inner>Twin</div></div>
+<p>Net price: $12</p><div id=outer><div id=inner>Twin</div></div>
 """
 NAMES = 'for h in Text("Name"), n in Text(*) where n in_column h'
 AGE = f"{NAMES} let age := next Text(*) right_of n"
@@ -32,6 +32,10 @@ MEANINGS = {
     "a phrase has its link": ('for t in Text("Ann") return t.href', ["https://example.com/a"]),
     "the innermost twin counts": ('for m in Match(text="Twin") return m.id', ["inner"]),
     "that matches": ('for m in Match(text="Twin") where m.id != "inner" return m.id', ["outer"]),
+    "a label may be named in where": (
+        'for a in Text(*), v in Text(*) where a = "Net price" and v right_of a return v',
+        ["$12"],
+    ),
     "largest": ("let t := largest Text(*) return t", ["Kettle"]),
     "extract takes the group": ('let t := largest Text(*) return {v: extract(t, "K(e)t")}', ["e"]),
     "or the match": ('let t := largest Text(*) return {v: extract(t, "t+")}', ["tt"]),

@@ -27,6 +27,8 @@ FAULTS = [
     ('for a in Text("Price) return a', '"', "close the string"),
     ('for a in Text(text == "x") return a', "=", "single ="),
     ("for a in Text(colour = 1) return a", "colour", 'did you mean "color"?'),
+    ('for a in Text(color="red") return a', 'color="red"', "#rrggbb"),
+    (f'{A} return {{"\x1b": a}}', '"\x1b"', "control characters"),
     ("for a in Text() return a", ")", "Text(*)"),
     ("for a in text(*) return a", "text", 'did you mean "Text"?'),
     ("for a in Text(text=$label) return a", "$label", "--param label="),

@@ -51,6 +51,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         status = cli(prog_name="raq2sql", standalone_mode=False)
+        sys.stdout.flush()
     except Error as error:
         say(f"error: {error}", keep_lines=True)
         status = error.exit_status
@@ -60,8 +61,15 @@ def main() -> None:
     except click.Abort:
         say("interrupted")
         status = 130
-    except SystemExit:
+    except (SystemExit, BrokenPipeError):
         # Click ends with 1 when a pipe closes, but 1 means a difference.
         os._exit(141)
+    except OSError as error:
+        say(f"error: {error.filename or 'output'}: {error.strerror or error}")
+        sys.stdout = None  # or Python would try it again on its way out
+        status = 2
+    except Exception:
+        sys.excepthook(*sys.exc_info())
+        status = 70  # a fault of ours
     gc.freeze()  # or Python would walk every object on its way out
     sys.exit(status)

@@ -18,7 +18,6 @@ from raq2sql.output.values import as_text
 from raq2sql.results import Notice
 from raq2sql.storage import Database
 
-TITLE_END = " · raq2sql show"
 _COLOURS = 10
 # A string, a comment, or a word. A word after one of . @ $ or before a colon is not a variable.
 _TOKEN = re.compile(r"""("[^"]*"|'[^']*')|(#.*)|([.@$]?\w+(?:\s*:(?!=))?)|.""")
@@ -55,7 +54,7 @@ def report(plan: Plan, database: Database, sheets: list[Sheet], notices: list[No
         f'<div class="rows">{warnings}{writer.table()}</div></aside>'
         '<div id="tip" role="tooltip" hidden></div>'
     )
-    title = (writer.name(sheets[0])[-120:] if not sheets[1:] else f"{len(sheets)} snapshots") + TITLE_END
+    title = writer.name(sheets[0])[-120:] if not sheets[1:] else f"{len(sheets)} snapshots"
     return document(title, body, asset("show.css"), asset("show.js"))
 
 

@@ -3,19 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
-from pathlib import Path
 
-from raq2sql.drawing.document import write_document
+from raq2sql.drawing.document import check_path, write_document
 from raq2sql.drawing.locating import LocatedRow, located_rows
-from raq2sql.drawing.report import TITLE_END, Sheet, report
+from raq2sql.drawing.report import Sheet, report
 from raq2sql.errors import InputError, PageError
 from raq2sql.explaining import reasons
 from raq2sql.hints import Reason, cause, culprits
 from raq2sql.language.plan import Plan, Step, sought_texts
-from raq2sql.output.files import check_target
 from raq2sql.results import Notice
 from raq2sql.storage import Database
-from raq2sql.storage.engine import explained
 from raq2sql.survey import Survey, snapshots_in, snapshots_sql
 from raq2sql.targets import Target
 from raq2sql.tracing import Point, Probe, Trace, presence, trace
@@ -34,7 +31,7 @@ def _check_count(snapshots: int) -> None:
 
 
 def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
-    _check_path(Path(path))
+    check_path(path)
     if named := [page for page in target.pages if isinstance(page, str | PathLike)]:
         from raq2sql.browser import sources
 
@@ -61,20 +58,6 @@ def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
                 Notice(sheets[0].page if sheets[1:] else None, str(each)) for each in sheets[0].reasons
             ]
     return notices
-
-
-def _check_path(path: Path) -> None:
-    """Its input is HTML too, so a slip of the keys could cost a saved page."""
-    with explained(f"can't write {path}"):
-        check_target(path)
-        if path.is_file():
-            with path.open("rb") as file:
-                start = file.read(4096)
-            if start and TITLE_END.encode() not in start:
-                raise InputError(
-                    f"won't write over {path}: show did not make it",
-                    "choose another name, or remove it first",
-                )
 
 
 def _check_size(survey: Survey) -> None:

@@ -188,6 +188,8 @@ class _Checker:
             value = self.values.value(item)
             if not name or name.startswith("_"):
                 raise QueryError("a field's name can't be empty or start with _", span(token))
+            if not name.isprintable():
+                raise QueryError("a field's name can't hold control characters", span(token))
             if name.lower() in map(str.lower, fields):
                 hint = "name each field, as in {one: a, two: b}; SQL ignores letter case in names"
                 raise QueryError(f'two fields are named "{name}"', span(token), hint)

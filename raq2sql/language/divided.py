@@ -14,6 +14,8 @@ def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
     placed_boxes = {placed.box for placed in placements}
     for step in (node for node in nodes if isinstance(node, Step) and node.variable.is_text):
         variable = step.variable
+        if variable in anchors and not step.pick:
+            _filter_by_own_text(step)
         searched = any(
             isinstance(each, plan.Search) and each.text == plan.Property(variable, "text")
             for condition in variable.filters
@@ -31,6 +33,22 @@ def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
     for exists in (node for node in nodes if isinstance(node, plan.Exists)):
         exists.steps = _with_parts(exists.steps, set())
     return _with_parts(steps, set())
+
+
+def _filter_by_own_text(step: Step) -> None:
+    """`where label = "Price"` anchors on a lead-in just as `Text("Price")` does."""
+    variable, own_text = step.variable, plan.Property(step.variable, "text")
+    for test in list(step.tests):
+        options = test.condition.conditions if isinstance(test.condition, plan.Or) else [test.condition]
+        if plan.free_variables(test) == [variable] and all(
+            (isinstance(each, plan.SameText) and each.equal and isinstance(each.other, str))
+            or (isinstance(each, plan.Search) and each.text == own_text)
+            for each in options
+        ):
+            step.tests.remove(test)
+            variable.filters.append(test.condition)
+            variable.wording += f" where {test.wording}"
+            step.wording += f" where {test.wording}"
 
 
 def _with_parts(steps: list[Step], lets: set[Variable]) -> list[Step]:

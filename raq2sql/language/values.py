@@ -1,6 +1,7 @@
 """Check the values in a query: constants, parameters, properties, functions and their comparisons."""
 
 import math
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -117,6 +118,10 @@ class Values:
                 )
             case Property(box, "tag"), Constant(str(tag)):
                 return plan.HasWord(box, "tag", Constant(tag.lower()), equal)
+            case Property(_, "color"), Constant(str(color)):
+                if not re.fullmatch("#[0-9a-fA-F]{6}", color):
+                    raise QueryError("a colour is written #rrggbb", span(node), 'black is "#000000"')
+                return plan.Compare("=" if equal else "!=", one, Constant(color.lower()))
             case Property(_, "class"), Constant(str(word)) if len(word.split()) != 1:
                 hint = 'give each class a test of its own: class="a", class="b"'
                 raise QueryError("class = tests one class", span(node), hint)

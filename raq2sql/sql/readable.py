@@ -4,10 +4,12 @@ sqlglot's own layout gives a line to each column and each bracket, which makes a
 """
 
 from collections.abc import Iterator
+from itertools import groupby
 from string import ascii_lowercase
 
 from sqlglot import exp
 
+from raq2sql.output.values import printable
 from raq2sql.sql import build
 from raq2sql.sql.build import Sql
 
@@ -21,11 +23,27 @@ def readable_sql(tree: exp.Select) -> str:
     for bracket in list(tree.find_all(exp.Paren)):
         if isinstance(bracket.this, _ARITHMETIC) and isinstance(bracket.parent, _COMPARISONS):
             bracket.replace(bracket.this)
+    for literal in list(tree.find_all(exp.Literal)):
+        if literal.is_string and printable(literal.this) != literal.this:
+            literal.replace(_spelt_out(literal.this))
     stages = [
         "\n".join([f"{cte.alias} AS (", *(f"  {line}" for line in _query(cte.this)), ")"])
         for cte in tree.args.pop("with_").expressions
     ]
     return "\n".join(["WITH " + ",\n".join(stages), *_query(tree)])
+
+
+def _spelt_out(text: str) -> Sql:
+    """With each character that could act on a terminal as a call."""
+    pieces: list[Sql] = []
+    for is_plain, characters in groupby(text, lambda each: printable(each) == each):
+        run = "".join(characters)
+        pieces += (
+            [build.constant(run)]
+            if is_plain
+            else [exp.Chr(expressions=[build.constant(ord(each))]) for each in run]
+        )
+    return exp.Anonymous(this="CONCAT", expressions=pieces)
 
 
 def _text(node: Sql) -> str:
