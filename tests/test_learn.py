@@ -77,7 +77,8 @@ PAGES = {
     "german-2": "<html lang=de><p>Nur heute 1 299,50 € statt mehr<p>Lieferung in 5 Tagen",
     "odd-1": '<p><b>Size "L" (a+b):</b> It’s 5 – 6<p><b>価格：</b>1,200円',
     **{
-        f"byline-{number}": f"<h1>Tides</h1><p><a href=https://example.com/{name.replace(' ', '-')}/all>{name}</a>"
+        f"byline-{number}": "<h1>Tides</h1><p>"
+        f"<a href=https://example.com/{name.replace(' ', '-')}/all>{name}</a>"
         f" and <a href=https://example.com/friends>friends</a> {number}"
         for number, name in enumerate(("Ana Ruiz", "Bo Chen"), 1)
     },

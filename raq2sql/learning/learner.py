@@ -16,7 +16,8 @@ from raq2sql.learning.rules import Rule, Value
 from raq2sql.learning.site import Site
 from raq2sql.learning.view import View
 from raq2sql.learning.writing import write
-from raq2sql.native.boxes import Page
+from raq2sql.native.boxes import Box, Page
+from raq2sql.native.geometry import is_placed
 from raq2sql.results import Notice
 from raq2sql.scope import Scope
 from raq2sql.sql.compiler import compile_plan, duckdb_sql
@@ -149,13 +150,13 @@ class Learner:
         if len({case.value for case in present}) > 1 or any(words(text) & words(field) for text in anchors):
             return
         scene = present[0].scene
-        places: dict[int, str] = {}
+        places: dict[Box, str] = {}
         for rule in rules:
             if rule.cost <= rules[0].cost + _TIE and (box := scene.pick(rule.link)):
                 labels = [text for link in rule.link.chain() for text in link.labels]
                 place = f"by {' and '.join(map(shown, labels))}" if labels else f"in {shown(box.text)}"
-                if not any(box.box_id == other or place == known for other, known in places.items()):
-                    places[box.box_id] = place
+                if not any(place == known or _overlap(box, other) for other, known in places.items()):
+                    places[box] = place
         if len(places) > 1:
             taken, *others = places.values()
             self.comments[field] = f"Check {field}: its example is also {' and '.join(others[:_MOST_NAMED])}."
@@ -216,6 +217,10 @@ class Learner:
             f"in {shown(next(iter(seen.values()))[0].text)} on {page}" for page, seen in found[:_MOST_NAMED]
         )
         return f"no one rule fits its examples, which are {places}"
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one is other or is_placed(one, "inside", other, None) or is_placed(other, "inside", one, None)
 
 
 def _likest(rows: list[dict[str, Any]], wanted: dict[str, Value]) -> dict[str, Any]:
