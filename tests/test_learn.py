@@ -276,3 +276,11 @@ def test_bad_examples(store, values, reason):
 def test_an_example_is_from_one_page(store, page, reason):
     with pytest.raises(InputError, match=reason):
         learn(page, {"a": "x"}, db=store)
+
+
+def test_letters_after_a_number_that_is_no_quantity_may_change(store_of):
+    lines = {"a": "#20 SG", "b": "#7 SG", "c": "#3 PF"}
+    store = store_of({name: f"{NAV}<h1>Player {name}</h1><div>{line}</div>" for name, line in lines.items()})
+    rows = store.run('let t := first Text(text ~ "^#") return {shirt: t}')
+    query = learn(examples=rows[:2], db=store.path)
+    assert [row["shirt"] for row in store.run(query)] == [*lines.values()]

@@ -50,12 +50,13 @@ def shapes(text: str) -> Iterator[Priced]:
 
 def _skeleton(tokens: list[str], figures: list[int], figure: str, units: bool) -> str:
     parts = []
+    is_quantity = figures[0] == 0 or category(tokens[0][0]) == "Sc"  # "#20 SG" has no unit
     for index, token in enumerate(tokens):
         if index in figures:
             is_amount = units or not token.isdecimal()
             parts.append(figure if is_amount else r"\d{4}" if _YEAR.fullmatch(token) else r"\d+")
         elif token.isalpha():
-            is_unit = units and (index - 1 in figures or index - 2 in figures)
+            is_unit = units and is_quantity and (index - 1 in figures or index - 2 in figures)
             parts.append(escaped(token) if is_unit else r"\pL+")
         else:
             parts.append(escaped(token))
