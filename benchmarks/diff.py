@@ -17,7 +17,10 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.speed import record_query
-from raq2sql import Store
+from raq2sql import Store, storage
+from raq2sql.label_cache import filling_sql
+from raq2sql.storage import packing
+from raq2sql.targets import macros
 
 PAGES = 500
 START = datetime(2025, 1, 1)
@@ -56,13 +59,17 @@ def history(folder: Path, days: int) -> Store:
     with duckdb.connect(store.path) as database:
         database.execute("SET enable_progress_bar = false")
         for table, changed in changes.items():
-            database.execute(f"CREATE OR REPLACE TEMP TABLE original AS FROM {table}; DELETE FROM {table}")
-            for first in range(0, days, 10):
-                database.execute(
-                    f"INSERT INTO {table} SELECT original.* REPLACE ({changed}) FROM original,"
-                    f" range({first}, {min(first + 10, days)}) AS days(day), range({PAGES}) AS pages(n)"
-                    " ORDER BY day, n"
-                )
+            database.execute(f"CREATE OR REPLACE TEMP TABLE original AS FROM {table}")
+            database.execute(f"DELETE FROM {packing.PACKED.get(table, table)}")
+            copies = [
+                f"SELECT original.* REPLACE ({changed}) FROM original,"
+                f" range({first}, {min(first + 10, days)}) AS days(day), range({PAGES}) AS pages(n)"
+                " ORDER BY day, n"
+                for first in range(0, days, 10)
+            ]
+            packing.insert(database, table, copies)
+        database.execute("DELETE FROM label_values; DELETE FROM cached_layouts")
+    storage.fill_caches(store.path, macros, filling_sql)  # as capture does
     return store
 
 

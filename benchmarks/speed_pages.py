@@ -9,6 +9,7 @@ import duckdb
 
 from raq2sql import Store, storage
 from raq2sql.label_cache import filling_sql
+from raq2sql.storage import packing
 from raq2sql.targets import macros
 
 TISSUES = ["bladder:", "blood:", "bone:", "brain:", "eye:", "heart:", "liver:", "lung:", "mouth:", "skin:"]
@@ -101,8 +102,7 @@ def multiplied(small: Store, path: Path, snapshots: int, tables: tuple[str, ...]
                 for copy in range(1, -(-snapshots // count))
             ]
             database.begin()
-            for copy in copies:
-                database.execute(f"INSERT INTO {table} {copy}")
+            packing.insert(database, table, copies)
             database.commit()
         database.execute("CHECKPOINT")
     storage.fill_caches(path, macros, filling_sql)  # as capture does

@@ -1,3 +1,6 @@
+-- These are the rows that every reader sees. A store file packs elements, runs and readings behind views
+-- (raq2sql/storage/packing.py).
+
 -- One row: the number of the last file of this folder that was applied.
 CREATE TABLE raq2sql_version (version INTEGER NOT NULL);
 

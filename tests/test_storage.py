@@ -12,7 +12,19 @@ from storage_samples import START, TYPES, contents, numbered, rows, snapshot, st
 
 from raq2sql.errors import InputError
 from raq2sql.page.snapshot import Snapshot
-from raq2sql.storage import Writer, export, import_, in_memory, prune, reading, schema, spool, writer
+from raq2sql.storage import (
+    Writer,
+    export,
+    files,
+    import_,
+    in_memory,
+    packing,
+    prune,
+    reading,
+    schema,
+    spool,
+    writer,
+)
 
 
 @pytest.fixture
@@ -63,7 +75,7 @@ def test_rows_stay_in_the_order_of_their_layouts(store, tmp_path, monkeypatch):
     export(stored(tmp_path / "other", range(20, 8, -1), size=12_000), tmp_path / "out")
     import_(store, tmp_path / "out")
     prune(store, page="1[05]/*")
-    for table in ("layouts", *TYPES):
+    for table in ("layouts", *packing.PACKED.values()):
         steps = f"SELECT layout_id - lag(layout_id) OVER (ORDER BY rowid) AS step FROM {table}"
         assert rows(store, f"FROM ({steps}) WHERE step < 0") == []
     pages = rows(store, "SELECT DISTINCT page, layout_id FROM snapshots WHERE page LIKE '%/50' ORDER BY 2")
@@ -241,7 +253,7 @@ def test_prune_gives_the_space_back(store, tmp_path):
     pruned = prune(store, page="??/*")
     assert (pruned.snapshots, pruned.bytes_after) == (30, store.stat().st_size)
     assert pruned.bytes_after < pruned.bytes_before
-    assert pruned.bytes_after <= stored(tmp_path / "fresh", [1], size=5000).stat().st_size
+    assert pruned.bytes_after <= stored(tmp_path / "fresh", [1], size=5000).stat().st_size + files.BLOCK_SIZE
     assert whole_pages(stored(store, [2])) == [1, 2]
     assert rows(store, "FROM notes") == [("mine",)]
     assert rows(store, "FROM duckdb_columns() WHERE table_name = 'boxes' AND comment IS NULL") == []

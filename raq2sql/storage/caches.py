@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from raq2sql.storage import files
 from raq2sql.storage.compaction import compact_if_worthwhile
-from raq2sql.storage.engine import StrPath, explained
+from raq2sql.storage.engine import StrPath, explained, value
 from raq2sql.storage.schema import Setup
 
 _LAYOUTS_A_TURN = 500
@@ -19,6 +19,7 @@ def fill_caches(path: StrPath, setup: Setup, filling: Callable[[int, int], str])
         explained(f"the snapshots are stored, but the cache in {path} can't be written"),
         suppress(files.BusyError),
     ):
+        added = 0
         while True:
             with files.open_to_write(path, setup, wait=0) as connection:
                 [(low, high, count)] = connection.execute(
@@ -27,6 +28,8 @@ def fill_caches(path: StrPath, setup: Setup, filling: Callable[[int, int], str])
                 ).fetchall()
                 if count:
                     connection.execute(f"BEGIN; {filling(low, high)}; COMMIT; CHECKPOINT")
+                added += count
                 if count < _LAYOUTS_A_TURN:
-                    return compact_if_worthwhile(connection, path)
+                    has_doubled = 2 * added >= value(connection, "SELECT count(*) FROM layouts")
+                    return compact_if_worthwhile(connection, path, has_doubled)
             time.sleep(2 * files.POLL_SECONDS)

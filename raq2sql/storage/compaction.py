@@ -9,16 +9,20 @@ from raq2sql.errors import InputError
 from raq2sql.storage import engine, files
 from raq2sql.storage.engine import Connection, explained
 
+_SLIGHT_BYTES = 8 * 2**20
 _QUICK_BYTES = 128 * 2**20
 
 
-def compact_if_worthwhile(connection: Connection, path: Path) -> None:
-    """A merge rewrites the last rows, which frees much of a small store. A large one soon uses that again."""
+def compact_if_worthwhile(connection: Connection, path: Path, has_doubled: bool = False) -> None:
+    """A merge rewrites the last rows, which frees much of a small store. A large one soon uses that again.
+
+    A copy also joins what many merges wrote in pieces, and costs little beside the capture of half the store.
+    """
     [(used, free)] = connection.execute(
         "SELECT used_blocks * block_size, free_blocks * block_size FROM pragma_database_size()"
         " WHERE database_name = current_database()"
     ).fetchall()
-    if used < _QUICK_BYTES and free > max(used / 5, 2**20):
+    if used < _QUICK_BYTES and (free > max(used / 5, 2**20) or (has_doubled and used > _SLIGHT_BYTES)):
         with suppress(InputError), explained():  # the store is as good without it
             compact(connection, path)
 

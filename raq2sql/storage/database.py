@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from raq2sql.errors import InputError
-from raq2sql.storage import engine, readonly, schema
+from raq2sql.storage import engine, packing, readonly, schema
 from raq2sql.storage.engine import Connection, explained, identifier, interruptible, literal
 
 if TYPE_CHECKING:
@@ -127,7 +127,8 @@ class Database:
         self._connection.close()
 
     def _create(self, kind: str, name: str, sql: str) -> None:
-        if name.lower() in (*schema.TABLES, *schema.CACHE_TABLES, "boxes", "phrases", "screenshots"):
+        tables = (*schema.TABLES, *schema.CACHE_TABLES, *packing.PACKED.values())
+        if name.lower() in (*tables, "boxes", "phrases", "screenshots"):
             raise InputError(f"{name} is one of the store's own tables", "choose another name")
         with explained(), self.scratch() as session:
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")

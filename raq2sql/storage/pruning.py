@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from raq2sql.errors import InputError
-from raq2sql.storage import engine, files, schema, spool
+from raq2sql.storage import engine, files, packing, schema, spool
 from raq2sql.storage.compaction import compact
 from raq2sql.storage.engine import StrPath, explained, literal
 from raq2sql.storage.schema import Setup
@@ -43,7 +43,8 @@ def prune(
         connection.execute(
             "DELETE FROM screenshot_parts WHERE snapshot_id NOT IN (SELECT snapshot_id FROM snapshots)"
         )
-        for table in (*schema.LAYOUT_TABLES, *schema.CACHE_TABLES):
+        for name in (*schema.LAYOUT_TABLES, *schema.CACHE_TABLES):
+            table = packing.PACKED.get(name, name)
             connection.execute(
                 f"DELETE FROM {table} WHERE NOT EXISTS (FROM snapshots WHERE layout_id = {table}.layout_id)"
             )

@@ -38,7 +38,8 @@ def in_memory(snapshots: Iterable[Snapshot], setup: Setup = tuple) -> Iterator[D
 
     connection = engine.connect()
     with closing(Database(connection)) as database:
-        schema.migrate(connection, 0, setup)
+        schema.apply_steps(connection, 0, schema.current_version())
+        schema.create_views(connection, setup)
         remaining, count = iter(snapshots), 0
         while True:  # a share at a time, since only what DuckDB holds can spill to disk
             tables = Tables(base=count)

@@ -1,5 +1,6 @@
 """The tables of a store, and the way from each version of them to the next."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
@@ -9,6 +10,7 @@ from typing import TypeAlias
 import duckdb
 
 from raq2sql.errors import InputError
+from raq2sql.storage import packing
 from raq2sql.storage.engine import Connection, StrPath, value
 
 # Gives the statements that define the macros. They come from the compiler, which storage does not import.
@@ -61,11 +63,17 @@ def apply_steps(connection: Connection, start: int, end: int) -> None:
 
 
 def migrate(connection: Connection, version: int, setup: Setup) -> None:
-    """Bring the database in use from `version` (0 if it is empty) to the current one, all or nothing."""
+    """Bring the store in use from `version` (0 if it is empty) to the current one, all or nothing."""
     if version == current_version():
         return
+    steps = " ".join(step.read_text("utf-8") for step in migrations()[version:])
+    named = [table for table in packing.PACKED if re.search(rf"\b{table}\b", steps, re.I)]
     connection.begin()
+    for table in named if version else ():
+        packing.unpack(connection, table)
     apply_steps(connection, version, current_version())
+    for table in named:
+        packing.pack(connection, table)
     create_views(connection, setup)
     connection.execute(
         f"DELETE FROM raq2sql_version; INSERT INTO raq2sql_version VALUES ({current_version()})"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from raq2sql.storage import engine, schema
+from raq2sql.storage import engine, packing, schema
 from raq2sql.storage.batches import Batch, scan, scans, upgraded
 from raq2sql.storage.engine import Connection
 
@@ -94,9 +94,11 @@ def merge(connection: Connection, batches: Sequence[Batch]) -> int:
         connection.begin()
         last_id = engine.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layouts")
         transfer = Transfer.plan(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
-        for batch in batches if transfer.snapshot_count else ():
-            for table, rows in transfer.layout_rows(scans([batch])).items():
-                connection.execute(f"INSERT INTO {table} BY NAME {rows}")
+        batches = batches if transfer.snapshot_count else []
+        queries = [transfer.layout_rows(scans([batch])) for batch in batches]
+        for table in schema.LAYOUT_TABLES:
+            packing.insert(connection, table, [each[table] for each in queries])
+        for batch in batches:
             images = transfer.screenshots(scan([batch], "screenshot_parts"))
             connection.execute(
                 f"INSERT INTO screenshot_parts FROM ({images}) ANTI JOIN screenshot_parts USING (snapshot_id)"
