@@ -67,6 +67,7 @@ CREATE TABLE elements (
     text_start INTEGER NOT NULL, -- bytes of layouts.text before its text
     text_length INTEGER NOT NULL,
     text_key BIGINT NOT NULL,    -- hash of the folded text
+    parts_figures BOOLEAN NOT NULL, -- a space between digits in its text stands for a cell's or a line's end
     bold BOOLEAN NOT NULL,
     struck BOOLEAN NOT NULL,
     font_size DOUBLE NOT NULL,

@@ -8,7 +8,9 @@ PAGE = """
 <table><tr><th>Name<th>Age<tr><td class="p vip" data-id=7><a href="https://example.com/a">Ann</a><td>41
 <tr><td>Bob<td><tr><td>Bob<td>9</table>
 <p>STRASSE&nbsp; 1:</p><p>it's "6"" \\ $1 -- ; %_</p>
-<p>Net price: $12</p><div id=outer><div id=inner>Twin</div></div>
+<p>Net price: $12</p>
+<table><tr class=figures><td>5<td>120</table><p class=figures>5<br>120<p class=figures><b>5</b> 120</p>
+<div id=outer><div id=inner>Twin</div></div>
 """
 NAMES = 'for h in Text("Name"), n in Text(*) where n in_column h'
 AGE = f"{NAMES} let age := next Text(*) right_of n"
@@ -35,6 +37,10 @@ MEANINGS = {
     "a label may be named in where": (
         'for a in Text(*), v in Text(*) where a = "Net price" and v right_of a return v',
         ["$12"],
+    ),
+    "figures in two cells are no number": (
+        'for r in Match(class="figures") return {n: number(r)}',
+        [None, None, 5120],
     ),
     "largest": ("let t := largest Text(*) return t", ["Kettle"]),
     "extract takes the group": ('let t := largest Text(*) return {v: extract(t, "K(e)t")}', ["e"]),

@@ -6,6 +6,7 @@ import pytest
 from conftest import fields
 
 from raq2sql import InputError, PageWarning, learn
+from raq2sql.learning.patterns import shapes
 
 PRODUCTS = {
     "kettle": {"Brand": "Acme", "Net price": "$12.50", "Weight": "3 kg", "Colour": "Dark red"},
@@ -278,9 +279,9 @@ def test_an_example_is_from_one_page(store, page, reason):
         learn(page, {"a": "x"}, db=store)
 
 
-def test_letters_after_a_number_that_is_no_quantity_may_change(store_of):
-    lines = {"a": "#20 SG", "b": "#7 SG", "c": "#3 PF"}
-    store = store_of({name: f"{NAV}<h1>Player {name}</h1><div>{line}</div>" for name, line in lines.items()})
-    rows = store.run('let t := first Text(text ~ "^#") return {shirt: t}')
-    query = learn(examples=rows[:2], db=store.path)
-    assert [row["shirt"] for row in store.run(query)] == [*lines.values()]
+def test_letters_are_a_unit_only_after_a_quantity():
+    assert all(
+        re.fullmatch(shape.replace(r"\pL", "[A-Z]").replace(r"\pZ", " "), "#3 PF")
+        for _, shape in shapes("#20 SG")
+    )
+    assert min(shapes("3 kg"))[1].endswith(" kg")

@@ -1,6 +1,7 @@
 """Values and conditions, for one row at a time."""
 
 import operator
+import re
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -36,8 +37,17 @@ def evaluate(value: Value, row: Row) -> Any:
         case plan.Constant(constant):
             return constant
         case plan.Number(text):
-            boxes = [row[variable] for variable in plan.free_variables(text)]
-            return number(evaluate(text, row), boxes[0].lang if boxes and boxes[0] else None)
+            shown = evaluate(text, row)
+            source = next((row[variable] for variable in plan.free_variables(text)), None)
+            if (
+                shown
+                and source
+                and not source.is_text
+                and source.parts_figures
+                and re.search(r"\d \d", shown)
+            ):
+                return None
+            return number(shown, source.lang if source else None)
         case plan.Extract(text, pattern, group):
             subject = evaluate(text, row)
             found = None if subject is None else _regex(pattern).search(subject)

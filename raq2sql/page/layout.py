@@ -13,7 +13,7 @@ from raq2sql.page.labels import mark_labels
 from raq2sql.page.order import add_places, lines_in_reading_order
 from raq2sql.page.phrases import find_phrases
 from raq2sql.page.readings import Kind, Reading, place_phrases
-from raq2sql.page.seen import Seen
+from raq2sql.page.seen import Gap, Seen
 from raq2sql.page.snapshot import Columns, Layout
 from raq2sql.page.tables import Tables
 from raq2sql.page.text import Text
@@ -77,6 +77,13 @@ class _Rows:
         spans = [
             (self.starts[first], self.ends[last]) if last >= 0 else (0, 0) for first, last in self.stretches
         ]
+        texts = self.text.texts
+        partings = list(
+            accumulate(
+                gap >= Gap.LINE and run > 0 and texts[run - 1][-1:].isdecimal() and texts[run][:1].isdecimal()
+                for run, gap in enumerate(self.text.gaps)
+            )
+        )
         tables = [
             (last >= 0 and table_of_run.get(first)) or (box, box)
             for box, (first, last) in enumerate(self.stretches)
@@ -89,6 +96,9 @@ class _Rows:
             "text_start": [start for start, _ in spans],
             "text_length": [end - start for start, end in spans],
             "text_key": [self.keys[stretch] for stretch in self.stretches],
+            "parts_figures": [
+                last >= 0 and partings[last] > partings[first] for first, last in self.stretches
+            ],
             "table_first": [first for first, _ in tables],
             "table_last": [last for _, last in tables],
             "id": [attrs.get("id") for attrs in seen.attrs],

@@ -24,7 +24,12 @@ def value(node: Value, row: Columns) -> Sql:
             from raq2sql.sql.numbers import number
 
             boxes = plan.free_variables(text)
-            return number(value(text, row), row((boxes[0], "lang")) if boxes else constant("en"))
+            read = number(value(text, row), row((boxes[0], "lang")) if boxes else constant("en"))
+            if not boxes or boxes[0].is_text:
+                return read
+            # The cells 5 and 120 are not 5,120.
+            spaced = exp.RegexpLike(this=value(text, row), expression=constant(r"\p{Nd} \p{Nd}"))
+            return case([(every(row((boxes[0], "parts_figures")), spaced), exp.Null())], read)
         case plan.Extract(text, pattern, group):
             found = exp.RegexpExtract(
                 this=value(text, row), expression=constant(pattern), group=constant(group)

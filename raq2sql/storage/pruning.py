@@ -1,6 +1,5 @@
 """Removing snapshots, and giving their space back."""
 
-import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -29,8 +28,7 @@ def prune(
     if page is not None:
         # An address can hold ? or [, and then must not take other pages with it.
         is_page = f"EXISTS (FROM snapshots WHERE page = {literal(page)})"
-        as_file = f"page = {literal(os.path.abspath(page))}"
-        conditions.append(f"if({is_page}, page = {literal(page)}, page GLOB {literal(page)} OR {as_file})")
+        conditions.append(f"if({is_page}, page = {literal(page)}, page GLOB {literal(page)})")
     if not conditions:
         raise InputError("prune needs a time or a page, to tell which snapshots to remove")
 
