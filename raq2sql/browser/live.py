@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime
+from http.client import responses
 from typing import Any
 
 from playwright.async_api import Error
@@ -67,6 +68,8 @@ async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: 
     snapshot.locale, snapshot.timezone, status = await world.evaluate(_FACTS)
     snapshot.http_status = status if status and page.url.startswith("http") else None
     snapshot.browser = "Chromium " + (await session.send("Browser.getVersion"))["product"].partition("/")[2]
+    if snapshot.http_status and snapshot.http_status >= 400:
+        raise PageError(f"HTTP {status} {responses.get(status, '')}".strip())
     reader = Reader(session, lambda: remote_sessions(page), options.hide, warnings=snapshot.warnings)
     try:
         sight = await reader.read(world)

@@ -1,6 +1,5 @@
 """The pages that a user names: URLs, files and folders."""
 
-import json
 import os
 import re
 from collections.abc import Iterable
@@ -9,6 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from raq2sql.errors import InputError
+from raq2sql.text_files import read_text
 
 ARCHIVES = frozenset({".mhtml", ".mht"})
 DOCUMENTS = frozenset({".html", ".htm", ".xhtml", ".shtml"})
@@ -53,14 +53,7 @@ def sources(pages: Named | Source | Iterable[Named | Source]) -> list[Source]:
 
 def read_list(path: Named) -> list[str]:
     """The pages in a file, one a line. Blank lines and lines that start with # are passed over."""
-    try:
-        data = Path(path).read_bytes()
-        text = data.decode(json.detect_encoding(data))
-    except OSError as error:
-        raise InputError(f"can't read the list {path}: {error.strerror}") from None
-    except UnicodeError:
-        raise InputError(f"the list {path} is not Unicode text", "save it as UTF-8") from None
-    lines = (line.strip() for line in text.splitlines())
+    lines = (line.strip() for line in read_text(path).splitlines())
     return [re.sub(r'^"(.*)"$', r"\1", line) for line in lines if line and not line.startswith("#")]
 
 
