@@ -11,7 +11,7 @@ import re2
 from raq2sql.language import plan
 from raq2sql.language.checker import check
 from raq2sql.language.plan import Direction, Leads, Placed, Step, Variable
-from raq2sql.learning.rules import Filter, Filters, Link, Role
+from raq2sql.learning.rules import Filters, Link, Role
 from raq2sql.native.boxes import EMPTY, PHRASE, Box, Page
 from raq2sql.native.geometry import is_placed, reach
 from raq2sql.native.operators import Context, Pick, Start, Tally
@@ -165,12 +165,6 @@ class View(Context):
         """The readings that it is in that direction of, nearest first."""
         found = [each for each in self.texts if is_placed(box, direction, each, None)]
         return sorted(found, key=lambda each: (reach(each, OPPOSITE[direction])[0], -each.phrase_id))
-
-
-def satisfies(box: Box, wanted: Filter) -> bool:
-    """Whether a box passes a pattern, with no search of its whole page."""
-    text = property_of(box, wanted.name)
-    return bool(text and regex(wanted.value).search(text))
 
 
 @cache
