@@ -235,7 +235,7 @@ class _Unfolder:
             words.append(f"({kind.lower().replace('_', ' ')})")
         if operator.name == "CTE_SCAN":
             words = ["read", self.names.get(details.get("CTE Index", ""), "")]
-        words += details.get("Table", "").split(".")[-1:]
+        words += [details.get("Table", "").rpartition(".")[2].removeprefix("packed_")]
         indent = " " * min(depth, 8)
         rows = None if operator.name == "UNION" else operator.rows  # DuckDB does not count a union's
         return [*lines, Timing(indent + " ".join(words).strip(), rows, operator.seconds)]

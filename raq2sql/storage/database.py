@@ -121,6 +121,7 @@ class Database:
 
     def close(self) -> None:
         for session in self._sessions:
+            session.interrupt()  # a stream works ahead of its reader, and closing would wait for that
             session.close()
         if self._scratch:  # the instance may outlive us
             self._connection.execute(f"DETACH {self._scratch}")

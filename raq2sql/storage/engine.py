@@ -3,8 +3,8 @@
 import os
 import tempfile
 import threading
+import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
 from hashlib import blake2b
@@ -85,14 +85,32 @@ def interruptible(connection: Connection, work: Callable[[], T]) -> T:
     """
     if threading.current_thread() is not threading.main_thread():
         return work()
-    with ThreadPoolExecutor(1) as helper:
-        outcome = helper.submit(work)
-        try:
-            return outcome.result()
-        finally:
-            while not outcome.done():  # again and again, since the next statement clears an interrupt
-                connection.interrupt()
-                wait([outcome], timeout=0.01)
+    # Bare locks, because Ctrl-C can come at any line, and an executor that it stops in mid-submit hangs.
+    claimed, working = threading.Lock(), threading.Lock()
+    results: list[T] = []
+    errors: list[BaseException] = []
+
+    def helper() -> None:
+        if claimed.acquire(blocking=False):
+            try:
+                results.append(work())
+            except BaseException as error:
+                errors.append(error)
+            working.release()
+
+    working.acquire()
+    try:
+        threading.Thread(target=helper).start()
+        while not working.acquire(timeout=0.1):
+            pass
+    finally:
+        has_started = not claimed.acquire(blocking=False)
+        while has_started and not (results or errors):  # again and again: a new statement clears an interrupt
+            connection.interrupt()
+            time.sleep(0.01)
+    if errors:
+        raise errors.pop()
+    return results[0]
 
 
 @contextmanager
