@@ -1,5 +1,6 @@
 import csv
 import json
+import pickle
 import signal
 import subprocess
 import sys
@@ -168,6 +169,10 @@ def test_rows_are_those_of_the_store_as_it_was_asked(tmp_path):
     before = store.run(PRICE)
     store.capture(write_pages(tmp_path, {"a": "Price: 2"}))
     assert fields([*before, *store.run(PRICE, page=tmp_path / "a.html")]) == [{"price": 1}, {"price": 2}]
+
+
+def test_a_store_can_go_to_another_process(shop):
+    assert fields(pickle.loads(pickle.dumps(shop)).run(PRICE, page="kettle")) == [{"price": 12}]
 
 
 def test_a_failed_write_is_no_difference(shop):
