@@ -76,6 +76,9 @@ class Judge:
             f"SELECT page, {'NULL::TIMESTAMP' if whole else last_seen} AS start"
             f" FROM ({past}) JOIN ({asked}) USING (page) GROUP BY page"
         )
+        if not (whole or scope.all or scope.since):  # the nightly case needs one pass less
+            last_but_one = "(max(captured_at, 2) FILTER (layout_id IS NOT NULL))[2]"
+            starts = f"SELECT page, {last_but_one} AS start FROM ({past}) GROUP BY page"
         recent = f"FROM ({past}) JOIN ({starts}) USING (page) WHERE start IS NULL OR captured_at >= start"
         histories = _by_page(versions(database, recent))
         self.extraction.extract(layouts_of(chain.from_iterable(histories.values())))
