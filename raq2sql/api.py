@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from raq2sql import running, targets
 from raq2sql.errors import InputError, PageError
+from raq2sql.optimiser import RULES
 from raq2sql.queries import Parameters, Query, load_plan
 from raq2sql.results import Notice, Result
 from raq2sql.scope import Moment, Scope
@@ -45,14 +46,14 @@ def compile(
 ) -> str:
     """SQL that gives the query's rows when run on a store, in any client."""
     plan, scope = load_plan(query, params), Scope.of(all, page, since, until)
+    rules = RULES if optimise else ()
     if dialect == "spark":
         from raq2sql import spark
 
-        return spark.sql(plan, scope) if optimise else spark.sql(plan, scope, rules=())
-    tree = compile_plan(plan, scope) if optimise else compile_plan(plan, scope, rules=())
+        return spark.sql(plan, scope, rules)
     if dialect != "duckdb":
         raise InputError(f"unknown dialect {dialect!r}", "the dialects are duckdb and spark")
-    return readable_sql(tree)
+    return readable_sql(compile_plan(plan, scope, rules))
 
 
 def explain(query: Query, page: Pages, *, params: Parameters = None, **options: Any) -> "Explanation":

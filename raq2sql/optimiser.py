@@ -30,7 +30,7 @@ class Strategy:
     steps: list[Step]
     shared_scan: list[Variable] = field(default_factory=list)
     shared_stage: set[Variable] = field(default_factory=set)  # `let`s that go with the `let` before
-    banded: set[Variable] = field(default_factory=set)
+    on_bands: bool = False
     near_first: set[Variable] = field(default_factory=set)
     semi_joined: set[Variable] = field(default_factory=set)
     text_last: bool = False
@@ -152,7 +152,7 @@ def one_scan_for_fields(strategy: Strategy) -> None:
 
 def join_on_bands(strategy: Strategy) -> None:
     """Boxes in line share a horizontal band of the page, which a hash join can use as a key."""
-    strategy.banded = {step.variable for step in strategy.every_step}
+    strategy.on_bands = True
 
 
 def search_near_first(strategy: Strategy) -> None:

@@ -11,11 +11,7 @@ from raq2sql.cli.terminal import report
 
 
 @click.command()
-@options.query
-@options.pages
-@options.db
-@options.scope
-@options.params
+@options.query_and_target
 @click.option("-o", "--output", "path", metavar="FILE", required=True, help="The HTML file to write.")
 @options.rendering
 def show(
@@ -42,11 +38,7 @@ def show(
 
 
 @click.command()
-@options.query
-@options.pages
-@options.db
-@options.scope
-@options.params
+@options.query_and_target
 @options.rendering
 def explain(
     query: str, pages: tuple[str, ...], db: str | None, scope: Given, params: Given, rendering: Given
@@ -66,11 +58,7 @@ def explain(
 
 
 @click.command()
-@options.query
-@options.pages
-@options.db
-@options.scope
-@options.params
+@options.query_and_target
 @options.rendering
 def compare(
     query: str, pages: tuple[str, ...], db: str | None, scope: Given, params: Given, rendering: Given

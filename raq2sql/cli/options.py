@@ -115,6 +115,11 @@ rendering = _group(
 )
 
 
+def query_and_target(command: Command) -> Command:
+    """A query with its parameters, and the pages or the snapshots to run it on."""
+    return query(pages(db(scope(params(command)))))
+
+
 def store(db: str) -> "Store":
     from raq2sql.store import Store
 

@@ -8,11 +8,7 @@ from raq2sql.cli.terminal import write_rows
 
 
 @click.command()
-@options.query
-@options.pages
-@options.db
-@options.scope
-@options.params
+@options.query_and_target
 @click.option(
     "--engine", type=click.Choice(["duckdb", "native", "spark"]), default="duckdb", help="Default: duckdb."
 )

@@ -74,7 +74,7 @@ class Anchors:
             for variable, step in self._steps.items()
         }
         for test in self._tests:
-            pairs = [list(_placements(option)) for option in _options(test.condition)]
+            pairs = [list(_placements(option)) for option in plan.alternatives(test.condition)]
             for box in dict.fromkeys(box for option in pairs for box, _ in option):
                 places[box].append([frozenset(a for b, a in option if b is box) for option in pairs])
         # "label left_of value" means what "value right_of label" does.
@@ -114,7 +114,7 @@ class Anchors:
         return list(filter(finds, self._tests))
 
     def _is_anchor(self, variable: Variable) -> bool:
-        if any(plan.IsNull(variable) in _options(test.condition) for test in self._tests):
+        if any(plan.IsNull(variable) in plan.alternatives(test.condition) for test in self._tests):
             return False
         if self._is_label(variable):
             return True
@@ -156,10 +156,6 @@ class Anchors:
 
 def _is_met(place: Alternatives, matched: Matched) -> bool:
     return any(option <= matched for option in place)
-
-
-def _options(condition: Condition) -> list[Condition]:
-    return condition.conditions if isinstance(condition, plan.Or) else [condition]
 
 
 def _placements(condition: Condition) -> Iterator[tuple[Variable, Variable]]:

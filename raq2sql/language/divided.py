@@ -19,7 +19,7 @@ def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
         searched = any(
             isinstance(each, plan.Search) and each.text == plan.Property(variable, "text")
             for condition in variable.filters
-            for each in (condition.conditions if isinstance(condition, plan.Or) else [condition])
+            for each in plan.alternatives(condition)
         )
         is_value = variable in placed_boxes and variable in returned
         if step.pick == "next":
@@ -39,11 +39,10 @@ def _filter_by_own_text(step: Step) -> None:
     """`where label = "Price"` anchors on a lead-in just as `Text("Price")` does."""
     variable, own_text = step.variable, plan.Property(step.variable, "text")
     for test in list(step.tests):
-        options = test.condition.conditions if isinstance(test.condition, plan.Or) else [test.condition]
         if plan.free_variables(test) == [variable] and all(
             (isinstance(each, plan.SameText) and each.equal and isinstance(each.other, str))
             or (isinstance(each, plan.Search) and each.text == own_text)
-            for each in options
+            for each in plan.alternatives(test.condition)
         ):
             step.tests.remove(test)
             variable.filters.append(test.condition)

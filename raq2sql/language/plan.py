@@ -244,10 +244,15 @@ def with_tests(steps: Iterable[Step], tests: Iterable[Test]) -> list[Step]:
     return placed
 
 
+def alternatives(condition: Condition) -> list[Condition]:
+    """The sides of an "or", or else the condition alone."""
+    return condition.conditions if isinstance(condition, Or) else [condition]
+
+
 def sought_texts(variable: Variable) -> list[str]:
     """The texts of which it must equal one, if its filters say so."""
     for condition in variable.filters:
-        options = condition.conditions if isinstance(condition, Or) else [condition]
+        options = alternatives(condition)
         texts = [
             each.other
             for each in options

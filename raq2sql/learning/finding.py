@@ -12,10 +12,12 @@ from unicodedata import east_asian_width
 from urllib.parse import unquote
 
 from raq2sql.learning.rules import Cut, Value
-from raq2sql.learning.view import View, property_of, regex
-from raq2sql.native.boxes import LEAD, Box
+from raq2sql.learning.view import View, property_of
+from raq2sql.native.boxes import Box
 from raq2sql.native.numbers import number
+from raq2sql.native.regexes import regex
 from raq2sql.page.folding import fold
+from raq2sql.page.snapshot import LEAD
 
 # What a keyboard gives for what a typesetter prints.
 _AS_TYPED = str.maketrans("‘’‚“”„–—−‑", "'''\"\"\"----", " ")

@@ -13,9 +13,10 @@ from raq2sql.learning.risk import Scene, comes_before, is_rest, is_title
 from raq2sql.learning.rules import Filter, Filters, Link, Place, label
 from raq2sql.learning.site import is_heading
 from raq2sql.learning.view import gap
-from raq2sql.native.boxes import LEAD, PHRASE, REST, Box
+from raq2sql.native.boxes import Box
 from raq2sql.native.geometry import is_placed
 from raq2sql.page.labels import Label
+from raq2sql.page.snapshot import LEAD, PHRASE, REST
 
 # The least that a link costs in each direction, which lets a search stop early.
 _LEAST: dict[Direction, float] = {"right_of": 1.0, "below": 1.2, "left_of": 1.8, "above": 1.8}

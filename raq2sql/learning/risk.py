@@ -11,9 +11,10 @@ from raq2sql.language.plan import SLACK, Direction
 from raq2sql.learning.rules import Link, Role
 from raq2sql.learning.site import Site
 from raq2sql.learning.view import Bound, View
-from raq2sql.native.boxes import PHRASE, REST, Box
+from raq2sql.native.boxes import Box
 from raq2sql.native.geometry import is_placed, reach
 from raq2sql.page.labels import Label
+from raq2sql.page.snapshot import PHRASE, REST
 
 Risk = tuple[float, float]  # a cost apart from filters, and the cost of having none
 

@@ -13,7 +13,8 @@ from raq2sql.learning.risk import Scene
 from raq2sql.learning.rules import Filters, Link, Place, Role
 from raq2sql.learning.site import Site, is_heading
 from raq2sql.learning.view import Bound, View
-from raq2sql.native.boxes import PHRASE, REST, Box
+from raq2sql.native.boxes import Box
+from raq2sql.page.snapshot import PHRASE, REST
 
 Region = tuple[Way, frozenset[Box]]  # a `for` with no filters yet, and the boxes that it takes
 

@@ -8,10 +8,11 @@ from math import log
 from raq2sql.learning.finding import loose
 from raq2sql.learning.rules import Filters, Value
 from raq2sql.learning.view import View
-from raq2sql.native.boxes import LEAD, PHRASE, REST, Box
+from raq2sql.native.boxes import Box
 from raq2sql.page.folding import fold
 from raq2sql.page.labels import Label
 from raq2sql.page.marks import could_be_label
+from raq2sql.page.snapshot import LEAD, PHRASE, REST
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 

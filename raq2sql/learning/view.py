@@ -3,19 +3,19 @@
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from typing import Any
-
-import re2
 
 from raq2sql.language import plan
 from raq2sql.language.checker import check
 from raq2sql.language.plan import Direction, Leads, Placed, Step, Variable
 from raq2sql.learning.rules import Filters, Link, Role
-from raq2sql.native.boxes import EMPTY, PHRASE, Box, Page
+from raq2sql.native.boxes import Box, Page
 from raq2sql.native.geometry import is_placed, reach
 from raq2sql.native.operators import Context, Pick, Start, Tally
+from raq2sql.native.regexes import regex
 from raq2sql.page.folding import fold
+from raq2sql.page.snapshot import EMPTY, PHRASE
 
 Bound = dict[Link, Box]  # the boxes of the `for` variables in one row
 OPPOSITE: dict[Direction, Direction] = {
@@ -25,11 +25,6 @@ OPPOSITE: dict[Direction, Direction] = {
     "above": "below",
     "in_column": "above",
 }
-
-
-@lru_cache(4096)
-def regex(pattern: str) -> Any:
-    return re2.compile(pattern)
 
 
 def property_of(box: Box, name: str) -> Any:

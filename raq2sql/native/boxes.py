@@ -6,8 +6,6 @@ from typing import Any
 
 from raq2sql.storage import Database
 
-PHRASE, LEAD, REST, EMPTY = range(4)
-
 
 class Box:
     """A row of `elements` or `readings`, with a field for each column."""

@@ -3,15 +3,16 @@
 import operator
 import re
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Step, Value, Variable
-from raq2sql.native.boxes import LEAD, REST, Box
+from raq2sql.native.boxes import Box
 from raq2sql.native.geometry import is_placed, relation
 from raq2sql.native.numbers import number
+from raq2sql.native.regexes import regex
 from raq2sql.page.folding import fold
+from raq2sql.page.snapshot import LEAD, REST
 
 Row = dict[Variable, Box | None]
 
@@ -23,13 +24,6 @@ _OPERATORS = {
     ">": operator.gt,
     ">=": operator.ge,
 }
-
-
-@lru_cache(256)
-def _regex(pattern: str) -> Any:
-    import re2
-
-    return re2.compile(pattern)
 
 
 def evaluate(value: Value, row: Row) -> Any:
@@ -50,7 +44,7 @@ def evaluate(value: Value, row: Row) -> Any:
             return number(shown, source.lang if source else None)
         case plan.Extract(text, pattern, group):
             subject = evaluate(text, row)
-            found = None if subject is None else _regex(pattern).search(subject)
+            found = None if subject is None else regex(pattern).search(subject)
             return (found.group(group) or None) if found else None
     box = row[value.box]
     if box is None:
@@ -101,7 +95,7 @@ class Judge:
                 return one is not None and two is not None and _OPERATORS[comparator](one, two)
             case plan.Search(text, pattern):
                 subject = evaluate(text, row)
-                return subject is not None and _regex(pattern).search(subject) is not None
+                return subject is not None and regex(pattern).search(subject) is not None
             case plan.IsNull(value):
                 return (row[value] if isinstance(value, Variable) else evaluate(value, row)) is None
             case plan.Reads():

@@ -1,10 +1,6 @@
 """`number(x)` for the reference executor: cut the text around its figure, then judge each part."""
 
 import unicodedata
-from functools import cache
-from typing import Any
-
-import re2
 
 from raq2sql.language.numerals import (
     ARABIC_POINT,
@@ -25,6 +21,7 @@ from raq2sql.language.numerals import (
     SPOILING_STARTS,
     SPOILING_WORDS,
 )
+from raq2sql.native.regexes import regex
 
 _MOST_DIGITS = 15  # a double holds any whole number this long
 _MARKS = f".,{ARABIC_POINT}{PLAIN_GROUP_MARKS}"
@@ -34,8 +31,8 @@ def number(text: str | None, lang: str | None) -> float | None:
     """The number that a person would read in `text`, or None."""
     if text is None:
         return None
-    text = _regex(f"[{SPACES}]+").sub(" ", "".join(map(_in_ascii, text))).strip(" ")
-    found = _regex(rf"\B\.\d+|\d(?:[\d{_MARKS}]*\d)?").search(text)
+    text = regex(f"[{SPACES}]+").sub(" ", "".join(map(_in_ascii, text))).strip(" ")
+    found = regex(rf"\B\.\d+|\d(?:[\d{_MARKS}]*\d)?").search(text)
     if not found or len(text) > LONGEST_TEXT:
         return None
     before, figure, after = text[: found.start()], found.group(), text[found.end() :]
@@ -48,13 +45,8 @@ def number(text: str | None, lang: str | None) -> float | None:
     return 0 - float(digits) if negative else float(digits)
 
 
-@cache
-def _regex(pattern: str) -> Any:
-    return re2.compile(pattern)
-
-
 def _has(pattern: str, text: str) -> bool:
-    return _regex(pattern).search(text) is not None
+    return regex(pattern).search(text) is not None
 
 
 def _in_ascii(character: str) -> str:
@@ -104,7 +96,7 @@ def _is_something_else(before: str, figure: str, after: str) -> bool:
 def _digits(before: str, figure: str, after: str, lang: str | None) -> str | None:
     """The figure with no group marks, and a point as its decimal mark."""
     whole = _whole(figure)
-    cents = _regex(f"^[.,]? ?[{CURRENCY_SIGNS}]?([{RAISED}]{{2}})").search(after)
+    cents = regex(f"^[.,]? ?[{CURRENCY_SIGNS}]?([{RAISED}]{{2}})").search(after)
     if whole and cents:
         is_money = _has(f"[{LETTERS}{CURRENCY_SIGNS}]", before) or _has(
             f"[{CURRENCY_SIGNS}]|[ {RAISED}]([A-Z]{{3}}|kr|zł|Kč)", after
@@ -126,7 +118,7 @@ def _digits(before: str, figure: str, after: str, lang: str | None) -> str | Non
 def _whole(figure: str) -> str | None:
     """The digits of a figure that is a whole number, grouped well or not at all."""
     marks = {character for character in figure if not character.isdigit()}
-    first, *rest = _regex(r"\D").split(figure)
+    first, *rest = regex(r"\D").split(figure)
     digits = first + "".join(rest)
     if not marks:
         is_good = len(digits) <= 3 or digits[0] != "0"

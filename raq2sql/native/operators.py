@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from time import perf_counter
 
 from raq2sql.language.plan import SLACK, Leads, Placed, Step, Variable
-from raq2sql.native.boxes import EMPTY, LEAD, PHRASE, REST, Box, Page
+from raq2sql.native.boxes import Box, Page
 from raq2sql.native.evaluate import Judge, Row, is_part
 from raq2sql.native.geometry import is_placed, reach
+from raq2sql.page.snapshot import EMPTY, LEAD, PHRASE, REST
 
 
 @dataclass

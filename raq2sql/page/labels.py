@@ -5,7 +5,8 @@ from collections import Counter
 from enum import IntEnum
 
 from raq2sql.page.marks import COLONS, DIGIT, could_be_label, is_figure
-from raq2sql.page.readings import Kind, Reading
+from raq2sql.page.readings import Reading
+from raq2sql.page.snapshot import Kind
 from raq2sql.page.tree import Tree
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})

@@ -12,9 +12,9 @@ from raq2sql.page.folding import keys_of_stretches, text_key
 from raq2sql.page.labels import mark_labels
 from raq2sql.page.order import add_places, lines_in_reading_order
 from raq2sql.page.phrases import find_phrases
-from raq2sql.page.readings import Kind, Reading, place_phrases
+from raq2sql.page.readings import Reading, place_phrases
 from raq2sql.page.seen import Gap, Seen
-from raq2sql.page.snapshot import Columns, Layout
+from raq2sql.page.snapshot import Columns, Kind, Layout
 from raq2sql.page.tables import Tables
 from raq2sql.page.text import Text
 from raq2sql.page.tree import Tree

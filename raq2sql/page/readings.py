@@ -1,26 +1,19 @@
 """Give each phrase, and each part of one, its rectangles and the element that holds it."""
 
 from dataclasses import dataclass, field, replace
-from enum import IntEnum
 from functools import cache
 from itertools import pairwise
 
 from raq2sql.page.marks import COLONS
 from raq2sql.page.phrases import Phrase
 from raq2sql.page.seen import Gap
+from raq2sql.page.snapshot import Kind
 from raq2sql.page.tree import INLINE, PICTURES, SLACK, Rect, Tree, in_line
 
 Side = tuple[int, int, int]  # an edge's x, top and bottom
 
 _NARROWEST_CELL = 24
 _TALLEST_ROW = 6  # in lines of text; a taller one lays out the page
-
-
-class Kind(IntEnum):
-    PHRASE = 0
-    LEAD = 1
-    REST = 2
-    EMPTY = 3
 
 
 @dataclass(slots=True)

@@ -4,9 +4,22 @@ import secrets
 import time
 from dataclasses import dataclass, field
 from datetime import datetime
+from enum import IntEnum
 from typing import Any
 
 Columns = dict[str, list[Any]]
+
+
+class Kind(IntEnum):
+    """The values of `readings.kind`."""
+
+    PHRASE = 0
+    LEAD = 1
+    REST = 2
+    EMPTY = 3
+
+
+PHRASE, LEAD, REST, EMPTY = map(int, Kind)
 
 
 @dataclass

@@ -118,7 +118,7 @@ class Compiler:
         if rows is None:
             where = [condition(test, source) for test in tests]
             return self.statement.add(name, build.select(source.table(), where=where), source)
-        overlap = find_overlap(variable, tests) if variable in self.strategy.banded else None
+        overlap = find_overlap(variable, tests) if self.strategy.on_bands else None
         if overlap:  # a row could match in several bands
             self.strategy.semi_joined.discard(variable)
         semi = variable in self.strategy.semi_joined

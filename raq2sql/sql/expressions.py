@@ -7,11 +7,10 @@ from sqlglot import exp
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Value
 from raq2sql.page.folding import text_key
+from raq2sql.page.snapshot import LEAD, REST
 from raq2sql.sql import geometry
 from raq2sql.sql.build import Sql, case, constant, either, equal, every, is_null, negated, one_of
 from raq2sql.sql.stages import Box, Columns, box_of, identity
-
-PHRASE, LEAD, REST, EMPTY = range(4)
 
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
 

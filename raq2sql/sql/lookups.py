@@ -7,10 +7,11 @@ from sqlglot import exp
 
 from raq2sql.language.plan import SLACK, Placed, Step, Variable
 from raq2sql.optimiser import Strategy
+from raq2sql.page.snapshot import EMPTY
 from raq2sql.sql import build
 from raq2sql.sql.bands import Overlap, find_overlap, whole_height
 from raq2sql.sql.build import Sql, ascending, descending, equal
-from raq2sql.sql.expressions import EMPTY, condition, divides, reads_as
+from raq2sql.sql.expressions import condition, divides, reads_as
 from raq2sql.sql.geometry import slot_edge
 from raq2sql.sql.sources import Sources
 from raq2sql.sql.stages import LAYOUT, Box, Columns, Key, Stage, Statement, box_of, identity
@@ -62,7 +63,7 @@ class Lookup:
         self.variable = variable = step.variable
         self.side = sides[0]
         self.anchors = anchors_of(self.side)
-        self.overlap = find_overlap(variable, [*self.side]) if variable in strategy.banded else None
+        self.overlap = find_overlap(variable, [*self.side]) if strategy.on_bands else None
         if not self.side:
             self.picked = self._pick(sources.matches(variable, with_parts=False, in_scope=True))
             return

@@ -7,9 +7,10 @@ from sqlglot import exp
 from raq2sql.language.plan import Leads, Step, Variable, sought_texts
 from raq2sql.optimiser import Strategy
 from raq2sql.page.folding import text_key
+from raq2sql.page.snapshot import EMPTY, LEAD, PHRASE, REST
 from raq2sql.sql import build
 from raq2sql.sql.build import Sql, column, constant, equal, one_of
-from raq2sql.sql.expressions import EMPTY, LEAD, PHRASE, REST, condition
+from raq2sql.sql.expressions import condition
 from raq2sql.sql.stages import LAYOUT, Key, Stage, Statement
 
 Scan = tuple[exp.Select, Callable[[str], Sql]]

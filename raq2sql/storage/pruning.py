@@ -1,9 +1,10 @@
 """Removing snapshots, and giving their space back."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 
 from raq2sql.errors import InputError
+from raq2sql.scope import moment
 from raq2sql.storage import engine, files, packing, schema, spool
 from raq2sql.storage.compaction import compact
 from raq2sql.storage.engine import StrPath, explained, literal
@@ -23,8 +24,7 @@ def prune(
     """Remove the snapshots that are older than `before` and of `page`: a page, or else a glob."""
     conditions = []
     if before is not None:
-        moment = before.astimezone(UTC).replace(tzinfo=None) if before.tzinfo else before
-        conditions.append(f"captured_at < TIMESTAMP {literal(moment)}")
+        conditions.append(f"captured_at < TIMESTAMP {literal(moment(before))}")
     if page is not None:
         # An address can hold ? or [, and then must not take other pages with it.
         is_page = f"EXISTS (FROM snapshots WHERE page = {literal(page)})"
