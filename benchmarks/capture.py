@@ -14,14 +14,14 @@ from pathlib import Path
 from playwright.async_api import Browser, async_playwright
 from playwright.sync_api import sync_playwright
 
-from raq2sql.browser import CaptureOptions, Source, capture, launch_options, sources
-from raq2sql.browser.bare_tab import BareTab
-from raq2sql.browser.batch import tabs_for_files
-from raq2sql.browser.files import NamedFiles
-from raq2sql.browser.launch import launch
-from raq2sql.browser.playwright_tab import PlaywrightTab
-from raq2sql.browser.record import new_snapshot
-from raq2sql.browser.tab import Inherited, Unfit
+from raq2sql.capture import CaptureOptions, Source, capture, launch_options, sources
+from raq2sql.capture.bare_tab import BareTab
+from raq2sql.capture.batch import tabs_for_files
+from raq2sql.capture.files import NamedFiles
+from raq2sql.capture.launch import launch
+from raq2sql.capture.playwright_tab import PlaywrightTab
+from raq2sql.capture.record import new_snapshot
+from raq2sql.capture.tab import Inherited, Unfit
 
 _LIST_ELEMENTS = """() => [...document.querySelectorAll("*")].map(element => {
     const box = element.getBoundingClientRect(), style = getComputedStyle(element);

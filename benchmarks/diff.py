@@ -17,10 +17,11 @@ from pathlib import Path
 import duckdb
 
 from benchmarks.speed import record_query
-from raq2sql import Store, storage
-from raq2sql.label_cache import filling_sql
-from raq2sql.storage import packing
-from raq2sql.targets import macros
+from raq2sql import Store
+from raq2sql import store as storage
+from raq2sql.engine.label_cache import filling_sql
+from raq2sql.engine.targets import macros
+from raq2sql.store import packing
 
 PAGES = 500
 START = datetime(2025, 1, 1)

@@ -24,7 +24,7 @@ from benchmarks.redesigns import MARKUP_CHANGES, offline_tab, redesign
 from benchmarks.robustness_peers import PEERS
 from benchmarks.robustness_tasks import Field
 from benchmarks.scoring import Outcome, table, tally
-from raq2sql.page.folding import fold
+from raq2sql.model.folding import fold
 
 # The learner's costs were set on these; the other sites and lists were held out.
 DEVELOPED_ON = (

@@ -12,7 +12,7 @@ from urllib.request import url2pathname
 
 from playwright.sync_api import Page, sync_playwright
 
-from raq2sql.browser import CaptureOptions, launch_options
+from raq2sql.capture import CaptureOptions, launch_options
 
 ORIGINAL = "original"
 MARKUP_CHANGES = {

@@ -16,8 +16,9 @@ from pathlib import Path
 
 from benchmarks import capture, extractors, speed_pages
 from benchmarks.extractors import Extractor, Field
-from raq2sql import Store, running
-from raq2sql.queries import load_plan
+from raq2sql import Store
+from raq2sql.engine import running
+from raq2sql.language.queries import load_plan
 
 SNAPSHOTS = 10_000
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

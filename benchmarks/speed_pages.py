@@ -7,10 +7,11 @@ from random import Random
 
 import duckdb
 
-from raq2sql import Store, storage
-from raq2sql.label_cache import filling_sql
-from raq2sql.storage import packing
-from raq2sql.targets import macros
+from raq2sql import Store
+from raq2sql import store as storage
+from raq2sql.engine.label_cache import filling_sql
+from raq2sql.engine.targets import macros
+from raq2sql.store import packing
 
 TISSUES = ["bladder:", "blood:", "bone:", "brain:", "eye:", "heart:", "liver:", "lung:", "mouth:", "skin:"]
 _WORDS = [

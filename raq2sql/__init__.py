@@ -1,23 +1,23 @@
 """Extract data from web pages by where a reader sees it.
 
-A query passes through `language` (text to a checked plan), `optimiser` and `sql` (plan to a sqlglot tree)
-and runs in `storage` (DuckDB); `native` runs the same plan by nested loops, as the reference. A page passes
-through `browser` (what Chromium shows) and `page` (boxes and phrases) into `storage`. `running` joins the
-two, and `api`, `store` and `cli` are the ways in.
+A page passes through `capture` (what Chromium shows) into `store`, and `reading` finds its phrases, fields,
+tables, records and sections. A query passes through `language` (text to a checked plan) and `compiler` (plan
+to SQL), or `interpreter` (the reference). `engine` runs a plan on snapshots, each folder of `jobs` does one
+job with its rows, and `api` and `cli` are the ways in.
 """
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from raq2sql.errors import Error, InputError, PageError, PageWarning, QueryError
+from raq2sql.model.errors import Error, InputError, PageError, PageWarning, QueryError
 
 if TYPE_CHECKING:
-    from raq2sql.api import compare, compile, explain, extract, show
-    from raq2sql.browser import capture_live
-    from raq2sql.diffing import diff
-    from raq2sql.learning import learn
-    from raq2sql.results import Result
-    from raq2sql.store import Store
+    from raq2sql.api.pages import compare, compile, explain, extract, show
+    from raq2sql.api.store import Store
+    from raq2sql.capture import capture_live
+    from raq2sql.jobs.diff import diff
+    from raq2sql.jobs.learn import learn
+    from raq2sql.output.results import Result
 
 __all__ = [
     "Error",
@@ -38,11 +38,11 @@ __all__ = [
 ]
 
 _MODULES = {
-    "Result": "results",
-    "Store": "store",
-    "capture_live": "browser",
-    "diff": "diffing",
-    "learn": "learning",
+    "Result": "output.results",
+    "Store": "api.store",
+    "capture_live": "capture",
+    "diff": "jobs.diff",
+    "learn": "jobs.learn",
 }
 
 
@@ -50,7 +50,7 @@ def __getattr__(name: str) -> Any:
     """Names load when first used, so that the command line starts without DuckDB."""
     if name not in __all__:
         raise AttributeError(f"module 'raq2sql' has no attribute {name!r}")
-    return getattr(import_module(f"raq2sql.{_MODULES.get(name, 'api')}"), name)
+    return getattr(import_module(f"raq2sql.{_MODULES.get(name, 'api.pages')}"), name)
 
 
 def __dir__() -> list[str]:

@@ -4,8 +4,8 @@ import hashlib
 from datetime import datetime, timedelta
 from itertools import accumulate
 
-from raq2sql.page.snapshot import Layout, Snapshot
-from raq2sql.storage import Writer, in_memory, reading
+from raq2sql.model.snapshot import Layout, Snapshot
+from raq2sql.store import Writer, in_memory, reading
 
 START = datetime(2024, 1, 1)
 BLANKS = {"VARCHAR": "", "BOOLEAN": False, "DOUBLE": 16.0, "MAP(VARCHAR, VARCHAR)": {}}

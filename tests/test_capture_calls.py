@@ -12,8 +12,8 @@ from playwright.sync_api import sync_playwright
 from web_server import element, hang, serve, text_of
 
 from raq2sql import extract
-from raq2sql.browser import CaptureOptions, capture, capture_live, launch_options, read_list, sources
-from raq2sql.errors import InputError
+from raq2sql.capture import CaptureOptions, capture, capture_live, launch_options, read_list, sources
+from raq2sql.model.errors import InputError
 
 
 def test_a_folder_stands_for_its_pages(tmp_path):

@@ -6,7 +6,7 @@ import sys
 import pytest
 from web_server import by_name, serve, text_of
 
-from raq2sql.browser import reader, tab
+from raq2sql.capture import reader, tab
 
 ARCHIVE = """From: <Saved by Blink>
 Snapshot-Content-Location: https://shop.example/

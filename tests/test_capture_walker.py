@@ -3,7 +3,7 @@
 import pytest
 from web_server import by_name, element, rows_of, text_of
 
-from raq2sql.browser import pool
+from raq2sql.capture import pool
 
 ABSOLUTE = "position:absolute;"
 HIDDEN = "overflow:hidden;"

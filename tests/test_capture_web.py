@@ -10,8 +10,8 @@ from itertools import count
 import pytest
 from web_server import by_name, element, hang, reply, serve, text_of
 
-from raq2sql.browser import tab
-from raq2sql.errors import InputError
+from raq2sql.capture import tab
+from raq2sql.model.errors import InputError
 
 
 def script(code):

@@ -14,8 +14,8 @@ from pyarrow import parquet
 import raq2sql as library
 from raq2sql import PageError, PageWarning, Store
 from raq2sql.cli import cli
-from raq2sql.page.snapshot import Snapshot
-from raq2sql.storage import Writer
+from raq2sql.model.snapshot import Snapshot
+from raq2sql.store import Writer
 
 PRICE = 'let l := first Text("Price") let v := next Text(*) right_of l return {price: number(v)}'
 
@@ -223,7 +223,7 @@ def test_ctrl_c_stops_a_runaway_query(store_of, engine):
     store = store_of({"many": "".join(f"<p>{n}" for n in range(1000))})
     query = """for a in Match(*), b in Match(*), c in Match(*), d in Match(*)
         where a.y1 < b.x1 or c.y1 < d.x1 or a.y2 < c.x1 return a, b, c, d"""
-    program = "import raq2sql.store, raq2sql.cli; print(flush=True); raq2sql.cli.main()"
+    program = "import raq2sql.api.store, raq2sql.cli; print(flush=True); raq2sql.cli.main()"
     command = [sys.executable, "-c", program, "run", query, "--db", store.path, "--engine", engine]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         try:

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from rich.cells import cell_len
 
 from raq2sql.cli import cli
-from raq2sql.native.executor import Executor
+from raq2sql.interpreter.executor import Executor
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 DELIVERY = EXAMPLES / "delivery.raq"

@@ -12,9 +12,11 @@ from conftest import fields, write_pages
 from hypothesis import given
 from hypothesis import strategies as st
 
-from raq2sql import InputError, Store, storage, targets
-from raq2sql.diffing.changes import Threshold, Tracker
-from raq2sql.page.snapshot import Snapshot, new_snapshot_id
+from raq2sql import InputError, Store
+from raq2sql import store as storage
+from raq2sql.engine import targets
+from raq2sql.jobs.diff.changes import Threshold, Tracker
+from raq2sql.model.snapshot import Snapshot, new_snapshot_id
 
 START = datetime(2026, 1, 1)
 RECORD = """

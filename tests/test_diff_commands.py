@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 from web_server import reply, serve
 
 from raq2sql import Store, diff
-from raq2sql.browser import launch_options
+from raq2sql.capture import launch_options
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DELIVERY, PRODUCT = EXAMPLES / "delivery.raq", EXAMPLES / "product.raq"

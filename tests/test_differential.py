@@ -6,16 +6,16 @@ from random import Random
 import generate
 import pytest
 
-from raq2sql import storage
+from raq2sql import store as storage
+from raq2sql.compiler import geometry as sql_geometry
+from raq2sql.compiler.compiler import compile_plan, duckdb_sql
+from raq2sql.compiler.optimiser import RULES
+from raq2sql.compiler.readable import readable_sql
+from raq2sql.engine.running import native_batches
+from raq2sql.interpreter import geometry as native_geometry
+from raq2sql.interpreter.executor import Executor
 from raq2sql.language.checker import check
-from raq2sql.native import geometry as native_geometry
-from raq2sql.native.executor import Executor
-from raq2sql.optimiser import RULES
-from raq2sql.running import native_batches
-from raq2sql.scope import Scope
-from raq2sql.sql import geometry as sql_geometry
-from raq2sql.sql.compiler import compile_plan, duckdb_sql
-from raq2sql.sql.readable import readable_sql
+from raq2sql.model.scope import Scope
 
 SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "200")))
 

@@ -12,7 +12,7 @@ import pytest
 from conftest import fields
 
 from raq2sql import Store
-from raq2sql.optimiser import RULES
+from raq2sql.compiler.optimiser import RULES
 
 ROOT = Path(__file__).parent.parent
 

@@ -7,8 +7,8 @@ import pytest
 from conftest import write_pages
 
 from raq2sql import Store
-from raq2sql.drawing.locating import located_rows
-from raq2sql.queries import load_plan
+from raq2sql.jobs.show.locating import located_rows
+from raq2sql.language.queries import load_plan
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 DELIVERY = (EXAMPLES / "delivery.raq").read_text()

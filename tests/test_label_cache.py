@@ -9,10 +9,11 @@ import pytest
 from cases import PAGES
 from conftest import fields, write_pages
 
-from raq2sql import Store, storage
-from raq2sql.queries import load_plan
-from raq2sql.scope import Scope
-from raq2sql.survey import Survey
+from raq2sql import Store
+from raq2sql import store as storage
+from raq2sql.engine.survey import Survey
+from raq2sql.language.queries import load_plan
+from raq2sql.model.scope import Scope
 
 PRICE = 'let l := first Text("Price") let v := next Text(*) right_of l return v'
 

@@ -6,7 +6,7 @@ import pytest
 from conftest import fields
 
 from raq2sql import InputError, PageWarning, learn
-from raq2sql.learning.patterns import shapes
+from raq2sql.jobs.learn.patterns import shapes
 
 PRODUCTS = {
     "kettle": {"Brand": "Acme", "Net price": "$12.50", "Weight": "3 kg", "Colour": "Dark red"},

@@ -5,7 +5,7 @@ from conftest import fields, write_pages
 from playwright.sync_api import sync_playwright
 
 from raq2sql import InputError, Store, extract, learn
-from raq2sql.browser import launch_options
+from raq2sql.capture import launch_options
 from raq2sql.cli import cli
 
 PAGES = {

@@ -7,8 +7,8 @@ import duckdb
 import pytest
 from sqlglot import exp
 
-from raq2sql.native.numbers import number as native_number
-from raq2sql.sql.numbers import number as sql_number
+from raq2sql.compiler.numbers import number as sql_number
+from raq2sql.interpreter.numbers import number as native_number
 
 # fmt: off
 ENGLISH = {

@@ -10,11 +10,10 @@ import duckdb
 import pyarrow.parquet
 import pytest
 
-from raq2sql import results
-from raq2sql.errors import InputError
-from raq2sql.output import FORMATS
+from raq2sql.model.errors import InputError
+from raq2sql.output import FORMATS, results
+from raq2sql.output.results import Notice, Result
 from raq2sql.output.table import table_lines
-from raq2sql.results import Notice, Result
 
 TEXT_FORMATS = ["table", "csv", "json", "jsonl"]
 NOON = datetime(2025, 3, 1, 12)

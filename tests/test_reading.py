@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from benchmarks.redesigns import MARKUP_CHANGES, SOURCE_CHANGES, STYLE_CHANGES, offline_tab, redesign
 from raq2sql import Store
-from raq2sql.page.folding import keys_of_stretches, text_key
+from raq2sql.model.folding import keys_of_stretches, text_key
 
 PAGE = """<!doctype html><style>.facts td+td{font-weight:bold}</style>
 <table class=facts><tr><td>Weight<td>3 kg<tr><td>Net price<td>$12.50</table>

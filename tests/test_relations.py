@@ -7,12 +7,12 @@ import pytest
 from conftest import fields
 
 import raq2sql
+from raq2sql.compiler.build import column, constant
+from raq2sql.compiler.compiler import duckdb_sql
+from raq2sql.compiler.geometry import on_axis, related
+from raq2sql.compiler.stages import Box
+from raq2sql.interpreter.geometry import relation
 from raq2sql.language.plan import RELATIONS
-from raq2sql.native.geometry import relation
-from raq2sql.sql.build import column, constant
-from raq2sql.sql.compiler import duckdb_sql
-from raq2sql.sql.geometry import on_axis, related
-from raq2sql.sql.stages import Box
 
 A, B = (column("a1"), column("a2")), (column("b1"), column("b2"))
 

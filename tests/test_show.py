@@ -6,8 +6,8 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from raq2sql import InputError
-from raq2sql.browser.launch import launch_options
-from raq2sql.drawing import showing
+from raq2sql.capture.launch import launch_options
+from raq2sql.jobs.show import showing
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 DELIVERY = EXAMPLES / "delivery.raq"

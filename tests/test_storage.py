@@ -10,9 +10,9 @@ import duckdb
 import pytest
 from storage_samples import START, TYPES, contents, numbered, rows, snapshot, stored, whole_pages, write
 
-from raq2sql.errors import InputError
-from raq2sql.page.snapshot import Snapshot
-from raq2sql.storage import (
+from raq2sql.model.errors import InputError
+from raq2sql.model.snapshot import Snapshot
+from raq2sql.store import (
     Writer,
     export,
     files,

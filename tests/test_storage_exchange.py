@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from storage_samples import contents, layout, numbered, rows, stored, whole_pages, write
 
-from raq2sql.errors import InputError
-from raq2sql.page.snapshot import Snapshot, new_snapshot_id
-from raq2sql.storage import export, import_, in_memory, reading, writer
+from raq2sql.model.errors import InputError
+from raq2sql.model.snapshot import Snapshot, new_snapshot_id
+from raq2sql.store import export, import_, in_memory, reading, writer
 
 TEXTS = st.text(max_size=8)
 LAYOUTS = st.lists(st.sampled_from(["a", "b"]) | TEXTS, max_size=2).map(lambda words: layout(*words))

@@ -8,9 +8,9 @@ import duckdb
 import pytest
 from storage_samples import START, TYPES, contents, layout, numbered, stored, write
 
-from raq2sql.page.folding import text_key
-from raq2sql.page.snapshot import Snapshot
-from raq2sql.storage import export, import_, in_memory, prune, reading, schema
+from raq2sql.model.folding import text_key
+from raq2sql.model.snapshot import Snapshot
+from raq2sql.store import export, import_, in_memory, prune, reading, schema
 
 PIECES = [
     "",

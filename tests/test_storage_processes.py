@@ -15,12 +15,12 @@ import duckdb
 import pytest
 from storage_samples import numbered, rows, stored, whole_pages, write
 
-from raq2sql.errors import InputError
-from raq2sql.storage import Writer, export, files, import_, prune, reading, spool, writer
+from raq2sql.model.errors import InputError
+from raq2sql.store import Writer, export, files, import_, prune, reading, spool, writer
 
 # Forked from a process that has done the slow imports, a child starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["raq2sql.storage.tables", "pandas", "pyarrow.parquet", "pytest"])
+PROCESSES.set_forkserver_preload(["raq2sql.store.tables", "pandas", "pyarrow.parquet", "pytest"])
 PATIENCE = 60
 REFUSED = 7
 STEPS = (os.fsync, os.link, os.rename, os.replace, os.rmdir, os.unlink, os.chmod)

@@ -6,7 +6,8 @@ import pytest
 from storage_samples import stored
 
 import raq2sql
-from raq2sql import InputError, QueryError, Store, spark
+from raq2sql import InputError, QueryError, Store
+from raq2sql.engine import spark
 
 QUERY = "for t in Text(*) return t"
 

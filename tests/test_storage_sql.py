@@ -6,8 +6,8 @@ import sys
 import pytest
 from storage_samples import numbered, stored, whole_pages
 
-from raq2sql.errors import InputError
-from raq2sql.storage import in_memory, reading
+from raq2sql.model.errors import InputError
+from raq2sql.store import in_memory, reading
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +105,7 @@ def test_a_query_that_needs_more_memory_says_how_to_allow_it(store, monkeypatch)
 
 def test_a_query_loads_nothing_heavy(store):
     script = (
-        "import sys; from raq2sql.storage import reading\n"
+        "import sys; from raq2sql.store import reading\n"
         "with reading(sys.argv[1]) as database: list(database.user_sql('FROM boxes').batches())\n"
         "sys.exit(' '.join({'pandas', 'pyarrow', 'playwright'} & set(sys.modules)) or 0)"
     )

@@ -5,7 +5,7 @@ import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from raq2sql.browser import CaptureOptions, capture
+from raq2sql.capture import CaptureOptions, capture
 
 
 class Site(ThreadingHTTPServer):

@@ -8,7 +8,7 @@ import click
 
 from raq2sql.cli import diffing, inspecting, learning, querying, storing
 from raq2sql.cli.terminal import say
-from raq2sql.errors import Error
+from raq2sql.model.errors import Error
 
 
 class _InOrder(click.Group):

@@ -7,7 +7,7 @@ import click
 from raq2sql.cli import options
 from raq2sql.cli.options import Given
 from raq2sql.cli.terminal import report
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 
 
 @click.command()
@@ -42,10 +42,10 @@ def diff(
       raq2sql diff product.raq monday.html tuesday.html
       raq2sql diff delivery.raq --db shop.db --key carrier -o report.html
     """
-    from raq2sql import diffing
-    from raq2sql.diffing.result import choose_format
+    from raq2sql.jobs import diff as diffing
+    from raq2sql.jobs.diff.result import choose_format
+    from raq2sql.language.queries import load_plan
     from raq2sql.output.files import check_target
-    from raq2sql.queries import load_plan
 
     format = choose_format(output.get("path"), output.get("format"))
     if "path" in output:

@@ -29,8 +29,8 @@ def show(
       raq2sql show product.raq https://example.com/kettle -o look.html
       raq2sql show product.raq --db shop.db --page '*kettle*' --all -o look.html
     """
-    from raq2sql.drawing import showing
-    from raq2sql.queries import load_plan
+    from raq2sql.jobs.show import showing
+    from raq2sql.language.queries import load_plan
 
     plan = load_plan(query, params)
     target = options.target(pages, db, scope, {**rendering, "screenshot": True} if pages else rendering)
@@ -49,8 +49,8 @@ def explain(
       raq2sql explain product.raq https://example.com/kettle
       raq2sql explain product.raq --db shop.db
     """
-    from raq2sql import explaining
-    from raq2sql.queries import load_plan
+    from raq2sql.jobs.explain import explaining
+    from raq2sql.language.queries import load_plan
 
     explanation = explaining.explain(load_plan(query, params), options.target(pages, db, scope, rendering))
     click.echo(explanation.text())
@@ -69,8 +69,8 @@ def compare(
       raq2sql compare product.raq https://example.com/kettle
       raq2sql compare product.raq --db shop.db --since 2026-03-01
     """
-    from raq2sql import comparing
-    from raq2sql.queries import load_plan
+    from raq2sql.jobs.explain import comparing
+    from raq2sql.language.queries import load_plan
 
     reached = count(1)
 

@@ -10,7 +10,7 @@ import click
 from raq2sql.cli import options
 from raq2sql.cli.options import Given
 from raq2sql.cli.terminal import report
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 
 _PAIR = re.compile(r"([^=/\\:?]+?)\s*(:?=)(.*)", re.DOTALL)
 
@@ -51,8 +51,8 @@ def learn(
       raq2sql learn staff.html name=Ada age:=36 name=Alan age:=41
       raq2sql learn --examples rows.jsonl --db shop.db
     """
-    from raq2sql.learning import learn_from
-    from raq2sql.learning.examples import examples_of
+    from raq2sql.jobs.learn import learn_from
+    from raq2sql.jobs.learn.examples import examples_of
 
     rows, unlabelled = _rows(arguments)
     if not rows and examples is None:

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from raq2sql.cli.terminal import progress
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 
 if TYPE_CHECKING:
-    from raq2sql.store import Store
-    from raq2sql.targets import Target
+    from raq2sql.api.store import Store
+    from raq2sql.engine.targets import Target
 
 Command = Callable[..., Any]
 Given = dict[str, Any]
@@ -121,15 +121,15 @@ def query_and_target(command: Command) -> Command:
 
 
 def store(db: str) -> "Store":
-    from raq2sql.store import Store
+    from raq2sql.api.store import Store
 
     return Store(db, warn=False)
 
 
 def target(pages: tuple[str, ...], db: str | None, scope: Given, rendering: Given) -> "Target":
     """The store or the pages, whichever was given."""
-    from raq2sql import targets
-    from raq2sql.scope import Scope
+    from raq2sql.engine import targets
+    from raq2sql.model.scope import Scope
 
     if bool(pages) == (db is not None):
         raise InputError(

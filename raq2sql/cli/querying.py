@@ -32,13 +32,13 @@ def run(
       raq2sql run product.raq https://example.com/kettle
       raq2sql run product.raq --db shop.db --all -o prices.csv
     """
-    from raq2sql.queries import load_plan
-    from raq2sql.targets import opened_ahead
+    from raq2sql.engine.targets import opened_ahead
+    from raq2sql.language.queries import load_plan
 
     plan = load_plan(query, params)
     target = opened_ahead(options.target(pages, db, scope, rendering))
 
-    from raq2sql import running
+    from raq2sql.engine import running
 
     return write_rows(running.run(plan, target, engine, master=master), output)
 
@@ -55,7 +55,7 @@ def compile_(query: str, scope: Given, params: Given, dialect: str, no_optimise:
     \b
       raq2sql compile product.raq | duckdb -readonly shop.db
     """
-    from raq2sql import api
+    from raq2sql.api import pages as api
 
     click.echo(
         f"{api.compile(query, params=params, dialect=dialect, optimise=not no_optimise, **scope)};",
@@ -79,7 +79,7 @@ def sql(sql: str, db: str, with_: Given, params: Given, output: Given) -> int:
       raq2sql sql "SELECT page, text FROM phrases WHERE font_size > 24" --db shop.db
       raq2sql sql "SELECT _page, min(price) FROM p GROUP BY ALL" --with p=product.raq --db shop.db
     """
-    from raq2sql.text_files import read_text
+    from raq2sql.model.text_files import read_text
 
     is_file = sql.lower().endswith(".sql")
     return write_rows(

@@ -5,7 +5,7 @@ import click
 from raq2sql.cli import options
 from raq2sql.cli.options import Given
 from raq2sql.cli.terminal import progress, report, say, write_rows
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 
 
 def _snapshots(count: int) -> str:
@@ -35,7 +35,7 @@ def capture(
       raq2sql capture https://example.com/kettle saved/ --db shop.db
       raq2sql capture --from pages.txt --db shop.db
     """
-    from raq2sql.browser import read_list
+    from raq2sql.capture import read_list
 
     every = [*pages, *(read_list(listed) if listed else ())]
     if not every:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from raq2sql.results import Notice, Result
-    from raq2sql.targets import Watcher
+    from raq2sql.engine.targets import Watcher
+    from raq2sql.output.results import Notice, Result
 
 T = TypeVar("T")
 
@@ -15,7 +15,7 @@ _MOST_ALIKE = 10
 
 
 def say(text: str, keep_lines: bool = False) -> None:
-    from raq2sql.output.values import printable
+    from raq2sql.model.wording import printable
 
     print("\n".join(map(printable, text.split("\n") if keep_lines else [text])), file=sys.stderr)
 
@@ -48,7 +48,7 @@ def progress(pages: list[str]) -> "Watcher":
         from rich.console import Console
         from rich.progress import track
 
-        from raq2sql.browser import sources
+        from raq2sql.capture import sources
 
         yield from track(
             snapshots, "Rendering", len(sources(pages)), console=Console(stderr=True), transient=True

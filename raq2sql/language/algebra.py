@@ -7,8 +7,8 @@ An edge of `b` lies in one of five zones of `a`: 0 before its start, 1 on it, 2 
 from functools import cache
 from itertools import combinations, permutations, product
 
-from raq2sql.errors import QueryError, Span
 from raq2sql.language.plan import RA, RELATIONS, Placed, Step, Test, Variable
+from raq2sql.model.errors import QueryError, Span
 
 Relations = frozenset[str]
 Block = tuple[int, int, int, int]  # the lowest and highest zone of b's start, then of its end

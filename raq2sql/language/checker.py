@@ -6,13 +6,13 @@ from typing import Any, get_args
 
 from lark import Token
 
-from raq2sql.errors import QueryError
 from raq2sql.language import plan
 from raq2sql.language.algebra import reject_impossible
 from raq2sql.language.divided import choose_readings
 from raq2sql.language.parser import Node, parse, span, unknown
 from raq2sql.language.plan import RELATIONS, Condition, Placed, Plan, Step, Test, Value, Variable
 from raq2sql.language.values import Values, unquote
+from raq2sql.model.errors import QueryError
 
 MOST_VARIABLES = 128
 MOST_SIDES = 16

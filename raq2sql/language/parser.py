@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
-from raq2sql.errors import QueryError, Span
+from raq2sql.model.errors import QueryError, Span
 
 Node = Tree[Token]
 

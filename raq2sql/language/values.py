@@ -7,10 +7,10 @@ from typing import Any
 
 from lark import Token
 
-from raq2sql.errors import QueryError
 from raq2sql.language import plan
 from raq2sql.language.parser import Node, span, unknown
 from raq2sql.language.plan import PROPERTIES, Condition, Constant, Property, Type, Value, Variable, type_of
+from raq2sql.model.errors import QueryError
 
 MOST_NESTED_CALLS = 6
 _FUNCTIONS = {"number": "number(x)", "extract": 'extract(x, "regex")'}

@@ -10,7 +10,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 from raq2sql.output.files import replacing
 from raq2sql.output.values import Batch
 

@@ -5,7 +5,7 @@ from typing import Any, BinaryIO
 
 import pyarrow
 
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 from raq2sql.output.values import Batch, as_text
 
 _TYPES = {

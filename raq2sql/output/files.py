@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from raq2sql.errors import InputError
+from raq2sql.model.errors import InputError
 
 
 def check_target(path: str | os.PathLike[str]) -> None:

@@ -8,7 +8,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
-from raq2sql.output.values import Batch, as_json, as_text, printable
+from raq2sql.model.wording import printable
+from raq2sql.output.values import Batch, as_json, as_text
 
 _Convert = Callable[[Any], Any] | None
 

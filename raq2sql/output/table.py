@@ -5,7 +5,8 @@ from decimal import Decimal
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from raq2sql.output.values import Batch, as_text, printable
+from raq2sql.model.wording import printable
+from raq2sql.output.values import Batch, as_text
 
 _SAMPLE_ROWS = 1000  # these decide the widths, so that the rest can stream
 _GAP = "  "

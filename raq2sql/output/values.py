@@ -1,20 +1,11 @@
-"""One value of any SQL type, as text or as JSON, and made harmless to a terminal."""
+"""One value of any SQL type, as text or as JSON."""
 
 import math
-import re
 from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 
 Batch = list[tuple[Any, ...]]
-
-# Controls other than tab and line feed, and the marks that reorder the text after them.
-_ACTIVE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Spell out each character that could act on a terminal. Inside JSON, the meaning stays the same."""
-    return _ACTIVE.sub(lambda found: f"\\u{ord(found.group()):04x}", text)
 
 
 def as_text(value: Any) -> str:

@@ -12,10 +12,10 @@ from sqlglot import exp
 from test_numbers import BY_LANGUAGE, ENGLISH, NO_NUMBER
 
 from raq2sql import QueryError
-from raq2sql.sql import build
-from raq2sql.sql.java_regex import glob_regex, java_regex
-from raq2sql.sql.numbers import number
-from raq2sql.sql.spark import spark_sql
+from raq2sql.compiler import build
+from raq2sql.compiler.java_regex import glob_regex, java_regex
+from raq2sql.compiler.numbers import number
+from raq2sql.compiler.spark import spark_sql
 
 LETTERS = "aabbABkKKsſßẞσςΣıİé1٣_ -]&^.\\\n\r\v\x85\u2028\u00a0😀𝐀"
 WORDS = r"""

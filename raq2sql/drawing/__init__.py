@@ -1,5 +1,0 @@
-"""Snapshots and rows, drawn in a self-contained HTML file."""
-
-from raq2sql.drawing.showing import show
-
-__all__ = ["show"]

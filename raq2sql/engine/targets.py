@@ -1,0 +1,82 @@
+"""What a query runs on: a store, or pages rendered for the occasion."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from raq2sql import store
+from raq2sql.model.errors import InputError
+from raq2sql.model.scope import Scope
+from raq2sql.model.snapshot import Snapshot
+
+# A URL, a file, a folder or a live Playwright page; or several of them.
+Pages = Any
+# Sees each snapshot as it is made, as a progress bar does.
+Watcher = Callable[[Iterator[Snapshot]], Iterable[Snapshot]]
+
+
+@dataclass(frozen=True)
+class Target:
+    open: Callable[[], AbstractContextManager[store.Database]]
+    scope: Scope
+    path: Path | None = None  # of the store, if it is one
+    pages: Sequence[Any] = ()  # to render, if it is not
+
+
+def macros() -> list[str]:
+    from raq2sql.compiler.macros import macro_statements
+
+    return macro_statements()
+
+
+def stored(path: str | os.PathLike[str], scope: Scope) -> Target:
+    path = Path(path).expanduser().absolute()
+    if not path.exists():
+        raise InputError(f"there is no store at {path}", "make one with: raq2sql capture PAGE --db FILE")
+    return Target(lambda: store.reading(path, macros), scope, path)
+
+
+def opened_ahead(target: Target) -> Target:
+    """For one use. A store starts to open now, in a thread, while the caller imports and compiles."""
+    if target.path is None:
+        return target
+    opening = ExitStack()
+    database = ThreadPoolExecutor(1).submit(opening.enter_context, target.open())
+
+    @contextmanager
+    def opened() -> Iterator[store.Database]:
+        with opening:
+            yield database.result()
+
+    return replace(target, open=opened)
+
+
+def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
+    """The pages are rendered each time that it is opened."""
+    listed = as_list(pages)
+
+    @contextmanager
+    def database() -> Iterator[store.Database]:
+        with captured(listed, **options) as snapshots, store.in_memory(watch(snapshots)) as opened:
+            yield opened
+
+    return Target(database, Scope(all=True), pages=listed)
+
+
+def as_list(pages: Pages) -> list[Any]:
+    return list(pages) if isinstance(pages, Iterable) and not isinstance(pages, str) else [pages]
+
+
+@contextmanager
+def captured(
+    pages: list[Any], name: str | None = None, at: Any = None, **options: Any
+) -> Iterator[Iterator[Snapshot]]:
+    from raq2sql import capture
+
+    snapshots: Any = capture.capture(pages, capture.CaptureOptions(**options), name=name, at=at)
+    with closing(snapshots):
+        yield snapshots

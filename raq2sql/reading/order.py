@@ -1,0 +1,88 @@
+"""Reading order: lines from the top, each in its script's direction, and overlays last."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from itertools import pairwise
+
+from raq2sql.reading.readings import Reading
+from raq2sql.reading.tree import SLACK, Tree
+
+_FARTHEST_UNDER = 3  # in lines of text
+
+
+def lines_in_reading_order(tree: Tree, phrases: list[Reading]) -> list[list[Reading]]:
+    """Also tells each phrase what stands beside it and under it."""
+    layer = tree.elements.layer
+    lines: list[list[Reading]] = []
+    limit, current_layer = 0.0, -1
+    for phrase in sorted(phrases, key=lambda each: (layer[each.holders[0]], each.slot[1])):
+        top = phrase.slot[1]
+        if top >= limit or layer[phrase.holders[0]] != current_layer:
+            lines.append([])
+            limit, current_layer = top + 0.6 * phrase.line_height, layer[phrase.holders[0]]
+        limit = max(limit, top + SLACK)
+        lines[-1].append(phrase)
+    for line in lines:
+        if len(line) > 1:
+            line.sort(key=lambda each: each.left[0])
+            _share_out_slots(line)
+            _sort_in(tree, line, [])
+            for phrase, beside in pairwise(line):
+                phrase.beside = beside
+    _find_those_under(phrases, lines)
+    return lines
+
+
+def add_places(tree: Tree, lines: list[list[Reading]], places: list[Reading]) -> None:
+    """Empty places join the lines that there are, so that they change no phrase's order."""
+    if not (lines and places):
+        return
+    layer = tree.elements.layer
+    tops = [(layer[line[0].holders[0]], min(each.slot[1] for each in line)) for line in lines]
+    level: dict[int, list[Reading]] = defaultdict(list)
+    lower: dict[int, list[Reading]] = defaultdict(list)
+    for place in places:
+        number = max(bisect_right(tops, (layer[place.holders[0]], place.slot[1] + SLACK)) - 1, 0)
+        (level if place.slot[1] <= tops[number][1] + SLACK else lower)[number].append(place)
+    for number, added in level.items():
+        _sort_in(tree, lines[number], added)
+    for number, added in lower.items():
+        lines[number] += added
+
+
+def _sort_in(tree: Tree, line: list[Reading], places: list[Reading]) -> None:
+    backwards = 2 * sum(tree.elements.rtl[phrase.holders[-1]] for phrase in line) > len(line)
+    line += places
+    line.sort(key=lambda each: -each.right[0] if backwards else each.left[0])
+
+
+def _share_out_slots(line: list[Reading]) -> None:
+    """A block runs on under a float beside it; its slot stops short."""
+    for one, other in pairwise(line):
+        if one.slot[2] > other.slot[0] + SLACK and one.left[0] + SLACK < other.left[0]:
+            start = other.slot[0] if other.slot[0] >= one.ink[2] else min(one.slot[2], other.left[0])
+            if not one.slot[0] < start < other.slot[2]:
+                continue
+            other.slot = (start, *other.slot[1:])
+            one.slot = (one.slot[0], one.slot[1], max(start, min(one.ink[2], one.slot[2])), one.slot[3])
+
+
+def _find_those_under(phrases: list[Reading], lines: list[list[Reading]]) -> None:
+    """Only for those with a neighbour: in the same place on a line like theirs, or next in the source."""
+    for line, lower in pairwise(lines):
+        if len(line) == len(lower) > 1:
+            for phrase, other in zip(line, lower, strict=True):
+                if _is_close_under(other, phrase):
+                    phrase.under = other
+    in_company = {phrase.first for line in lines if len(line) > 1 for phrase in line}
+    for phrase, following in pairwise(phrases):
+        if (
+            phrase.first in in_company
+            and phrase.beside is not following
+            and _is_close_under(following, phrase)
+        ):
+            phrase.under = following
+
+
+def _is_close_under(lower: Reading, upper: Reading) -> bool:
+    return lower.slot[1] - upper.slot[3] < _FARTHEST_UNDER * upper.line_height and lower.is_under(upper)

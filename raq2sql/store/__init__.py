@@ -1,0 +1,30 @@
+"""Snapshots in DuckDB: the only part that imports it.
+
+DuckDB lets one process write a file or many read it, never both. So a `Writer` saves to a spool
+beside the store, which needs no lock, and merges the spool whenever the store is free. `reading`
+shows the store and its spool as one.
+"""
+
+from raq2sql.store.batches import require_current
+from raq2sql.store.caches import fill_caches
+from raq2sql.store.database import Database, Operator, Stream
+from raq2sql.store.exchange import export, import_, write_parquet
+from raq2sql.store.pruning import Pruned, prune
+from raq2sql.store.reader import in_memory, reading
+from raq2sql.store.writer import Writer
+
+__all__ = [
+    "Database",
+    "Operator",
+    "Pruned",
+    "Stream",
+    "Writer",
+    "export",
+    "fill_caches",
+    "import_",
+    "in_memory",
+    "prune",
+    "reading",
+    "require_current",
+    "write_parquet",
+]

@@ -1,0 +1,50 @@
+"""Giving a store's free blocks back to the disk."""
+
+import os
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from raq2sql.model.errors import InputError
+from raq2sql.store import engine, files
+from raq2sql.store.engine import Connection, explained
+
+_SLIGHT_BYTES = 8 * 2**20
+_QUICK_BYTES = 128 * 2**20
+
+
+def compact_if_worthwhile(connection: Connection, path: Path, has_doubled: bool = False) -> None:
+    """A merge rewrites the last rows, which frees much of a small store. A large one soon uses that again.
+
+    A copy also joins what many merges wrote in pieces, and costs little beside the capture of half the store.
+    """
+    [(used, free)] = connection.execute(
+        "SELECT used_blocks * block_size, free_blocks * block_size FROM pragma_database_size()"
+        " WHERE database_name = current_database()"
+    ).fetchall()
+    if used < _QUICK_BYTES and (free > max(used / 5, 2**20) or (has_doubled and used > _SLIGHT_BYTES)):
+        with suppress(InputError), explained():  # the store is as good without it
+            compact(connection, path)
+
+
+def compact(connection: Connection, path: Path) -> None:
+    """Replace the store with a copy, since DuckDB keeps free blocks. The user's tables come too.
+
+    This closes the connection.
+    """
+    connection.execute("CHECKPOINT")
+    name = f"copy_{engine.unique_name()}"
+    with files.draft_of(path) as draft, engine.connect() as guard:
+        files.attach_new(connection, draft, name)
+        shutil.copymode(path, draft)
+        with suppress(OSError, AttributeError):  # only root may, and not on Windows
+            os.chown(draft, path.stat().st_uid, path.stat().st_gid)
+        connection.execute(f"COPY FROM DATABASE {engine.catalog(connection)} TO {name}")
+        connection.execute(f"CHECKPOINT {name}; DETACH {name}")
+        if os.name == "nt":  # an open file can't be replaced there
+            connection.close()
+        else:  # keep writers off the new file until we let go of the old one: they share their log's name
+            files.attach(guard, draft, name, "READ_ONLY")
+        draft.replace(path)
+        connection.close()
+        files.sync(path.parent)

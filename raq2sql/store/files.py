@@ -1,0 +1,156 @@
+"""Making, opening and locking a store's file.
+
+Nothing here opens that file but DuckDB: closing any descriptor of a file drops the process's lock on it.
+"""
+
+import glob
+import os
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import duckdb
+
+from raq2sql.model.errors import InputError
+from raq2sql.store import engine, schema
+from raq2sql.store.engine import Connection, StrPath, explained, literal
+from raq2sql.store.schema import Setup
+
+WAIT_SECONDS = 30.0
+POLL_SECONDS = 0.02
+BLOCK_SIZE = 65536
+
+_opening = threading.Lock()
+
+
+class BusyError(InputError):
+    """Another connection holds the store's lock."""
+
+
+def locate(path: StrPath) -> Path:
+    """One name for each store, so that every link to it finds the same spool."""
+    return Path(os.path.realpath(os.path.expanduser(path)))
+
+
+def require(path: Path) -> None:
+    if os.path.isdir(path):
+        raise InputError(f"{path} is a folder, not a store", "name a file, such as pages.duckdb")
+    if not os.path.isfile(path):
+        raise InputError(f"there is no store at {path}", "`raq2sql capture PAGE --db FILE` makes one")
+    if not os.path.getsize(path):
+        raise InputError(f"{path} is an empty file, not a store", "remove it, and a capture will make one")
+
+
+def sync(path: Path) -> None:
+    """Put a file, or the names in a folder, on the disk."""
+    if os.name == "nt" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """A name under which to build a store, so that `path` is never half made."""
+    draft = path.with_name(f".{path.name}.{engine.unique_name()}.draft")
+    try:
+        yield draft
+    finally:
+        for leftover in (draft, Path(f"{draft}.wal")):
+            with suppress(OSError):
+                leftover.unlink()
+
+
+def _remove_drafts(path: Path) -> None:
+    """Those of a process that was killed. Whoever holds the store knows that no other can still need one."""
+    for draft in path.parent.glob(f".{glob.escape(path.name)}.{'[0-9a-f]' * 20}.draft*"):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def attach(connection: Connection, path: Path, name: str, option: str) -> None:
+    connection.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, {option})")
+
+
+def attach_new(connection: Connection, path: Path, name: str) -> None:
+    attach(connection, path, name, f"BLOCK_SIZE {BLOCK_SIZE}, STORAGE_VERSION 'v2.0.0'")
+
+
+def create_if_missing(path: Path, setup: Setup) -> None:
+    if os.path.exists(path):
+        return
+    with explained(f"can't create {path}"), draft_of(path) as draft:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with engine.connect() as connection:
+            attach_new(connection, draft, "store")
+            schema.migrate(connection.execute("USE store"), 0, setup)
+            connection.execute("CHECKPOINT store")
+        if not path.exists():  # the log of a store that was deleted must not be replayed into this one
+            Path(f"{path}.wal").unlink(missing_ok=True)
+        try:
+            os.link(draft, path)  # unlike a rename, it can't replace a store made meanwhile
+        except OSError:
+            if not path.exists():  # a file system without links
+                draft.rename(path)
+        sync(path.parent)
+
+
+def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -> Connection:
+    deadline = time.monotonic() + wait
+    while True:
+        try:
+            with _opening:
+                inode = path.stat().st_ino
+                connection = attempt(path)
+            if path.stat().st_ino == inode:
+                return connection
+            connection.close()  # a prune replaced the file as we opened it
+        except duckdb.Error as error:
+            cause = str(error)
+            if "not a valid DuckDB database" in cause or "sqlite_scanner" in cause:
+                raise InputError(f"{path} is not a raq2sql store") from error
+            held = isinstance(error, duckdb.ResourceInUseException | duckdb.ConnectionException)
+            if not held and "Could not set lock" not in cause and "already open in" not in cause:
+                raise InputError(f"can't open {path}: {cause}") from error
+            if time.monotonic() >= deadline:
+                holder = cause.partition("lock is held in ")[2].partition(". ")[0] or "another connection"
+                raise BusyError(f"{path} is held open by {holder}", "close it there and try again") from error
+        time.sleep(POLL_SECONDS)
+
+
+def _share(path: Path) -> Connection:
+    """Join the instance that this process has on the file, if any: two would drop each other's lock."""
+    try:
+        return engine.connect(path, read_only=True)
+    except duckdb.ConnectionException:  # it has other settings, so it may be the user's own
+        with suppress(duckdb.ConnectionException):
+            return duckdb.connect(path, read_only=True)
+        return duckdb.connect(path)
+
+
+def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
+    """A connection to the store, and the store's version."""
+    require(path)
+    connection = _when_free(path, wait, _share)
+    try:
+        with explained(f"can't read {path}"):
+            return connection, schema.stored_version(connection, path)
+    except BaseException:
+        connection.close()
+        raise
+
+
+@contextmanager
+def open_to_write(path: Path, setup: Setup, wait: float) -> Iterator[Connection]:
+    """Hold the store alone, at the current version."""
+    # Opening a file to write can change it, so what is not ours must be refused before that.
+    open_to_read(path, wait)[0].close()
+    with _when_free(path, wait, engine.connect) as connection:
+        schema.migrate(connection, schema.stored_version(connection, path), setup)
+        _remove_drafts(path)
+        yield connection

@@ -1,1 +1,0 @@
-"""The DDL of a store: one numbered file for each version, applied in order."""
