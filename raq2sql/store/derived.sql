@@ -1,0 +1,154 @@
+-- What reading makes of each layout. These tables need no migrations: they are made anew when the rules change.
+
+CREATE TABLE layouts (
+    layout_id BIGINT NOT NULL,   -- rises with each new layout, so that a scan can skip by it
+    text BLOB NOT NULL           -- all the page's text in UTF-8; a blob, because slicing one takes constant time
+);
+
+CREATE TABLE elements (
+    layout_id BIGINT NOT NULL,
+    box_id INTEGER NOT NULL,     -- document order, from 0
+    parent INTEGER NOT NULL,     -- -1 for the root
+    last_id INTEGER NOT NULL,    -- its last descendant, or itself
+    twin_id INTEGER NOT NULL,    -- shared by nested boxes with the same rectangle and text
+    tag VARCHAR NOT NULL,
+    display VARCHAR NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    text_start INTEGER NOT NULL, -- bytes of layouts.text before its text
+    text_length INTEGER NOT NULL,
+    text_key BIGINT NOT NULL,    -- hash of the folded text
+    parts_figures BOOLEAN NOT NULL, -- a space between digits in its text stands for a cell's or a line's end
+    bold BOOLEAN NOT NULL,
+    struck BOOLEAN NOT NULL,
+    font_size DOUBLE NOT NULL,
+    color VARCHAR NOT NULL,
+    rtl BOOLEAN NOT NULL,
+    lang VARCHAR,
+    layer INTEGER NOT NULL,
+    pane INTEGER NOT NULL,
+    scrolled_out BOOLEAN NOT NULL,
+    table_first INTEGER NOT NULL, -- the box ids of the table or list that it heads
+    table_last INTEGER NOT NULL,
+    id VARCHAR,
+    class VARCHAR,               -- with single spaces
+    href VARCHAR,
+    src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL  -- all but id and class
+);
+
+-- Every reading of the page's text: phrases, their parts, and the empty places where a value could stand.
+CREATE TABLE readings (
+    layout_id BIGINT NOT NULL,
+    phrase_id INTEGER NOT NULL,  -- reading order, from 0
+    kind TINYINT NOT NULL,       -- 0 a phrase, 1 a lead-in of one, 2 another part of one, 3 an empty place
+    whole_id INTEGER NOT NULL,   -- the phrase that it is, or is part of
+    line INTEGER NOT NULL,       -- shared by phrases that start side by side
+    box_id INTEGER NOT NULL,     -- the innermost element that holds it
+    text VARCHAR NOT NULL,
+    text_key BIGINT NOT NULL,
+    label TINYINT NOT NULL,      -- 0 no label, 1 a label to an anchor of the same look, 2 always a label
+    look INTEGER NOT NULL,       -- equal for readings of one page that are styled alike
+    flow_id INTEGER NOT NULL,    -- the order in which the text flows, down one column before the next
+    opening VARCHAR NOT NULL,    -- what Markdown puts before it: a space or line breaks, and a bullet or #
+    markdown VARCHAR,            -- null where that is its text
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
+    -- The edges that face its neighbours on a line.
+    left_x INTEGER NOT NULL, left_y1 INTEGER NOT NULL, left_y2 INTEGER NOT NULL,
+    right_x INTEGER NOT NULL, right_y1 INTEGER NOT NULL, right_y2 INTEGER NOT NULL,
+    bold BOOLEAN NOT NULL,
+    struck BOOLEAN NOT NULL,
+    font_size DOUBLE NOT NULL,
+    color VARCHAR NOT NULL,
+    lang VARCHAR,
+    layer INTEGER NOT NULL,
+    pane INTEGER NOT NULL,
+    scrolled_out BOOLEAN NOT NULL,
+    table_first INTEGER NOT NULL,
+    table_last INTEGER NOT NULL,
+    tag VARCHAR NOT NULL,
+    tags VARCHAR NOT NULL,       -- of every element that holds only it, with single spaces
+    id VARCHAR,
+    class VARCHAR,
+    href VARCHAR,
+    src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+);
+
+-- Each value with a label, and each part of a record.
+CREATE TABLE layout_fields (
+    layout_id BIGINT NOT NULL,
+    field_id INTEGER NOT NULL,   -- reading order, from 1
+    label VARCHAR,               -- as shown, with stacked headings joined; null for a part that has no label
+    labels VARCHAR[] NOT NULL,   -- each of its labels, folded
+    stems VARCHAR[] NOT NULL,    -- the same, without a full stop or a plural
+    row_heading VARCHAR,
+    row_key BIGINT,              -- hash of the folded row_heading
+    own BOOLEAN NOT NULL,        -- whether it is the page's own
+    record_id INTEGER,           -- the innermost record that holds it
+    markdown VARCHAR,            -- null where that is its text
+    parts_figures BOOLEAN NOT NULL,
+    text VARCHAR NOT NULL,
+    text_key BIGINT NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
+    box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
+    last_id INTEGER NOT NULL,
+    table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
+    layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
+    tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+);
+
+CREATE TABLE layout_records (
+    layout_id BIGINT NOT NULL,
+    record_id INTEGER NOT NULL,  -- reading order, from 1
+    list_id INTEGER NOT NULL,    -- from 1
+    table_id INTEGER,            -- from 1; null unless it is a table's row
+    main BOOLEAN NOT NULL,
+    labels VARCHAR[] NOT NULL,   -- those that its list has, folded
+    stems VARCHAR[] NOT NULL,
+    parts_figures BOOLEAN NOT NULL,
+    text VARCHAR NOT NULL,
+    text_key BIGINT NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
+    last_id INTEGER NOT NULL,
+    table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
+    layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
+    tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+);
+
+CREATE TABLE layout_sections (
+    layout_id BIGINT NOT NULL,
+    section_id INTEGER NOT NULL, -- reading order, from 1
+    heading VARCHAR NOT NULL,
+    labels VARCHAR[] NOT NULL,   -- its heading, folded
+    stems VARCHAR[] NOT NULL,
+    parts_figures BOOLEAN NOT NULL,
+    text VARCHAR NOT NULL,
+    text_key BIGINT NOT NULL,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
+    box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
+    last_id INTEGER NOT NULL,
+    table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
+    layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
+    tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
+    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+);
+
+-- What field("X"), r["X"] and r[2] look up. Of an owner's values for one label, two different ones are enough.
+CREATE TABLE layout_labels (
+    layout_id BIGINT NOT NULL,
+    owner_kind TINYINT NOT NULL, -- 0 the page, 1 a record, 2 a section
+    owner_id INTEGER NOT NULL,   -- 0 for the page
+    label VARCHAR,               -- folded; null for a part that has only a position
+    stem VARCHAR,
+    position INTEGER,            -- its column in the owner's list, from 1; at most one row has each
+    field_id INTEGER,            -- null where the label has no value
+    text_key BIGINT              -- of that field
+);
