@@ -4,16 +4,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+from raq2sql.model.geometry import SLACK, Rect
 from raq2sql.reading.labels import Label
-from raq2sql.reading.readings import Reading, empty_place
-from raq2sql.reading.tree import CONTROLS, INLINE, PICTURES, SLACK, Rect, Tree, is_among
+from raq2sql.reading.page import Phrase
+from raq2sql.reading.phrases.placing import empty_place
+from raq2sql.reading.tree import CONTROLS, INLINE, PICTURES, Tree, is_among
 
 _SMALLEST = 8
 _CELLS_AHEAD = 12
 _NOT_FIELDS = frozenset({"checkbox", "radio", "image", "submit", "button", "reset"})
 
 
-def find_empty_places(tree: Tree, phrases: list[Reading]) -> list[Reading]:
+def find_empty_places(tree: Tree, phrases: list[Phrase]) -> list[Phrase]:
     """Each one's `first` is the run that it follows on its line, or -1."""
     places = [empty_place(box, rect, _run_before(tree, box)) for box, rect in _empty_elements(tree)]
     return places + list(_ends_of_lines(tree, phrases))
@@ -130,9 +132,9 @@ def _where_a_value_would_be(tree: Tree, element: int, neighbours: list[int]) -> 
     return x1, top, max(x2, x1 + 1), bottom
 
 
-def _ends_of_lines(tree: Tree, phrases: list[Reading]) -> Iterator[Reading]:
+def _ends_of_lines(tree: Tree, phrases: list[Phrase]) -> Iterator[Phrase]:
     """Among lines such as "Stock: 7", one that stops at its colon has an empty value."""
-    blocks: dict[int, list[Reading]] = defaultdict(list)
+    blocks: dict[int, list[Phrase]] = defaultdict(list)
     for index, phrase in enumerate(phrases):
         if len(phrase.parts) < 2 and phrase.label != Label.ALWAYS:
             continue

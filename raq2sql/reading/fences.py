@@ -3,27 +3,29 @@
 A fence is an empty place, put where `next` meets it first.
 """
 
+from raq2sql.model.geometry import SLACK, in_line
 from raq2sql.reading.marks import COLONS, could_be_label, is_figure
-from raq2sql.reading.readings import Reading, empty_place
-from raq2sql.reading.tree import SLACK, Tree, in_line
+from raq2sql.reading.page import Phrase
+from raq2sql.reading.phrases.placing import empty_place
+from raq2sql.reading.tree import Tree
 
 _THICKNESS = 8
 _NEARBY = 6  # phrases before and after, among which to look for another pair
 _LONGEST_ROW = 40
 
 
-def find_fences(tree: Tree, phrases: list[Reading], empties: list[Reading]) -> list[Reading]:
+def find_fences(tree: Tree, phrases: list[Phrase], empties: list[Phrase]) -> list[Phrase]:
     """The phrases are in document order, and know their neighbours on the line."""
     return _Fencer(tree, phrases, empties).fences()
 
 
 class _Fencer:
-    def __init__(self, tree: Tree, phrases: list[Reading], empties: list[Reading]) -> None:
+    def __init__(self, tree: Tree, phrases: list[Phrase], empties: list[Phrase]) -> None:
         self.tree = tree
         self.phrases = phrases
         self.before_empty = {place.first for place in empties}
 
-    def fences(self) -> list[Reading]:
+    def fences(self) -> list[Phrase]:
         fences = []
         for index, phrase in enumerate(self.phrases):
             if phrase.last in self.before_empty:
@@ -130,7 +132,7 @@ class _Fencer:
         x1, x2 = self.tree.elements.x1, self.tree.elements.x2
         return x2[element] - x1[element] < 0.9 * (x2[0] - x1[0])
 
-    def _beside(self, label: Reading, block: int = 0) -> Reading:
+    def _beside(self, label: Phrase, block: int = 0) -> Phrase:
         """At the label's end, or level with it at the edge of a block."""
         elements = self.tree.elements
         backwards = elements.rtl[label.holders[0]]
@@ -144,7 +146,7 @@ class _Fencer:
         x1 = x - _THICKNESS if backwards else x
         return empty_place(label.holders[0], (x1, top, x1 + _THICKNESS, bottom))
 
-    def _under(self, label: Reading) -> Reading:
+    def _under(self, label: Phrase) -> Phrase:
         _, top, _, bottom = label.ink
         return empty_place(
             label.holders[0],

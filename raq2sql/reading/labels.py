@@ -6,7 +6,7 @@ from enum import IntEnum
 
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.marks import COLONS, DIGIT, could_be_label, is_figure
-from raq2sql.reading.readings import Reading
+from raq2sql.reading.page import Phrase
 from raq2sql.reading.tree import Tree
 
 _LABEL_TAGS = frozenset({"th", "dt", "label"})
@@ -20,7 +20,7 @@ class Label(IntEnum):
     ALWAYS = 2
 
 
-def mark_labels(tree: Tree, phrases: list[Reading]) -> None:
+def mark_labels(tree: Tree, phrases: list[Phrase]) -> None:
     """Set each reading's `label` and `look`. The phrases are in document order."""
     _Marker(tree, phrases).mark()
 
@@ -30,7 +30,7 @@ def _is_grey(color: str) -> bool:
 
 
 class _Marker:
-    def __init__(self, tree: Tree, phrases: list[Reading]) -> None:
+    def __init__(self, tree: Tree, phrases: list[Phrase]) -> None:
         self.tree = tree
         self.elements = elements = tree.elements
         self.box_id = tree.runs.box_id
@@ -60,10 +60,10 @@ class _Marker:
         self._values_that_look_like_labels()
         self._divided_lines()
 
-    def _is_bold(self, reading: Reading) -> bool:
+    def _is_bold(self, reading: Phrase) -> bool:
         return self.elements.bold[self.box_id[reading.first]]
 
-    def _by_its_own_marks(self, reading: Reading) -> None:
+    def _by_its_own_marks(self, reading: Phrase) -> None:
         elements, element, outer = self.elements, self.box_id[reading.first], reading.holders[-1]
         colon = reading.text.endswith(COLONS)
         tagged = not self.tagged.isdisjoint(reading.holders)
@@ -82,7 +82,7 @@ class _Marker:
         ):
             reading.label = Label.ALWAYS if colon else Label.IF_ALIKE
 
-    def _stands_out(self, phrase: Reading, following: Reading) -> bool:
+    def _stands_out(self, phrase: Phrase, following: Phrase) -> bool:
         """Whether it is bold before plain text, or one of a row of headings."""
         if not self._is_bold(phrase) or not could_be_label(phrase.text) or DIGIT.search(phrase.text):
             return False
@@ -100,7 +100,7 @@ class _Marker:
                 phrase.label = phrase.label or Label.IF_ALIKE
                 other.label = other.label or Label.IF_ALIKE
 
-    def _heads_a_value(self, one: Reading, other: Reading) -> bool:
+    def _heads_a_value(self, one: Phrase, other: Phrase) -> bool:
         values = [each.under for each in (one, other) if each.under]
         if not values or not all(
             could_be_label(each.text) and not is_figure(each.text) for each in (one, other)
@@ -120,7 +120,7 @@ class _Marker:
             and len(tree.children[empty.holders[-1]]) == len(tree.children[tile]) > 1
         )
 
-    def _outshines(self, value: Reading, label: Reading) -> bool:
+    def _outshines(self, value: Phrase, label: Phrase) -> bool:
         """A value is set larger, bolder or less grey than its label. A hint under a name is the reverse."""
         elements, one, other = self.elements, self.box_id[value.first], self.box_id[label.first]
         if elements.font_size[one] != elements.font_size[other]:

@@ -12,11 +12,11 @@ from raq2sql.model.snapshot import Columns, Kind, Layout
 from raq2sql.reading.empties import find_empty_places
 from raq2sql.reading.fences import find_fences
 from raq2sql.reading.labels import mark_labels
-from raq2sql.reading.order import add_places, lines_in_reading_order
+from raq2sql.reading.page import Phrase
 from raq2sql.reading.phrases import find_phrases
-from raq2sql.reading.readings import Reading, place_phrases
-from raq2sql.reading.tables import Tables
-from raq2sql.reading.text import Text
+from raq2sql.reading.phrases.order import add_places
+from raq2sql.reading.phrases.text import Text
+from raq2sql.reading.reach import Tables
 from raq2sql.reading.tree import Tree
 
 _AS_SEEN = (
@@ -48,12 +48,11 @@ class _Rows:
         self.starts = [end - len(text.encode()) for end, text in zip(self.ends, texts, strict=True)]
         self.stretches = list(zip(self.tree.first_run, self.tree.last_run, strict=True))
         self.keys = keys_of_stretches(pieces, set(self.stretches))
-        self.links = self._links()
 
     def layout(self) -> Layout:
         tree = self.tree
-        phrases = place_phrases(tree, find_phrases(self.text))
-        lines = lines_in_reading_order(tree, phrases)
+        page = find_phrases(self.text)
+        phrases, lines = page.phrases, page.lines
         mark_labels(tree, phrases)
         empties = find_empty_places(tree, phrases)
         add_places(tree, lines, empties + find_fences(tree, phrases, empties))
@@ -64,13 +63,6 @@ class _Rows:
         return Layout(
             digest, self.bytes, elements, self._runs(), self._readings(lines, table_of_run, elements)
         )
-
-    def _links(self) -> list[str | None]:
-        """The address of the link that each element is in."""
-        links = list(self.seen.elements.href)
-        for element in range(1, self.tree.size):
-            links[element] = links[element] or links[self.tree.parent[element]]
-        return links
 
     def _elements(self, table_of_run: dict[int, tuple[int, int]]) -> Columns:
         tree, seen = self.tree, self.seen.elements
@@ -139,7 +131,7 @@ class _Rows:
         }
 
     def _readings(
-        self, lines: list[list[Reading]], table_of_run: dict[int, tuple[int, int]], elements: Columns
+        self, lines: list[list[Phrase]], table_of_run: dict[int, tuple[int, int]], elements: Columns
     ) -> Columns:
         rows: list[tuple[Any, ...]] = []
         for number, line in enumerate(lines):
@@ -152,7 +144,7 @@ class _Rows:
                             *(len(rows), int(each.kind), whole_id, number, each.holders[0]),
                             *(each.text, self._key(each), int(each.label), each.look),
                             *(each.ink + each.slot + each.left + each.right + table),
-                            *self._style(each),
+                            *each.style,
                             *self._markup(each, elements),
                         )
                     )
@@ -162,29 +154,13 @@ class _Rows:
             columns[name] = [elements[name][box] for box in columns["box_id"]]
         return columns
 
-    def _key(self, reading: Reading) -> int:
+    def _key(self, reading: Phrase) -> int:
         """Most phrases are one run, and all the text of an element."""
         if reading.first == reading.last and reading.text == self.text.texts[reading.first]:
             return self.keys.get((reading.first, reading.last)) or text_key(reading.text)
         return text_key(reading.text)
 
-    def _style(self, reading: Reading) -> tuple[bool, bool, float, str]:
-        """The size and colour of most of its text; bold only if all its words are."""
-        seen, texts, box_id = self.seen.elements, self.text.texts, self.seen.runs.box_id
-        if reading.first >= reading.last:
-            main = reading.holders[0]
-            return seen.bold[main], seen.struck[main], seen.font_size[main], seen.color[main]
-        runs = range(reading.first, reading.last + 1)
-        words = [run for run in runs if any(map(str.isalnum, texts[run]))] or runs
-        main = box_id[max(words, key=lambda run: len(texts[run]))]
-        return (
-            all(seen.bold[box_id[run]] for run in words),
-            seen.struck[main],
-            seen.font_size[main],
-            seen.color[main],
-        )
-
-    def _markup(self, reading: Reading, elements: Columns) -> tuple[Any, ...]:
+    def _markup(self, reading: Phrase, elements: Columns) -> tuple[Any, ...]:
         """What its holders say, merged; where they disagree, the innermost wins."""
         inner, *outer = reading.holders
         tag = tags = elements["tag"][inner]
@@ -196,10 +172,4 @@ class _Rows:
                 classes = f"{classes} {more}" if classes else more
             if more := elements["attrs"][holder]:
                 attrs = more | attrs
-        href = self.links[inner]
-        if href is None and reading.first < reading.last:
-            links = {self.links[box] for box in self.seen.runs.box_id[reading.first : reading.last + 1]} - {
-                None
-            }
-            href = links.pop() if len(links) == 1 else None
-        return tag, tags, id_, classes, href, elements["src"][inner], attrs
+        return tag, tags, id_, classes, reading.href, elements["src"][inner], attrs

@@ -2,15 +2,12 @@
 
 from collections.abc import Container, Iterable
 
+from raq2sql.model.geometry import SLACK, Rect, in_line
 from raq2sql.model.seen import Seen
-
-Rect = tuple[int, int, int, int]
 
 CONTROLS = frozenset({"input", "select", "textarea", "button"})
 PICTURES = frozenset({"img", "svg", "picture", "canvas", "video", "hr", "iframe", "object", "embed"})
 INLINE = frozenset({"inline", "contents", "ruby", "ruby-text"})
-# Edges this close count as one, so that no rule hinges on a single pixel.
-SLACK = 4
 _NEAR = sorted(range(1 - SLACK, SLACK), key=abs)
 
 
@@ -25,9 +22,11 @@ class Tree:
         self.box = list(range(size))  # the nearest ancestor-or-self that is a box, not a stretch of a line
         self.table = [-1] * size  # the nearest ancestor-or-self that is laid out as a table
         self.cell = [-1] * size  # and as a table's cell
+        self.href = list(elements.href)  # the address of the link that it is, or is in
         for element in range(1, size):
             display = elements.display[element]
             above = parent[element]
+            self.href[element] = self.href[element] or self.href[above]
             self.place[element] = len(self.children[above])
             self.children[above].append(element)
             self.table[element] = element if display.endswith("table") else self.table[above]
@@ -109,8 +108,3 @@ class Tree:
 def is_among(x1: int, x2: int, columns: Container[tuple[int, int]]) -> bool:
     """Whether these left and right edges are those of one of the columns, give or take a pixel or two."""
     return any((x1 + left, x2 + right) in columns for left in _NEAR for right in _NEAR)
-
-
-def in_line(start: int, end: int, other_start: int, other_end: int) -> bool:
-    shared = min(end, other_end) - max(start, other_start)
-    return 2 * shared > min(end - start, other_end - other_start)

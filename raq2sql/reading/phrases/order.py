@@ -4,16 +4,17 @@ from bisect import bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
-from raq2sql.reading.readings import Reading
-from raq2sql.reading.tree import SLACK, Tree
+from raq2sql.model.geometry import SLACK
+from raq2sql.reading.page import Phrase
+from raq2sql.reading.tree import Tree
 
 _FARTHEST_UNDER = 3  # in lines of text
 
 
-def lines_in_reading_order(tree: Tree, phrases: list[Reading]) -> list[list[Reading]]:
+def lines_in_reading_order(tree: Tree, phrases: list[Phrase]) -> list[list[Phrase]]:
     """Also tells each phrase what stands beside it and under it."""
     layer = tree.elements.layer
-    lines: list[list[Reading]] = []
+    lines: list[list[Phrase]] = []
     limit, current_layer = 0.0, -1
     for phrase in sorted(phrases, key=lambda each: (layer[each.holders[0]], each.slot[1])):
         top = phrase.slot[1]
@@ -33,14 +34,14 @@ def lines_in_reading_order(tree: Tree, phrases: list[Reading]) -> list[list[Read
     return lines
 
 
-def add_places(tree: Tree, lines: list[list[Reading]], places: list[Reading]) -> None:
+def add_places(tree: Tree, lines: list[list[Phrase]], places: list[Phrase]) -> None:
     """Empty places join the lines that there are, so that they change no phrase's order."""
     if not (lines and places):
         return
     layer = tree.elements.layer
     tops = [(layer[line[0].holders[0]], min(each.slot[1] for each in line)) for line in lines]
-    level: dict[int, list[Reading]] = defaultdict(list)
-    lower: dict[int, list[Reading]] = defaultdict(list)
+    level: dict[int, list[Phrase]] = defaultdict(list)
+    lower: dict[int, list[Phrase]] = defaultdict(list)
     for place in places:
         number = max(bisect_right(tops, (layer[place.holders[0]], place.slot[1] + SLACK)) - 1, 0)
         (level if place.slot[1] <= tops[number][1] + SLACK else lower)[number].append(place)
@@ -50,13 +51,13 @@ def add_places(tree: Tree, lines: list[list[Reading]], places: list[Reading]) ->
         lines[number] += added
 
 
-def _sort_in(tree: Tree, line: list[Reading], places: list[Reading]) -> None:
+def _sort_in(tree: Tree, line: list[Phrase], places: list[Phrase]) -> None:
     backwards = 2 * sum(tree.elements.rtl[phrase.holders[-1]] for phrase in line) > len(line)
     line += places
     line.sort(key=lambda each: -each.right[0] if backwards else each.left[0])
 
 
-def _share_out_slots(line: list[Reading]) -> None:
+def _share_out_slots(line: list[Phrase]) -> None:
     """A block runs on under a float beside it; its slot stops short."""
     for one, other in pairwise(line):
         if one.slot[2] > other.slot[0] + SLACK and one.left[0] + SLACK < other.left[0]:
@@ -67,7 +68,7 @@ def _share_out_slots(line: list[Reading]) -> None:
             one.slot = (one.slot[0], one.slot[1], max(start, min(one.ink[2], one.slot[2])), one.slot[3])
 
 
-def _find_those_under(phrases: list[Reading], lines: list[list[Reading]]) -> None:
+def _find_those_under(phrases: list[Phrase], lines: list[list[Phrase]]) -> None:
     """Only for those with a neighbour: in the same place on a line like theirs, or next in the source."""
     for line, lower in pairwise(lines):
         if len(line) == len(lower) > 1:
@@ -84,5 +85,5 @@ def _find_those_under(phrases: list[Reading], lines: list[list[Reading]]) -> Non
             phrase.under = following
 
 
-def _is_close_under(lower: Reading, upper: Reading) -> bool:
+def _is_close_under(lower: Phrase, upper: Phrase) -> bool:
     return lower.slot[1] - upper.slot[3] < _FARTHEST_UNDER * upper.line_height and lower.is_under(upper)

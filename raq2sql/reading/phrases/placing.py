@@ -1,55 +1,44 @@
 """Give each phrase, and each part of one, its rectangles and the element that holds it."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache
 from itertools import pairwise
 
+from raq2sql.model.geometry import SLACK, Rect, union
 from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.marks import COLONS
-from raq2sql.reading.phrases import Phrase
-from raq2sql.reading.tree import INLINE, PICTURES, SLACK, Rect, Tree, in_line
-
-Side = tuple[int, int, int]  # an edge's x, top and bottom
+from raq2sql.reading.page import Phrase, Style
+from raq2sql.reading.phrases.grouping import Group
+from raq2sql.reading.tree import INLINE, PICTURES, Tree
 
 _NARROWEST_CELL = 24
 _TALLEST_ROW = 6  # in lines of text; a taller one lays out the page
 
 
-@dataclass(slots=True)
-class Reading:
-    kind: Kind
-    text: str
-    first: int  # its runs
-    last: int
-    holders: list[int]  # innermost first; all but perhaps the first hold nothing else
-    ink: Rect
-    slot: Rect
-    left: Side
-    right: Side
-    line_height: int
-    slot_box: int
-    parts: list["Reading"] = field(default_factory=list)
-    label: int = 0
-    look: int = 0
-    beside: "Reading | None" = None  # the next phrase on its line
-    under: "Reading | None" = None
-
-    def is_under(self, upper: "Reading") -> bool:
-        return 2 * self.ink[1] > upper.ink[1] + upper.ink[3] and in_line(*self.slot[::2], *upper.slot[::2])
-
-
-def empty_place(element: int, rect: Rect, after_run: int = -1) -> Reading:
+def empty_place(element: int, rect: Rect, after_run: int = -1) -> Phrase:
     x1, y1, x2, y2 = rect
-    return Reading(
-        Kind.EMPTY, "", after_run, -2, [element], rect, rect, (x1, y1, y2), (x2, y1, y2), 0, element
+    return Phrase(
+        Kind.EMPTY,
+        "",
+        after_run,
+        -2,
+        [element],
+        rect,
+        rect,
+        (x1, y1, y2),
+        (x2, y1, y2),
+        0,
+        element,
+        Style(False, False, 0, ""),
+        None,
     )
 
 
-def place_phrases(tree: Tree, phrases: list[Phrase]) -> list[Reading]:
+def place_phrases(tree: Tree, phrases: list[Group]) -> list[Phrase]:
     placer = _Placer(tree, phrases)
     readings = []
-    for phrase in phrases:
+    for index, phrase in enumerate(phrases):
         whole = placer.reading(Kind.PHRASE, phrase.text, phrase.first, phrase.last, phrase.alone)
         for part in phrase.parts:
             if (part.first, part.last) == (phrase.first, phrase.last):
@@ -60,12 +49,14 @@ def place_phrases(tree: Tree, phrases: list[Phrase]) -> list[Reading]:
             whole.parts.append(placer.reading(kind, part.text, part.first, part.last, alone))
         if whole.parts:
             placer.face_each_other(whole)
+        for each in (whole, *whole.parts):
+            each.index = index
         readings.append(whole)
     return readings
 
 
 class _Placer:
-    def __init__(self, tree: Tree, phrases: list[Phrase]) -> None:
+    def __init__(self, tree: Tree, phrases: list[Group]) -> None:
         self.tree = tree
         self.runs = tree.runs
         self.elements = tree.elements
@@ -75,11 +66,11 @@ class _Placer:
             run for phrase in phrases for run in range(phrase.first, phrase.last + 1)
         )
 
-    def fills_its_lines(self, first: int, last: int, phrase: Phrase) -> bool:
+    def fills_its_lines(self, first: int, last: int, phrase: Group) -> bool:
         gap = self.runs.gap
         return (first == phrase.first or gap[first] > 1) and (last == phrase.last or gap[last + 1] > 1)
 
-    def reading(self, kind: Kind, text: str, first: int, last: int, alone: bool) -> Reading:
+    def reading(self, kind: Kind, text: str, first: int, last: int, alone: bool) -> Phrase:
         runs, tree = self.runs, self.tree
         ink, top_line, bottom_line = self._ink(first, last)
         end = last - 1 if last > first and runs.text[last] in COLONS else last
@@ -90,7 +81,7 @@ class _Placer:
             holder = runs.box_id[max(range(first, last + 1), key=lambda run: len(runs.text[run]))]
         holders, slot_box = self._holders(holder, first, last, ink)
         line_height = top_line[3] - top_line[1]
-        slot = _union(*cells) if cells else self._slot(slot_box, line_height) if slot_box else None
+        slot = union(cells) if cells else self._slot(slot_box, line_height) if slot_box else None
         right_to_left = self.elements.rtl[holder]
         if slot is None and not alone and top_line[3] < ink[3] - 2:
             # It wraps among other text, so it meets one neighbour on its first line and one on its last.
@@ -99,11 +90,42 @@ class _Placer:
             sides = (left[0], left[1], left[3]), (right[2], right[1], right[3])
         else:
             if slot is None:
-                x1, _, x2, _ = _union(ink, tree.rect(tree.box[holder])) if alone else ink
+                x1, _, x2, _ = union([ink, tree.rect(tree.box[holder])]) if alone else ink
                 slot = (x1, ink[1], x2, ink[3])
             x1, x2 = (ink[0], top_line[2]) if right_to_left else (top_line[0], ink[2])
             sides = (x1, slot[1], slot[3]), (x2, slot[1], slot[3])
-        return Reading(kind, text, first, last, holders, ink, slot, *sides, line_height, slot_box or holder)
+        return Phrase(
+            kind,
+            text,
+            first,
+            last,
+            holders,
+            ink,
+            slot,
+            *sides,
+            line_height,
+            slot_box or holder,
+            self._style(first, last),
+            self._href(holders[0], first, last),
+        )
+
+    def _style(self, first: int, last: int) -> Style:
+        elements, texts, box_id = self.elements, self.runs.text, self.runs.box_id
+        main = box_id[first]
+        bold = elements.bold[main]
+        if first < last:
+            runs = range(first, last + 1)
+            words = [run for run in runs if any(map(str.isalnum, texts[run]))] or runs
+            main = box_id[max(words, key=lambda run: len(texts[run]))]
+            bold = all(elements.bold[box_id[run]] for run in words)
+        return Style(bold, elements.struck[main], elements.font_size[main], elements.color[main])
+
+    def _href(self, holder: int, first: int, last: int) -> str | None:
+        href = self.tree.href
+        if href[holder] or first == last:
+            return href[holder]
+        links = {href[element] for element in self.runs.box_id[first : last + 1]} - {None}
+        return links.pop() if len(links) == 1 else None
 
     def _spans_cells(self, element: int, first: int, last: int) -> bool:
         """Whether an amount takes up several cells of this row."""
@@ -140,7 +162,7 @@ class _Placer:
         )
         return len(items) > 1 and all(one[1] <= other[0] + SLACK for one, other in pairwise(items))
 
-    def face_each_other(self, whole: Reading) -> None:
+    def face_each_other(self, whole: Phrase) -> None:
         """A value that starts on the line after its label, only for lack of room, is still beside it."""
         for lead, rest in zip(whole.parts, whole.parts[1:], strict=False):
             wrapped = self.runs.gap[rest.first] <= 1 and self.tree.distance(lead.last, rest.first) is None
@@ -161,11 +183,11 @@ class _Placer:
         for run in range(first + 1, last + 1):
             if runs.y1[run] + runs.first_y2[run] > 2 * top[3] and 2 * runs.y1[run] > top[1] + top[3]:
                 break
-            top = _union(top, (runs.first_x1[run], runs.y1[run], runs.first_x2[run], runs.first_y2[run]))
+            top = union([top, (runs.first_x1[run], runs.y1[run], runs.first_x2[run], runs.first_y2[run])])
         for run in range(last - 1, first - 1, -1):
             if runs.last_y1[run] + runs.y2[run] < 2 * bottom[1] and 2 * runs.y2[run] < bottom[1] + bottom[3]:
                 break
-            bottom = _union(bottom, (runs.last_x1[run], runs.last_y1[run], runs.last_x2[run], runs.y2[run]))
+            bottom = union([bottom, (runs.last_x1[run], runs.last_y1[run], runs.last_x2[run], runs.y2[run])])
         return ink, top, bottom
 
     def _holders(self, element: int, first: int, last: int, ink: Rect) -> tuple[list[int], int]:
@@ -205,7 +227,3 @@ class _Placer:
             and self.tree.beside(element, other)
             for other in self.tree.neighbours(element)
         )
-
-
-def _union(one: Rect, other: Rect) -> Rect:
-    return min(one[0], other[0]), min(one[1], other[1]), max(one[2], other[2]), max(one[3], other[3])

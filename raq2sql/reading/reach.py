@@ -4,9 +4,10 @@ from bisect import bisect_right
 from functools import cache
 from itertools import pairwise
 
+from raq2sql.model.geometry import SLACK
 from raq2sql.reading.marks import DIGIT
-from raq2sql.reading.readings import Reading
-from raq2sql.reading.tree import SLACK, Tree
+from raq2sql.reading.page import Phrase
+from raq2sql.reading.tree import Tree
 
 _LISTS = frozenset({"ul", "ol", "dl"})
 _MOST_RUNS_IN_A_HEADING = 6
@@ -35,7 +36,7 @@ class Tables:
         self.columns_of = cache(self._columns_of)
         self.sections_of = cache(self._sections_of)
 
-    def under(self, phrase: Reading) -> tuple[int, int]:
+    def under(self, phrase: Phrase) -> tuple[int, int]:
         """The first and last box id of what this phrase heads."""
         tree, heading = self.tree, phrase.holders[-1]
         cell = tree.cell[heading]
@@ -55,7 +56,7 @@ class Tables:
             self.found[each] = self.found[element]
         return self.found[element]
 
-    def _heads_its_own_block(self, phrase: Reading) -> bool:
+    def _heads_its_own_block(self, phrase: Phrase) -> bool:
         """As the first line of a list typed with line breaks does, or an item with a list in it."""
         tree, block = self.tree, self.tree.box[phrase.holders[-1]]
         return (

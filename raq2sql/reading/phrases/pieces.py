@@ -4,11 +4,12 @@ from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
+from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
-from raq2sql.reading.leads import Stretch
 from raq2sql.reading.marks import BARS, COLONS, DECORATION, TRENDS, is_figure
-from raq2sql.reading.text import Text, is_sign
-from raq2sql.reading.tree import PICTURES, SLACK
+from raq2sql.reading.phrases.leads import Stretch
+from raq2sql.reading.phrases.text import Text, is_sign
+from raq2sql.reading.tree import PICTURES
 
 _ONWARDS = frozenset("»›→")
 _HELP = frozenset({"?", "(?)", "[?]", "i", "(i)"})

@@ -4,7 +4,7 @@ import re
 
 from raq2sql.model.seen import Gap
 from raq2sql.reading.marks import BARS, COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
-from raq2sql.reading.text import Text
+from raq2sql.reading.phrases.text import Text
 
 Stretch = tuple[int, int]  # a first and a last run
 
@@ -13,7 +13,7 @@ _MOST_RUNS = 8  # in a label or a figure
 _UNIT = re.compile(r"[A-Z]{1,3}\W?")
 
 
-class Leads:
+class LeadFinder:
     def __init__(self, text: Text) -> None:
         self.text = text
         self.tree = tree = text.tree

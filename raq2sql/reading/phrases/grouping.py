@@ -5,8 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
-from raq2sql.reading.leads import Leads, Stretch
 from raq2sql.reading.marks import (
     BARS,
     COLONS,
@@ -20,15 +20,15 @@ from raq2sql.reading.marks import (
     is_figure,
     without_marks,
 )
-from raq2sql.reading.pieces import Pieces
-from raq2sql.reading.text import Text
-from raq2sql.reading.tree import SLACK
+from raq2sql.reading.phrases.leads import LeadFinder, Stretch
+from raq2sql.reading.phrases.pieces import Pieces
+from raq2sql.reading.phrases.text import Text
 
 _GROUP = re.compile(r"\d{3}(?!\d)")
 
 
 @dataclass(slots=True)
-class Part:
+class Division:
     first: int
     last: int
     text: str
@@ -36,12 +36,12 @@ class Part:
 
 
 @dataclass(slots=True)
-class Phrase:
+class Group:
     first: int
     last: int
     text: str
     alone: bool  # nothing else in its block shares its lines
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Division] = field(default_factory=list)
 
 
 @dataclass(slots=True)
@@ -54,21 +54,21 @@ class _Line:
     labels: list[Stretch]
 
 
-def find_phrases(text: Text) -> list[Phrase]:
-    return _Phraser(text).phrases()
+def group_runs(text: Text) -> list[Group]:
+    return _Grouper(text).phrases()
 
 
-class _Phraser:
+class _Grouper:
     def __init__(self, text: Text) -> None:
         self.text = text
         self.texts = text.texts
         self.tree = text.tree
         self.runs = text.tree.runs
         self.elements = text.tree.elements
-        self.leads = Leads(text)
+        self.leads = LeadFinder(text)
         self.pieces = Pieces(text)
 
-    def phrases(self) -> list[Phrase]:
+    def phrases(self) -> list[Group]:
         flows = self._flows()
         columns = self._parallel_columns(flows)
         phrases = []
@@ -159,12 +159,12 @@ class _Phraser:
         sizes = self.tree.font_size(line.first), self.tree.font_size(start)
         return min(sizes) < 0.9 * max(sizes)
 
-    def _phrase(self, lines: list[_Line]) -> Phrase:
+    def _phrase(self, lines: list[_Line]) -> Group:
         first, last = lines[0].first, lines[-1].last
         text = self.text.join(first, last)
         if last in self.pieces.colon_after:
             text += ":"
-        phrase = Phrase(first, last, text, lines[0].alone)
+        phrase = Group(first, last, text, lines[0].alone)
         if len(lines) > 1 or lines[0].labels:
             parts = self._parts(lines)
             if len(parts) > 1 and any(part.lead for part in parts):
@@ -173,7 +173,7 @@ class _Phraser:
         if not (is_plain or phrase.parts) and len(text) <= LONGEST_LABEL:
             bare = self._label(first, last)
             if bare and bare != self.text.join(first, last):
-                phrase.parts = [Part(first, last, bare, True)]
+                phrase.parts = [Division(first, last, bare, True)]
         return phrase
 
     def _label(self, first: int, last: int) -> str:
@@ -184,7 +184,7 @@ class _Phraser:
             return without_marks(text.join(first, last))
         return without_marks("".join(" " * bool(text.gaps[run]) + text.texts[run] for run in kept))
 
-    def _parts(self, lines: list[_Line]) -> list[Part]:
+    def _parts(self, lines: list[_Line]) -> list[Division]:
         """The other reading of a phrase: its lead-ins, and what stands between them."""
         labels: list[Stretch] = []
         ends = {lines[-1].last}
@@ -200,7 +200,7 @@ class _Phraser:
         while run <= lines[-1].last:
             if run in label_ends:
                 end = label_ends[run]
-                parts.append(Part(run, end, self._label(run, end) or self.text.join(run, end), True))
+                parts.append(Division(run, end, self._label(run, end) or self.text.join(run, end), True))
             else:
                 end = run
                 while end not in ends and end + 1 not in label_ends:
@@ -218,7 +218,7 @@ class _Phraser:
         figure = DIGIT.search(self.text.join(following.first, following.last)) and not DIGIT.search(text)
         return text.endswith(COLONS) or bool(figure) or (len(colors) > 1 and previous is None)
 
-    def _value(self, first: int, last: int, cut_short: bool) -> list[Part]:
+    def _value(self, first: int, last: int, cut_short: bool) -> list[Division]:
         while first <= last and (
             self.texts[last] in SEPARATORS or (cut_short and self.texts[last] in DASHES and first < last)
         ):
@@ -230,7 +230,7 @@ class _Phraser:
         bar = next((run for run in range(first + 1, last) if self.texts[run] in BARS), None)
         if bar and is_figure(self.text.join(first, bar - 1)) and not is_figure(self.texts[bar + 1]):
             # In "Stock: 7 • ships today" the value ends at the bar; in "Sizes: S | M" it goes on.
-            remark = Part(bar + 1, last, self.text.join(bar + 1, last), False)
+            remark = Division(bar + 1, last, self.text.join(bar + 1, last), False)
             return [*self._value(first, bar - 1, cut_short=False), remark]
         text = self.text.join(first, last)
         if cut_short:
@@ -239,4 +239,4 @@ class _Phraser:
         if first and not self.texts[first - 1].endswith(COLONS):
             # The dash in "<b>Price</b> - $12" divides; it is no minus sign.
             text = re.sub(r"^[-–—=] ", "", text)
-        return [Part(first, last, text, False)]
+        return [Division(first, last, text, False)]

@@ -1,0 +1,80 @@
+"""The units that a reader finds on a page. Each is plain data, made of the page's phrases."""
+
+from dataclasses import dataclass, field
+from enum import Enum
+
+from raq2sql.model.geometry import Rect
+from raq2sql.reading.page import Phrase
+
+
+class RowKind(Enum):
+    HEADING = "the headings of the columns, or a repeat of them"
+    DATA = "a record"
+    TITLE = "a title across the table, for the rows that follow"
+
+
+@dataclass(slots=True, eq=False)
+class Cell:
+    row: int  # from 0, as is the column
+    column: int
+    row_span: int
+    column_span: int
+    rect: Rect
+    phrases: list[Phrase]  # in reading order; none if it is empty
+    element: int | None = None  # where one element is the cell
+
+
+@dataclass(slots=True, eq=False)
+class Table:
+    """A grid with no spacer rows or columns. Each of its places is in exactly one cell, empty ones too."""
+
+    cells: list[Cell]  # by row, then by column; on a right-to-left page, columns count from the right
+    rows: list[RowKind]
+    column_count: int
+    rect: Rect
+    heading_columns: int = 0  # how many of the first columns hold the headings of the rows
+    title: list[Phrase] = field(default_factory=list)
+    notes: list[Phrase] = field(default_factory=list)
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """A text, a link or a picture of a record. Like parts of a list's records have the same column."""
+
+    column: int  # from 0
+    phrases: list[Phrase]  # none for a picture, or a link without text
+    element: int | None = None  # the picture or the link
+
+
+@dataclass(slots=True, eq=False)
+class Record:
+    phrases: list[Phrase]  # in reading order
+    rect: Rect  # holds the ink of all its phrases
+    elements: list[int]  # the outermost elements that make it up, if any do
+    href: str | None = None  # its main link
+    row: int | None = None  # in its list's table
+    parts: list[Part] = field(default_factory=list)  # a table's row has cells instead
+
+
+@dataclass(slots=True, eq=False)
+class RecordList:
+    records: list[Record]  # in reading order
+    table: Table | None = None  # whose data rows they are
+    main: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Section:
+    heading: Phrase
+    phrases: list[Phrase]  # what it governs, in the order that it flows; none if it is empty or closed
+    rect: Rect  # without the heading
+    rank: int  # 1 for the page's highest headings
+
+
+class Region(Enum):
+    """What part of the page a phrase is in."""
+
+    CONTENT = "what the page is about"
+    SIDEBAR = "a column beside that"
+    MENU = "links that lead elsewhere: a menu, a trail, tabs or page numbers"
+    MARGIN = "the site's header or footer, or an overlay"
