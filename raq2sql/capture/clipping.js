@@ -48,7 +48,7 @@ const scaleOf = (element, rect) => {
   const width = element instanceof HTMLElement ? offsetWidthOf(element) : 0;
   return width && Math.abs(rect[2] - rect[0] - width) > 1 ? (rect[2] - rect[0]) / width : 1;
 };
-const offsetWidthOf = getter(HTMLElement, "offsetWidth");
+const offsetWidthOf = getter(HTMLElement, "offsetWidth"), offsetHeightOf = getter(HTMLElement, "offsetHeight");
 
 function contentBox(element, style, rect) {
   const scale = scaleOf(element, rect);

@@ -1,5 +1,7 @@
 // Reading the DOM. The files of the walker are joined into one scope, in an isolated world.
 
+const words = (text) => new Set(text.split(" "));
+
 // A form's fields shadow its own properties by name, even here, so these come from the prototypes.
 const getter = (type, name) =>
   Function.prototype.call.bind(Object.getOwnPropertyDescriptor(type.prototype, name).get);
@@ -7,6 +9,8 @@ const method = (type, name) => Function.prototype.call.bind(type.prototype[name]
 const typeOf = getter(Node, "nodeType");
 const firstChildOf = getter(Node, "firstChild");
 const nextSiblingOf = getter(Node, "nextSibling");
+const childrenOf = getter(Element, "children");
+const textOf = getter(Node, "textContent");
 const tagOf = getter(Element, "localName");
 const openRootOf = getter(Element, "shadowRoot");
 const rootElement = () => getter(Document, "documentElement")(document);
@@ -45,8 +49,9 @@ function readColor(css) {
       channels = [...pen().getImageData(0, 0, 1, 1).data];
       channels[3] /= 255;
     }
-    const hex = channels.slice(0, 3).map((value) => Math.round(value).toString(16).padStart(2, "0"));
-    colors.set(css, (color = { hex: `#${hex.join("")}`, clear: channels[3] < 0.02, opaque: channels[3] > 0.9 || channels.length === 3 }));
+    const [red, green, blue, alpha = 1] = channels, rgb = [red, green, blue];
+    const hex = rgb.map((value) => Math.round(value).toString(16).padStart(2, "0")).join("");
+    colors.set(css, (color = { rgb, alpha, hex: `#${hex}`, clear: alpha < 0.02, opaque: alpha > 0.9 }));
   }
   return color;
 }
@@ -85,13 +90,25 @@ function readAttributes(element, tag, style) {
   return attributes;
 }
 
+const STATES = ["checked", "indeterminate", "open", "disabled"];
+const STATEFUL = words("input option select textarea button fieldset details dialog");
+
+// The states that a script or a user changes without changing an attribute.
+function statesOf(element, tag) {
+  if (!STATEFUL.has(tag) && !tag.includes("-")) return "";
+  const states = STATES.filter((state) => matches(element, `:is(:${state})`));
+  // A radio button is indeterminate whenever none of its group is checked, which nobody sees.
+  if (tag === "input" && element.type === "radio") return states.filter((state) => state !== "indeterminate").join(" ");
+  return states.join(" ").replace("checked", tag === "option" ? "selected" : "checked");
+}
+
 // Asking every element for its ::before and ::after is slow, so first see whether any rule names them.
 function mayGenerateContent(root, failedSheets) {
   const names = (sheet) => {
     if (!sheet || failedSheets.includes(sheet.href)) return false;
     try {
       return [...sheet.cssRules].some((rule) =>
-        rule instanceof CSSImportRule ? names(rule.styleSheet) : /:(before|after)/.test(rule.cssText));
+        rule instanceof CSSImportRule ? names(rule.styleSheet) : /:(before|after|marker)/.test(rule.cssText));
     } catch {
       return true; // a sheet from another origin can't be read
     }

@@ -12,7 +12,7 @@ from raq2sql.capture.options import MAX_BOXES
 from raq2sql.capture.sources import shortened
 from raq2sql.capture.worlds import Json, Session, World, done
 from raq2sql.model.errors import InputError, PageError
-from raq2sql.model.seen import Elements, Runs, Seen
+from raq2sql.model.seen import Seen
 
 
 @dataclass
@@ -45,8 +45,7 @@ class Reader:
             raise PageError("the page has no document")
         if not seen["type"].startswith("text/") and not seen["type"].endswith(("xml", "json", "related")):
             raise PageError(f"the address holds {seen['type']}, not a page")
-        columns = Seen(Elements(**seen["elements"]), Runs(**seen["runs"]))
-        return Sight(columns, seen["title"] or None, tuple(seen["viewport"]), seen["isVeiled"])
+        return Sight(Seen.from_dict(seen), seen["title"] or None, tuple(seen["viewport"]), seen["isVeiled"])
 
     async def restore(self) -> None:
         """Leave the page as it was found."""
@@ -145,6 +144,7 @@ def _insert_frame(outer: Json, inner: Json, frame: int, run: int) -> None:
         (elements, "layer"),
         (elements, "pane"),
         (outer["runs"], "box_id"),
+        (outer["lines"], "box_id"),
     ):
         columns[name] = [box + count if box > frame else box for box in columns[name]]
     pane = frame if inner["scrolls"] else elements["pane"][frame]
@@ -152,7 +152,10 @@ def _insert_frame(outer: Json, inner: Json, frame: int, run: int) -> None:
     added["layer"] = [box + start if box else elements["layer"][frame] for box in added["layer"]]
     added["pane"] = [box + start if box else pane for box in added["pane"]]
     added["lang"] = [lang or elements["lang"][frame] for lang in added["lang"]]
-    inner["runs"]["box_id"] = [box + start for box in inner["runs"]["box_id"]]
+    for part in ("runs", "lines"):
+        inner[part]["box_id"] = [box + start for box in inner[part]["box_id"]]
+    for name, column in outer["lines"].items():
+        column += inner["lines"][name]
     for name, column in elements.items():
         column[start:start] = added[name]
     for name, column in outer["runs"].items():

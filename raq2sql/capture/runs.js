@@ -15,17 +15,38 @@ const LEADER = /(?:\. ?){3,}\.|…{2,}|_{4,}/g;
 const MAY_BE_CUT = /[:：|•·｜】…\xa0\u2000-\u200a\u3000]|\. ?\. ?\.|____/;
 const LONGEST_LINE_OF_PAIRS = 300;
 
-function textStyleOf(style, lang, svg) {
+function textStyleOf(style, font, lang, svg) {
   const collapse = style.whiteSpaceCollapse;
   return {
+    font,
     keepsLines: collapse !== "collapse" && !svg,
     keepsSpaces: collapse === "preserve" || collapse === "break-spaces",
     transform: style.textTransform,
     lang,
-    icons: ICON_FONT.test(style.fontFamily),
+    icons: font.icons,
     backward: style.direction === "rtl" && style.unicodeBidi.endsWith("override"),
     unseen: style.webkitTextSecurity !== "none",
   };
+}
+
+const fonts = new Map();
+function fontOf(style) {
+  const { fontStyle, fontWeight, fontSize, fontFamily } = style;
+  const css = `${fontStyle} ${fontWeight} ${fontSize} ${fontFamily}`;
+  if (!fonts.has(css)) {
+    pen().font = css;
+    const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = pen().measureText("");
+    const [, quoted, bare] = /^"((?:[^"\\]|\\.)*)"|^([^,]*)/.exec(fontFamily);
+    fonts.set(css, {
+      css, ascent, descent,
+      family: storable(quoted ?? bare),
+      size: Math.round(parseFloat(fontSize) * 100) / 100 || 0,
+      bold: fontWeight >= 600,
+      italic: fontStyle !== "normal",
+      icons: ICON_FONT.test(fontFamily),
+    });
+  }
+  return fonts.get(css);
 }
 
 function widthInSpaces(spaces, keepsSpaces) {
@@ -139,10 +160,32 @@ function visibleStretch(measure, start, end, reach) {
   return [from, firstWhere(from + 1, end, (at) => !shows(at, end))];
 }
 
+// The rectangles of the words of data[start:end], packed as Runs.word_lines. `ink` is the run's own.
+function wordLines(data, start, end, count, measure, ink) {
+  const lines = [], stretch = data.slice(start, end);
+  const within = (edge, axis) => Math.min(Math.max(edge, ink[axis]), ink[axis + 2]) - ink[axis];
+  let line, x;
+  for (const { index, 0: word } of stretch.matchAll(/\S+/g)) {
+    if (!cleanText(word)) continue;
+    const rect = measure(start + index, start + index + word.length);
+    if (!rect) return [];
+    const left = within(rect[0], 0), top = within(rect[1], 1);
+    const right = Math.max(within(rect[2], 0), left + 1), bottom = Math.max(within(rect[3], 1), top + 1);
+    if (line?.[0] !== top || line[1] !== bottom) {
+      lines.push((line = [top, bottom]));
+      x = 0;
+    }
+    line.push(left - x, right - left);
+    x = right;
+    count--;
+  }
+  return count ? [] : lines;
+}
+
 // Measures text that has no node, such as a field's value, as if it were set in `box`.
 function measureIn(box, data, style, multiline) {
-  pen().font = `${style.fontStyle} ${style.fontWeight} ${style.fontSize} ${style.fontFamily}`;
-  const { fontBoundingBoxAscent: ascent, fontBoundingBoxDescent: descent } = pen().measureText("");
+  const { css, ascent, descent } = fontOf(style);
+  pen().font = css;
   const height = ascent + descent, room = Math.max(box[2] - box[0], 1);
   const widthOf = (from, to) => pen().measureText(data.slice(from, to)).width;
   const backward = style.direction === "rtl";

@@ -1,10 +1,12 @@
-// Walks one frame and fills the columns of page/seen.py.
+// Walks one frame and fills the columns of model/seen.py.
 
 const ELEMENT_COLUMNS = ["parent", "tag", "display", "x1", "y1", "x2", "y2", "bold", "struck", "font_size", "color",
-  "rtl", "lang", "layer", "pane", "scrolled_out", "href", "src", "attrs"];
+  "rtl", "lang", "layer", "pane", "scrolled_out", "href", "src", "attrs", "border", "background", "marker", "italic",
+  "underlined", "font_family", "states"];
 const RUN_COLUMNS = ["box_id", "text", "gap", "x1", "y1", "x2", "y2", "first_x1", "first_x2", "first_y2",
-  "last_x1", "last_x2", "last_y1"];
-const words = (text) => new Set(text.split(" "));
+  "last_x1", "last_x2", "last_y1", "baseline", "shift", "word_lines"];
+const LINE_COLUMNS = ["box_id", "x1", "y1", "x2", "y2", "color"];
+const emptyColumns = (names) => Object.fromEntries(names.map((name) => [name, []]));
 const CONTROLS = words("input select textarea button");
 const FRAMES = words("iframe frame object embed");
 const CHILDLESS = words("img video audio canvas iframe frame embed input textarea progress meter option");
@@ -29,7 +31,8 @@ class Walk {
     [this.left, this.top, this.scale] = frame ? frame.origin : [scrollX, scrollY, 1];
     this.spaces = rootSpaces(frame);
     this.boxes = [];
-    this.runs = Object.fromEntries(RUN_COLUMNS.map((name) => [name, []]));
+    this.runs = emptyColumns(RUN_COLUMNS);
+    this.lastBaselines = []; // of each run's last line
     this.frames = [];
     this.overlays = [];
     this.placed = []; // absolutely, on the page itself
@@ -41,10 +44,12 @@ class Walk {
 
   run() {
     const generates = mayGenerateContent(document, this.failedSheets);
-    this.visit(rootElement(), { id: -1, space: this.spaces.page, mask: EVERYWHERE, lang: null, layer: 0, generates });
+    this.visit(rootElement(), { id: -1, space: this.spaces.page, mask: EVERYWHERE, lang: null, layer: 0, generates,
+      backdrop: readColor("rgb(255, 255, 255)") });
+    findShifts(this);
     liftPopups(this);
     const shells = findShells(this);
-    const elements = Object.fromEntries(ELEMENT_COLUMNS.map((name) => [name, []]));
+    const elements = emptyColumns(ELEMENT_COLUMNS), lines = emptyColumns(LINE_COLUMNS);
     for (const box of this.boxes) {
       const [x1, y1, x2, y2] = this.onPage(box.rect);
       const x = (box.rect[0] + box.rect[2]) / 2, y = (box.rect[1] + box.rect[3]) / 2, { view } = box.outer;
@@ -55,9 +60,9 @@ class Walk {
       elements.y1.push(y1);
       elements.x2.push(x2);
       elements.y2.push(y2);
-      elements.bold.push(box.style.fontWeight >= 600);
+      elements.bold.push(box.font.bold);
       elements.struck.push(box.struck);
-      elements.font_size.push(Math.round(parseFloat(box.style.fontSize) * 100) / 100 || 0);
+      elements.font_size.push(box.font.size);
       elements.color.push(readColor(box.svg && box.style.fill.startsWith("rgb") ? box.style.fill : box.style.color).hex);
       elements.rtl.push(box.style.direction === "rtl");
       elements.lang.push(box.lang);
@@ -67,8 +72,20 @@ class Walk {
       elements.href.push(absoluteUrl(box.attrs.href ?? box.attrs["xlink:href"]));
       elements.src.push(box.attrs.src ? absoluteUrl(box.attrs.src) : null);
       elements.attrs.push(box.attrs);
+      elements.border.push(box.border);
+      elements.background.push(box.background);
+      elements.marker.push(box.marker);
+      elements.italic.push(box.font.italic);
+      elements.underlined.push(box.underlined);
+      elements.font_family.push(box.font.family);
+      elements.states.push(statesOf(box.element, box.tag));
+      for (const { rect, color } of box.lines) {
+        const shown = intersect(rect, box.reach);
+        if (!hasArea(shown, -0.01)) continue;
+        [box.id, ...this.onPage(shown), color].forEach((value, at) => lines[LINE_COLUMNS[at]].push(value));
+      }
     }
-    return { elements, runs: this.runs, frames: this.frames.map(({ place }) => place), scrolls: this.spaces.scrolls };
+    return { elements, lines, runs: this.runs, frames: this.frames.map(({ place }) => place), scrolls: this.spaces.scrolls };
   }
 
   onPage(rect) {
@@ -97,6 +114,8 @@ class Walk {
     if (!isClear && !(display !== "inline" && facesAway(style, parent))) {
       const box = { element, parent, style, tag, display, position, svg, id: this.boxes.length, content: null };
       this.place(box, positioned, isAtomic);
+      readPaint(box);
+      box.marker = display.includes("list-item") && box.visible ? markerOf(box, this) : null;
       this.boxes.push(box);
       if (this.boxes.length > this.limit) throw new Interruption("limit");
       this.visitContent(box);
@@ -141,8 +160,11 @@ class Walk {
     const held = !this.frame && (isFixed || tag === "body") && spaceOfHeldPage(box, isFixed, this.spaces.page);
     if (held) box.outer = held;
     // A line through a block reaches its inline content, but not what is set apart from its lines.
-    box.struck = style.textDecorationLine.includes("line-through") ||
-      (parent.struck === true && !positioned && !isAtomic && style.float === "none");
+    const decoration = style.textDecorationLine;
+    const inherits = (parent.struck || parent.underlined) === true && !positioned && !isAtomic && style.float === "none";
+    box.struck = decoration.includes("line-through") || (inherits && parent.struck);
+    box.underlined = decoration.includes("underline") || (inherits && parent.underlined);
+    box.font = fontOf(style);
     box.space = box.outer;
     if (display !== "contents") {
       const mask = maskOf(style, rect, positioned);
@@ -227,7 +249,7 @@ class Walk {
   }
 
   textStyle(box, style) {
-    const text = textStyleOf(style, box.lang, box.svg);
+    const text = textStyleOf(style, style === box.style ? box.font : fontOf(style), box.lang, box.svg);
     text.unseen ||= style.visibility !== "visible" || !this.isPainted(box, style);
     return text;
   }
@@ -272,7 +294,7 @@ class Walk {
   }
 
   addRun(box, data, start, end, text, measure, reach) {
-    const { lines, clipped } = visibleLines(measure(start, end), reach);
+    const fragments = measure(start, end), { lines, clipped } = visibleLines(fragments, reach);
     if (!lines.length) return;
     if (clipped) [start, end] = visibleStretch(measure, start, end, reach);
     let shown = cleanText(data.slice(start, end));
@@ -296,6 +318,16 @@ class Walk {
     runs.last_x1.push(last[0]);
     runs.last_x2.push(last[2]);
     runs.last_y1.push(last[1]);
+    const baseline = (line) => baselineOf(line, fragments, text.font) * this.scale + this.top;
+    runs.baseline.push(Math.round(baseline(lines[0])));
+    this.lastBaselines.push(Math.round(baseline(lines.at(-1))));
+    runs.shift.push(0);
+    const measureWord = (from, to) => {
+      const parts = measure(from, to).filter((part) => hasArea(part));
+      return parts.length ? this.onPage(parts.reduce(unite)) : null;
+    };
+    const count = text.backward ? 1 : shown.split(" ").length;
+    runs.word_lines.push(count > 1 ? wordLines(data, start, end, count, measureWord, [x1, y1, x2, y2]) : []);
     this.gap = NONE;
     this.space = this.opening = false;
   }
@@ -326,6 +358,7 @@ class Walk {
   addGenerated(box, side) {
     const style = getComputedStyle(box.element, `::${side}`), content = style.content;
     if (content === "none" || content === "normal" || style.display === "none") return;
+    box.lines.push(...generatedLines(box, side, style));
     const inFlow = style.position !== "absolute" && style.position !== "fixed" && style.float === "none";
     const isBlock = !style.display.startsWith("inline") && style.display !== "contents";
     const text = this.textStyle(box, style), firstRun = this.runs.text.length, { gap } = this;
@@ -334,7 +367,6 @@ class Walk {
       if (inFlow && text.keepsLines && content.includes("\\a ")) this.breakLine();
       else if (inFlow && /^"\s+"$/.test(content)) this.space = true;
     } else if (hasArea(box.reach)) {
-      if (!this.generated) throw new Interruption("generated");
       const mask = style.clip !== "auto" || style.clipPath !== "none" || style.overflow !== "visible";
       const tiny = mask && isBlock && (parseFloat(style.width) <= 1 || parseFloat(style.height) <= 1);
       for (const [data, fragments] of this.takeGenerated(box, side)) {
@@ -349,6 +381,7 @@ class Walk {
   }
 
   takeGenerated(box, side) {
+    if (!this.generated) throw new Interruption("generated");
     const hosts = this.generated.get(`${box.tag.toLowerCase()} ${side}`) ?? [];
     const [left, top, right, bottom] = box.whole, own = [left + scrollX, top + scrollY, right - left, bottom - top];
     const index = hosts.findIndex(({ bounds }) =>

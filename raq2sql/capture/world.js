@@ -59,13 +59,15 @@ function walk(request) {
     for (const property in style) force(element, property, style[property]);
   }
   finishAnimations([document, ...(request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [])]);
+  fonts.clear(); // one may have loaded since the last walk
   for (;;) {
     try {
       const walker = new Walk(request), seen = walker.run();
       frameElements = walker.frames.map(({ element }) => element);
       const isVeiled = noteVeiled(walker.veiled);
       const title = cleanText(getter(Document, "title")(document));
-      return JSON.stringify({ ...seen, title, type, isVeiled, viewport: [innerWidth, innerHeight] });
+      const metadata = request.frame ? null : readMetadata();
+      return JSON.stringify({ ...seen, metadata, title, type, isVeiled, viewport: [innerWidth, innerHeight] });
     } catch (stop) {
       if (!(stop instanceof Interruption)) throw stop;
       if (stop.need !== "layout" || !layOutEverything()) return JSON.stringify({ need: stop.need });

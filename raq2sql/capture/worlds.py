@@ -26,7 +26,8 @@ def script(name: str) -> str:
 
 @cache
 def walker_script() -> str:
-    parts = "\n".join(map(script, ("dom", "clipping", "runs", "layers", "walker", "settling", "world")))
+    names = "dom clipping paint lines markers runs baselines layers metadata walker settling world"
+    parts = "\n".join(map(script, names.split()))
     return f"(() => {{\n'use strict';\n{parts}\n}})()"
 
 

@@ -1,10 +1,16 @@
-"""What the browser saw, in columns: the only input to the phrase rules.
+"""What the browser saw, in columns: the only input to the reading rules.
 
 Coordinates are whole CSS pixels of the top page. Each edge is rounded alone, and x2 > x1, y2 > y1.
+A column that was not recorded, as in a format 1 store, is filled with its default.
 """
 
-from dataclasses import dataclass
-from enum import IntEnum
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum, IntFlag
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import orjson
 
 
 class Gap(IntEnum):
@@ -15,6 +21,15 @@ class Gap(IntEnum):
     LINE = 2  # one <br> or preserved newline
     BLANK_LINE = 3  # two or more
     BLOCK = 4  # the edge of a block, cell, flex or grid item, form control, frame or SVG text
+
+
+class Side(IntFlag):
+    """The bits of `Elements.border`."""
+
+    TOP = 1
+    RIGHT = 2
+    BOTTOM = 4
+    LEFT = 8
 
 
 @dataclass
@@ -40,6 +55,37 @@ class Elements:
     href: list[str | None]  # its own, absolute
     src: list[str | None]
     attrs: list[dict[str, str]]  # as written, with id and class
+    # The sides that are visibly drawn. An outline or a shadow draws all four.
+    border: list[int] = field(default_factory=list)
+    # Its own colour as "#rrggbb", blended with what is behind it; "image" for a picture or a gradient.
+    background: list[str | None] = field(default_factory=list)
+    marker: list[str | None] = field(default_factory=list)  # a list item's bullet or number: "•", "3."
+    italic: list[bool] = field(default_factory=list)
+    underlined: list[bool] = field(default_factory=list)
+    font_family: list[str] = field(default_factory=list)  # the first that its style names
+    # Those that hold now of "checked indeterminate selected open disabled", with spaces between.
+    states: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        count = len(self.tag)
+        self.border = self.border or [0] * count
+        self.background = self.background or [None] * count
+        self.marker = self.marker or [None] * count
+        self.italic = self.italic or [False] * count
+        self.underlined = self.underlined or [False] * count
+        self.font_family = self.font_family or [""] * count
+        self.states = self.states or [""] * count
+
+
+class Word(NamedTuple):
+    """The stretch `text[start:end]` of a run, and its rectangle."""
+
+    start: int
+    end: int
+    x1: int
+    y1: int
+    x2: int
+    y2: int
 
 
 @dataclass
@@ -65,9 +111,85 @@ class Runs:
     last_x1: list[int]
     last_x2: list[int]
     last_y1: list[int]
+    baseline: list[int] = field(default_factory=list)  # the y on which its first line stands
+    # How far it is raised above the largest text of its line; negative if it is lowered. Text in a block
+    # of its own, such as a flex item, has its own line: compare `baseline` there.
+    shift: list[int] = field(default_factory=list)
+    # Read this through `words`. Each line is [top, bottom, space, width, space, width, ...], from the
+    # run's top left corner. It is empty for a single word.
+    word_lines: list[Sequence[Sequence[int]]] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        # Most fonts have about a fifth of their height under the baseline.
+        self.baseline = self.baseline or [
+            bottom - (bottom - top) // 5 for top, bottom in zip(self.y1, self.first_y2, strict=True)
+        ]
+        self.shift = self.shift or [0] * len(self.text)
+        self.word_lines = self.word_lines or [()] * len(self.text)
+
+    def words(self, run: int) -> Iterator[Word]:
+        """What stands between the run's spaces. Words that were not measured share its width by length."""
+        text, left, top = self.text[run], self.x1[run], self.y1[run]
+        measured = (
+            (left + x1, top + y1, left + x2, top + y2)
+            for y1, y2, *steps in self.word_lines[run]
+            for x1, x2 in zip(*[accumulate(steps)] * 2, strict=True)
+        )
+        start, letter = 0, (self.x2[run] - left) / len(text)
+        for word in text.split(" "):
+            end = start + len(word)
+            x1, x2 = left + round(start * letter), left + round(end * letter)
+            yield Word(start, end, *next(measured, (x1, top, max(x2, x1 + 1), self.y2[run])))
+            start = end + 1
+
+
+@dataclass
+class Lines:
+    """Drawn lines that are no element's border: thin boxes, SVG lines and the stripes of gradients.
+
+    A slanted line has the rectangle that it crosses from corner to corner.
+    """
+
+    box_id: list[int] = field(default_factory=list)  # the element that draws it
+    x1: list[int] = field(default_factory=list)
+    y1: list[int] = field(default_factory=list)
+    x2: list[int] = field(default_factory=list)
+    y2: list[int] = field(default_factory=list)
+    color: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Metadata:
+    """What the top document says of itself to programs, in document order and without its secrets."""
+
+    # The contents of <meta> elements, under each one's name, property or itemprop in lower case.
+    meta: dict[str, list[str]] = field(default_factory=dict)
+    json_ld: list[str] = field(default_factory=list)  # each block as written, which may not be valid JSON
+    # The outermost items, shaped like JSON-LD: {"@type": "Product", "offers": {"price": "12.50"}}.
+    # A property that is given several times is a list.
+    microdata: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass
 class Seen:
     elements: Elements
     runs: Runs
+    lines: Lines = field(default_factory=Lines)
+    metadata: Metadata = field(default_factory=Metadata)
+
+    def to_json(self) -> bytes:
+        """Equal for two captures that saw the same."""
+        return orjson.dumps(self)
+
+    @classmethod
+    def from_json(cls, document: bytes | str) -> "Seen":
+        return cls.from_dict(orjson.loads(document))
+
+    @classmethod
+    def from_dict(cls, parts: dict[str, Any]) -> "Seen":
+        return cls(
+            Elements(**parts["elements"]),
+            Runs(**parts["runs"]),
+            Lines(**parts.get("lines", {})),
+            Metadata(**parts.get("metadata", {})),
+        )
