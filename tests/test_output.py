@@ -118,8 +118,32 @@ def test_type_that_parquet_lacks_is_named(tmp_path):
 
 
 def test_csv_holds_no_formula_and_keeps_negative_numbers(printed):
-    formulas = ["=1+1", "+1", "@SUM(A1)", "-2+3", "-cmd|' /C calc'!A0", " =1", "\t1", "\n=1", "＝1"]
-    harmless = ["-5", "-1,234.50", "-12%", "-$5", "-", "a=b", 'say "hi",\nthen go']
+    formulas = [
+        "=1+1",
+        "+A1",
+        "@SUM(A1)",
+        "-2+é()",
+        "+1|2",
+        "-cmd|' /C calc'!A0",
+        " =1",
+        "\tx",
+        "\n=1",
+        "＝1",
+    ]
+    harmless = [
+        "-5",
+        "-1,234.50",
+        "-12%",
+        "-$5",
+        "-",
+        "a=b",
+        "+44 20 7946 0958",
+        "+1 (555) 010-0199",
+        "-₹5",
+        "- 3 / 4",
+        "--",
+        'say "hi",\nthen go',
+    ]
     cells = [cell for (cell,) in csv.reader(io.StringIO(printed(texts(*formulas, *harmless), "csv")))]
     assert cells == ["v", *(f"'{text}" for text in formulas), *harmless]
     assert printed(from_sql('SELECT -1e-9 AS "=a", 34::DOUBLE AS b'), "csv") == "'=a,b\n-1e-09,34\n"

@@ -14,9 +14,10 @@ _TYPES = {
     "BIGINT": pyarrow.int64(),
     "DOUBLE": pyarrow.float64(),
     "VARCHAR": pyarrow.string(),
-    "VARCHAR[]": pyarrow.list_(pyarrow.string()),
+    "DATE": pyarrow.date32(),
     "TIMESTAMP": pyarrow.timestamp("us"),
 }
+_TYPES |= {f"{name}[]": pyarrow.list_(item) for name, item in _TYPES.items()}
 _ROWS_IN_GROUP = 100_000
 
 

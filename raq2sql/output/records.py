@@ -14,8 +14,9 @@ from raq2sql.output.values import Batch, as_json, as_text
 _Convert = Callable[[Any], Any] | None
 
 _INTEGERS = ("TINYINT", "SMALLINT", "INTEGER", "BIGINT")
-# What a spreadsheet would run. A negative amount, or a dash alone, is harmless and stays as it is.
-_FORMULA = re.compile(r"\s*(?:[=+@＝＋＠－]|-(?![$£€]?[\d.,]*%?\Z))|\t")
+# What a spreadsheet would run. Without a letter or a |, text can name no function, cell or program, so a
+# phone number or a negative amount stays as it is.
+_FORMULA = re.compile(r"\s*[=＝]|(?:\s*[-+@＋＠－]|\t).*?(?:[^\W\d]|\|)", re.DOTALL)
 
 
 def csv_texts(columns: Sequence[str], types: Sequence[str], batches: Iterable[Batch]) -> Iterator[str]:

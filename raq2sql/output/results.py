@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, overload
 
 from raq2sql import output
 from raq2sql.model.errors import InputError
-from raq2sql.model.wording import printable
+from raq2sql.model.wording import counted, printable
 from raq2sql.output import Batch
 from raq2sql.output.table import table_lines
 from raq2sql.output.values import as_text
@@ -138,7 +138,7 @@ class Result:
     def _preview(self) -> tuple[Batch, list[str]]:
         count = len(self)
         rows = [tuple(row.values()) for row, _ in zip(self, range(_ROWS_IN_PREVIEW), strict=False)]
-        total = f"{count:,} row{'' if count == 1 else 's'}"
+        total = counted(count, "row")
         remarks = [total if count == len(rows) else f"the first {len(rows)} of {total}"]
         remarks += [printable(str(notice)) for notice in self.notices[:_ROWS_IN_PREVIEW]]
         if len(self.notices) > _ROWS_IN_PREVIEW:
