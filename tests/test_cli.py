@@ -1,10 +1,13 @@
 import csv
 import json
+import os
 import pickle
 import signal
 import subprocess
 import sys
 from datetime import datetime
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import duckdb
 import pytest
@@ -13,7 +16,7 @@ from pyarrow import parquet
 
 import raq2sql as library
 from raq2sql import PageError, PageWarning, Store
-from raq2sql.cli import cli
+from raq2sql.cli import cli, main
 from raq2sql.model.snapshot import Snapshot
 from raq2sql.store import Writer
 
@@ -234,3 +237,29 @@ def test_ctrl_c_stops_a_runaway_query(store_of, engine):
             assert (process.wait(60), process.stderr.read().strip()) == (130, "interrupted")
         finally:
             process.kill()
+
+
+def test_windows_expands_nothing_in_arguments(monkeypatch, capsys):
+    monkeypatch.setattr("click.core.os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr("raq2sql.cli.gc", Mock())
+    monkeypatch.setenv("word", "expanded")
+    query = 'let a := first Text($word) return {a: a, b: "$word"}'
+    monkeypatch.setattr(sys, "argv", ["raq2sql", "compile", query, "--param", "word=x"])
+    with pytest.raises(SystemExit):
+        main()
+    assert "'$word'" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["run", "{address}", "page.html"],
+        ["compile", PRICE, "{address}"],
+        ["diff", PRICE, "{address}", "{address}", "--db", "{db}"],
+    ],
+)
+def test_no_message_repeats_a_credential(arguments, shop, raq2sql):
+    given = {"{address}": "http://ann:hunter2@127.0.0.1/a?api_key=hunter2", "{db}": shop.path}
+    ran = raq2sql(*(given.get(each, each) for each in arguments))
+    assert ran.returncode == 2
+    assert "127.0.0.1/a" in ran.stderr and "hunter2" not in ran.stderr

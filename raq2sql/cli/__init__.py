@@ -1,6 +1,7 @@
 """The command line: a thin layer on the library. Commands import it late, so that --help is quick."""
 
 import gc
+import io
 import os
 import sys
 
@@ -50,13 +51,15 @@ def main() -> None:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
-        status = cli(prog_name="raq2sql", standalone_mode=False)
+        # On Windows, click would expand *, $, % and ~, which stand in queries, prices and addresses.
+        status = cli(prog_name="raq2sql", standalone_mode=False, windows_expand_args=False)
         sys.stdout.flush()
     except Error as error:
         say(f"error: {error}", keep_lines=True)
         status = error.exit_status
     except click.ClickException as error:
-        error.show()
+        error.show(usage := io.StringIO())
+        say(usage.getvalue().rstrip(), keep_lines=True)
         status = 2
     except click.Abort:
         say("interrupted")

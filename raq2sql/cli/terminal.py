@@ -15,8 +15,11 @@ _MOST_ALIKE = 10
 
 
 def say(text: str, keep_lines: bool = False) -> None:
+    """Whatever repeats an address that was typed hides its credentials."""
+    from raq2sql.model.addresses import masked_message
     from raq2sql.model.wording import printable
 
+    text = masked_message(text)
     print("\n".join(map(printable, text.split("\n") if keep_lines else [text])), file=sys.stderr)
 
 

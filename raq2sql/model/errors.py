@@ -9,9 +9,11 @@ class Error(Exception):
     exit_status = 2
 
     def __init__(self, reason: str, hint: str | None = None) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.hint = hint
+        from raq2sql.model.addresses import masked_message
+
+        self.reason = masked_message(reason)
+        self.hint = hint and masked_message(hint)
+        super().__init__(self.reason)
 
     def __str__(self) -> str:
         return f"{self.reason}\nhint: {self.hint}" if self.hint else self.reason
