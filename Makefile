@@ -15,6 +15,7 @@ lint: .venv/with-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 test-spark: browser .venv/with-dev .venv/with-spark
 	@command -v java >/dev/null || scripts/install-debian default-jre-headless

@@ -6,6 +6,7 @@ import generate
 import pytest
 from conftest import write_pages
 
+import raq2sql as library
 from raq2sql import Store
 from raq2sql.jobs.show.locating import located_rows
 from raq2sql.language.queries import load_plan
@@ -167,3 +168,12 @@ def test_a_failed_page_is_reported(tmp_path, raq2sql):
         ran = raq2sql(*command, beside("Stock"), "--db", store.path)
         assert ran.returncode == 3
         assert "slow.html: capture failed" in ran.stderr
+
+
+def test_every_job_gives_the_warnings_of_a_new_capture(tmp_path):
+    page = write_pages(tmp_path, {"bare": "<link rel=stylesheet href=gone.css><p>Stock: 7"}) / "bare.html"
+    warnings = library.extract(beside("Stock"), page).notices
+    assert "stylesheet" in str(warnings)
+    assert library.explain(beside("Stock"), page).notices == warnings
+    assert library.compare(beside("Stock"), page).notices == warnings
+    assert library.show(beside("Stock"), page, tmp_path / "look.html") == warnings

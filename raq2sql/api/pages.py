@@ -8,6 +8,7 @@ from raq2sql.compiler.optimiser import RULES
 from raq2sql.compiler.readable import readable_sql
 from raq2sql.engine import running, targets
 from raq2sql.engine.targets import Pages
+from raq2sql.jobs.run import run
 from raq2sql.language.queries import Parameters, Query, load_plan
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.scope import Moment, Scope
@@ -25,7 +26,7 @@ def extract(
 
     A page is a URL, a file, a folder or a live Playwright page. `options` are those of capture.
     """
-    result = running.run(load_plan(query, params), targets.rendered(page, **options), engine)
+    result = run(load_plan(query, params), targets.rendered(page, **options), engine)
     failures = [] if len(result) else [notice for notice in result.notices if notice.failed]
     if failures:
         raise PageError(str(failures[0]))

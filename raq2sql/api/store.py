@@ -11,10 +11,12 @@ from weakref import WeakSet
 
 from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
+from raq2sql.compiler.statements import ordered_snapshots, snapshots_sql
 from raq2sql.engine import running, targets
 from raq2sql.engine.label_cache import filling_sql
-from raq2sql.engine.survey import capture_notices, snapshots_sql
+from raq2sql.engine.survey import capture_notices
 from raq2sql.engine.targets import Pages, Watcher, macros
+from raq2sql.jobs.run import run
 from raq2sql.language.queries import Parameters, Query, load_plan
 from raq2sql.model.errors import Error, InputError
 from raq2sql.model.scope import Moment, Scope, moment
@@ -103,7 +105,7 @@ class Store:
     ) -> Result:
         """Extract from each page's latest good snapshot, or from all. `page` is a glob."""
         target = self.target(all=all, page=page, since=since, until=until)
-        result = running.run(load_plan(query, params), target, engine, warn=self._warn, master=master)
+        result = run(load_plan(query, params), target, engine, warn=self._warn, master=master)
         self._results.add(result)
         return result
 
@@ -199,10 +201,8 @@ class Store:
         self, *, page: str | None = None, since: Moment | None = None, until: Moment | None = None
     ) -> Result:
         """Every attempt to capture a page, failures too."""
-        listed = snapshots_sql(
-            Scope.of(True, page, since, until), *_LISTED, "final_url", "warnings", failed_too=True
-        )
-        return self.sql(f"FROM ({listed}) ORDER BY page, captured_at, snapshot_id")
+        scope = Scope.of(True, page, since, until)
+        return self.sql(ordered_snapshots(scope, *_LISTED, "final_url", "warnings", failed_too=True))
 
     def prune(self, *, before: Moment | None = None, page: str | None = None) -> store.Pruned:
         """Remove the snapshots older than `before` of the pages that match `page`, and shrink the file."""

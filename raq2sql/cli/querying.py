@@ -38,9 +38,9 @@ def run(
     plan = load_plan(query, params)
     target = opened_ahead(options.target(pages, db, scope, rendering))
 
-    from raq2sql.engine import running
+    from raq2sql.jobs.run import run
 
-    return write_rows(running.run(plan, target, engine, master=master), output)
+    return write_rows(run(plan, target, engine, master=master), output)
 
 
 @click.command("compile")

@@ -1,20 +1,20 @@
 """Run a plan on a target, and tell which pages gave no answer for today."""
 
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from raq2sql.compiler.compiler import SNAPSHOT_FIELDS
 from raq2sql.compiler.optimiser import RULES, Rule
-from raq2sql.engine.survey import Survey, snapshots_in
+from raq2sql.engine.survey import Survey, snapshots_in, surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan, Property, Value, type_of
 from raq2sql.model.errors import InputError, PageWarning
 from raq2sql.model.scope import Scope
 from raq2sql.output import Batch
 from raq2sql.output.results import Notice, Result
-from raq2sql.store import Database
 
 if TYPE_CHECKING:
     import pyarrow
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 ENGINES = ("duckdb", "native", "spark")
 
+Diagnosis = Callable[[Plan, Survey], list[Notice]]
+
 
 def columns_of(plan: Plan) -> tuple[list[str], list[str]]:
     """The names and SQL types of its rows."""
@@ -30,10 +32,10 @@ def columns_of(plan: Plan) -> tuple[list[str], list[str]]:
     return [*plan.fields, *SNAPSHOT_FIELDS], types
 
 
-def _sql_type(field: Value) -> str:
-    if type_of(field) == "number":
-        return "INTEGER" if isinstance(field, Property) and field.name != "font_size" else "DOUBLE"
-    return "BOOLEAN" if type_of(field) == "boolean" else "VARCHAR"
+def _sql_type(value: Value) -> str:
+    if type_of(value) == "number":
+        return "INTEGER" if isinstance(value, Property) and value.name != "font_size" else "DOUBLE"
+    return "BOOLEAN" if type_of(value) == "boolean" else "VARCHAR"
 
 
 def native_batches(executor: "Executor", scope: Scope) -> Iterator[Batch]:
@@ -52,13 +54,17 @@ def run(
     rules: Iterable[Rule] = RULES,
     warn: bool = False,
     master: str | None = None,
+    why_nothing: Diagnosis | None = None,
 ) -> Result:
-    """With `warn`, a failed page raises a Python warning as well as a notice."""
+    """With `warn`, a failed page raises a Python warning as well as a notice.
+
+    `why_nothing` adds its notices if no page gives a value.
+    """
     if engine not in ENGINES:
         raise InputError(f"unknown engine {engine!r}", f"the engines are {', '.join(ENGINES)}")
     if master and engine != "spark":
         raise InputError("a master is where Spark runs, so it needs the engine spark")
-    running = _Running(plan, target, engine, tuple(rules), warn, master)
+    running = _Running(plan, target, engine, tuple(rules), warn, master, why_nothing)
     return Result(
         *columns_of(plan), running.batches, running.arrow if engine == "duckdb" else None, running.notices
     )
@@ -70,24 +76,22 @@ def warn_of_failures(notices: list[Notice]) -> None:
         warnings.warn("; ".join(failed[:3]) + more, PageWarning, stacklevel=2)
 
 
+@dataclass
 class _Running:
-    def __init__(
-        self, plan: Plan, target: Target, engine: str, rules: tuple[Rule, ...], warn: bool, master: str | None
-    ) -> None:
-        self.master = master
-        self.plan = plan
-        self.target = target
-        self.engine = engine
-        self.rules = rules
-        self.warn = warn
-        self.notices: list[Notice] = []
+    plan: Plan
+    target: Target
+    engine: str
+    rules: tuple[Rule, ...]
+    warn: bool
+    master: str | None
+    why_nothing: Diagnosis | None
+    notices: list[Notice] = field(default_factory=list)
 
     def batches(self) -> Iterator[Batch]:
         width = len(self.plan.fields)
         nulls, answered = (None,) * width, set[str]()
-        with self.target.open() as database:
-            survey = Survey(database, self.target.scope)
-            for batch in self._batches(database, survey):
+        with surveyed(self.target) as survey:
+            for batch in self._batches(survey):
                 answered.update([row[-2] for row in batch if row[0] is not None or row[:width] != nulls])
                 yield batch
             self._finish(survey, answered)
@@ -105,9 +109,8 @@ class _Running:
         from pyarrow import compute
 
         answered: set[str] = set()
-        with self.target.open() as database:
-            survey = Survey(database, self.target.scope)
-            reader = database.stream(survey.compile(self.plan, self.rules)).arrow()
+        with surveyed(self.target) as survey:
+            reader = survey.database.stream(survey.compile(self.plan, self.rules)).arrow()
             yield reader.schema
             for batch in reader:
                 filled = reduce(compute.or_, (batch[name].is_valid() for name in self.plan.fields))
@@ -115,7 +118,8 @@ class _Running:
                 yield batch
             self._finish(survey, answered)
 
-    def _batches(self, database: Database, survey: Survey) -> Iterator[Batch]:
+    def _batches(self, survey: Survey) -> Iterator[Batch]:
+        database = survey.database
         if self.engine == "spark":
             from raq2sql.engine import spark
 
@@ -127,11 +131,8 @@ class _Running:
         return database.stream(survey.compile(self.plan, self.rules)).batches()
 
     def _finish(self, survey: Survey, answered: set[str]) -> None:
-        troubles = survey.troubles(just_captured=self.target.path is None)
-        self.notices[:] = chain(troubles, survey.unanswered(answered, bool(self.plan.keys)))
-        if survey.count and not answered:
-            from raq2sql.jobs.explain.explaining import why_nothing
-
-            self.notices += why_nothing(self.plan, survey.database, survey.scope)
+        self.notices[:] = chain(survey.troubles(), survey.unanswered(answered, bool(self.plan.keys)))
+        if survey.count and not answered and self.why_nothing:
+            self.notices += self.why_nothing(self.plan, survey)
         if self.warn:
             warn_of_failures(self.notices)

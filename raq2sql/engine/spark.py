@@ -17,7 +17,7 @@ from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan
 from raq2sql.compiler.optimiser import RULES, Rule, search_near_first
 from raq2sql.compiler.spark import cut_out_stages, spark_sql
-from raq2sql.engine.survey import snapshots_sql
+from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
 from raq2sql.language.queries import Parameters, Query, load_plan

@@ -1,29 +1,25 @@
 """What a scope holds, and which of its pages a reader of the rows should not trust."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from raq2sql.compiler import statements
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import RULES, Rule
-from raq2sql.compiler.scope import select_snapshots
-from raq2sql.engine.label_cache import rules_for
+from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
 from raq2sql.model.scope import Scope
 from raq2sql.output.results import Notice
 from raq2sql.store import Database
 
-_TROUBLED = "error IS NOT NULL OR redirected"
-
-
-def snapshots_sql(scope: Scope, *columns: str, failed_too: bool = False) -> str:
-    return duckdb_sql(select_snapshots(scope, *columns, failed_too=failed_too))
-
 
 def snapshots_in(database: Database, scope: Scope) -> list[tuple[Any, ...]]:
     """Each one's layout_id, page, snapshot_id and time, in the order of a query's rows."""
-    sql = snapshots_sql(scope, "layout_id", "page", "snapshot_id", "captured_at")
-    return database.rows(f"FROM ({sql}) ORDER BY page, captured_at, snapshot_id")
+    return database.rows(
+        statements.ordered_snapshots(scope, "layout_id", "page", "snapshot_id", "captured_at")
+    )
 
 
 def capture_notices(
@@ -36,48 +32,40 @@ def capture_notices(
     yield from (Notice(page, warning, always_named=False) for warning in warnings)
 
 
+@contextmanager
+def surveyed(target: Target) -> Iterator["Survey"]:
+    """Open a target for as long as the block runs."""
+    with target.open() as database:
+        yield Survey(database, target.scope, just_captured=target.path is None)
+
+
 class Survey:
-    def __init__(self, database: Database, scope: Scope) -> None:
+    def __init__(self, database: Database, scope: Scope, just_captured: bool = False) -> None:
         self.database = database
         self.scope = scope
-        attempts = snapshots_sql(replace(scope, all=True), "*", failed_too=True)
-        [(low, high, good, pages, self._attempts, self._troubled)] = database.rows(
-            "SELECT min(layout_id), max(layout_id), count(layout_id),"
-            f" count(DISTINCT page) FILTER (layout_id IS NOT NULL), count(*), bool_or({_TROUBLED})"
-            f" FROM ({attempts})"
-        )
-        self.count: int = good if scope.all else pages
-        if self.count < good:
-            latest = snapshots_sql(scope, "layout_id")
-            [(low, high)] = database.rows(f"SELECT min(layout_id), max(layout_id) FROM ({latest})")
-        self.layouts: tuple[int, int] | None = (low, high) if good else None
+        self._just_captured = just_captured
+        [(count, low, high)] = database.rows(statements.layout_range(scope))
+        self.count: int = count
+        self.layouts: tuple[int, int] | None = (low, high) if count else None
 
     def compile(self, plan: Plan, rules: tuple[Rule, ...] = RULES) -> str:
-        if rules == RULES and self.layouts:
-            rules = rules_for(
-                plan, self.database, lambda: snapshots_sql(replace(self.scope, all=True), "layout_id")
-            )
         return duckdb_sql(compile_plan(plan, self.scope, rules, self.layouts))
 
-    def troubles(self, just_captured: bool = False) -> Iterator[Notice]:
-        """Those of each page's latest capture. A capture's warnings are given only when it is new."""
-        if not self._attempts:
+    def troubles(self) -> Iterator[Notice]:
+        """Tell what went wrong in each page's latest capture. Warnings are given only for a new capture."""
+        [(attempts, is_troubled)] = self.database.rows(statements.attempt_totals(self.scope))
+        if not attempts:
             narrowed = self.scope != Scope(all=self.scope.all)
             yield Notice(
                 None, "no snapshot matches that page and time" if narrowed else "the store has no snapshots"
             )
-        if not (self._troubled or just_captured):
+        if not (is_troubled or self._just_captured):
             return
-        latest = snapshots_sql(replace(self.scope, all=False), "*", failed_too=True)
-        good = snapshots_sql(replace(self.scope, all=False), "page", "captured_at")
-        for page, error, redirected_to, warnings, last_good in self.database.rows(
-            "SELECT page, error, CASE WHEN redirected THEN final_url END, warnings, good.captured_at"
-            f" FROM ({latest}) LEFT JOIN ({good}) AS good USING (page)"
-            f" WHERE {_TROUBLED} OR {just_captured} ORDER BY page"
-        ):
+        latest = statements.latest_attempts(self.scope, troubled_only=not self._just_captured)
+        for page, error, redirected_to, warnings, last_good in self.database.rows(latest):
             if error is not None and last_good:
                 error += f"; its latest rows are from {last_good:%Y-%m-%d %H:%M} UTC"
-            yield from capture_notices(page, error, redirected_to, warnings if just_captured else [])
+            yield from capture_notices(page, error, redirected_to, warnings if self._just_captured else [])
 
     def unanswered(self, answered: set[str], has_keys: bool) -> Iterator[Notice]:
         """The pages whose latest good snapshot is not among those that gave a value."""

@@ -11,7 +11,7 @@ from raq2sql.jobs.diff.extraction import Extraction, on_layouts
 from raq2sql.jobs.diff.history import Verdict, layouts_of
 from raq2sql.jobs.diff.outcomes import Cause, Rectangle
 from raq2sql.jobs.explain.explaining import reasons
-from raq2sql.jobs.explain.hints import closest_texts, one_line, quoted
+from raq2sql.jobs.explain.hints import closest_phrases, one_line, quoted
 from raq2sql.jobs.explain.tracing import presence
 from raq2sql.language.plan import Property, Value, Variable, sought_texts
 from raq2sql.model.folding import text_key
@@ -107,7 +107,7 @@ class Causes:
     def _hints(self, anchor: Variable, snapshot: str) -> list[str]:
         self._examined += 1
         if self._examined > _MOST_EXAMINED:
-            closest = closest_texts(self._database, snapshot, anchor, most=1)
+            closest = closest_phrases(self._database, snapshot, anchor, most=1)
             return [f"the closest text is {quoted(text)}" for text in closest]
         alone = self._anchors.plan_for([anchor], {anchor.name: presence(anchor)})
         found = reasons(alone, self._database, snapshot)[-1:]

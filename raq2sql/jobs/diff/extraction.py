@@ -7,12 +7,11 @@ from operator import itemgetter
 from typing import Any
 
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
-from raq2sql.compiler.optimiser import RULES, Rule, optimise
-from raq2sql.engine.label_cache import rules_for
+from raq2sql.compiler.optimiser import RULES, Rule
 from raq2sql.jobs.diff.anchors import Anchors, Matched
 from raq2sql.jobs.diff.changes import Values
 from raq2sql.jobs.explain.tracing import presence
-from raq2sql.language.plan import Plan, Property, Value, Variable
+from raq2sql.language.plan import Plan, Value, Variable
 from raq2sql.model.scope import Scope
 from raq2sql.store import Database
 
@@ -77,20 +76,10 @@ class Extraction:
             return
         watched = self._anchors.watched if self._anchors else []
         lets = [step.variable for step in self._plan.steps if step.pick and step.variable in watched]
-        listed = f"SELECT {numbers_sql(layouts)} AS layout_id"
-        rules = rules_for(self._plan, self.database, lambda: listed)
-        # The cache holds values alone, but a value that is there shows that its label is.
-        cached = optimise(self._plan, rules[:1]).cached
-        proofs = {
-            step.sides[0][0].anchor: step.variable for step in self._plan.steps if step.variable in cached
-        }
-        witnesses = {
-            name: Property(proofs[each], "text") if each in proofs else witness
-            for each, (name, witness) in zip(lets, _witnesses(lets).items(), strict=True)
-        }
+        witnesses = _witnesses(lets)
         fields = {self.columns[name]: value for name, value in self._plan.fields.items()} | witnesses
         table = f"raq2sql_{self._name}_{len(self._tables)}"
-        rows = on_layouts(replace(self._plan, fields=fields), layouts, bool(self._plan.keys), rules)
+        rows = on_layouts(replace(self._plan, fields=fields), layouts, bool(self._plan.keys))
         self.database.create_table(table, f"SELECT _page AS layout_id, {', '.join(fields)} FROM {rows}")
         self._tables.append(table)
 
@@ -108,7 +97,7 @@ class Extraction:
             matched = frozenset([*bound, *(each for each, mark in zip(lets, found, strict=True) if mark)])
             self.matched |= dict.fromkeys(alike, matched)
             for each in set(watched) - matched:
-                if each not in lets or each in proofs or not self._anchors.is_same_in_every_row(each):
+                if each not in lets or not self._anchors.is_same_in_every_row(each):
                     unsure.setdefault(each, []).extend(alike)
         self._probe(unsure)
         self.probe(layouts)

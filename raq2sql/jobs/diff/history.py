@@ -7,7 +7,7 @@ from itertools import chain, groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from raq2sql.engine.survey import snapshots_sql
+from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.jobs.diff.anchors import Anchors, Matched
 from raq2sql.jobs.diff.extraction import Extraction
 from raq2sql.jobs.diff.outcomes import Version

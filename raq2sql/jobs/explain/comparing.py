@@ -9,7 +9,7 @@ from typing import Any
 
 from raq2sql.compiler.compiler import SNAPSHOT_FIELDS
 from raq2sql.engine.running import native_batches
-from raq2sql.engine.survey import Survey
+from raq2sql.engine.survey import surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.interpreter.boxes import Page
 from raq2sql.interpreter.executor import Executor
@@ -123,8 +123,8 @@ def _table(heading: str, run: Run, width: int) -> list[str]:
 
 def compare(plan: Plan, target: Target, tick: Callable[[int], None] = lambda _: None) -> Comparison:
     """`tick` is told the number of snapshots each time the native executor turns to another."""
-    with target.open() as database:
-        survey = Survey(database, target.scope)
+    with surveyed(target) as survey:
+        database = survey.database
         started = perf_counter()
         sql = survey.compile(plan)
         written = perf_counter() - started
@@ -236,7 +236,7 @@ class _Unfolder:
             words.append(f"({kind.lower().replace('_', ' ')})")
         if operator.name == "CTE_SCAN":
             words = ["read", self.names.get(details.get("CTE Index", ""), "")]
-        words += [details.get("Table", "").rpartition(".")[2].removeprefix("packed_")]
+        words += [details.get("Table", "").rpartition(".")[2]]
         indent = " " * min(depth, 8)
         rows = None if operator.name == "UNION" else operator.rows  # DuckDB does not count a union's
         return [*lines, Timing(indent + " ".join(words).strip(), rows, operator.seconds)]

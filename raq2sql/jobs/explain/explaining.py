@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from raq2sql.engine.survey import Survey, snapshots_in
+from raq2sql.engine.survey import Survey, snapshots_in, surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.jobs.explain.hints import Examiner, Reason, culprits, one_line
 from raq2sql.jobs.explain.tracing import Counts, Point, Probe, Trace, trace
@@ -71,10 +71,9 @@ class Explanation:
 
 
 def explain(plan: Plan, target: Target) -> Explanation:
-    with target.open() as database:
-        survey = Survey(database, target.scope)
+    with surveyed(target) as survey:
         traced = trace(plan, Probe(survey))
-        gaps = list(_gaps(traced, database, target.scope))
+        gaps = list(_gaps(traced, survey.database, target.scope))
         return Explanation(
             [*_lines(traced)], sum(traced.rows.values()), survey.count, gaps, [*survey.troubles()]
         )
@@ -117,9 +116,10 @@ def reasons(plan: Plan, database: Database, snapshot_id: str, traced: Trace | No
     return [Examiner(traced, database, snapshot_id).reason(each) for each in blamed[:_MOST_REASONS]]
 
 
-def why_nothing(plan: Plan, database: Database, scope: Scope) -> list[Notice]:
+def why_nothing(plan: Plan, survey: Survey) -> list[Notice]:
     """The reasons on one page: of a few spread over the scope, the one that gets furthest."""
-    latest = snapshots_in(database, replace(scope, all=False))
+    database = survey.database
+    latest = snapshots_in(database, replace(survey.scope, all=False))
     pages = {snapshot_id: page for _, page, snapshot_id, _ in latest[:: len(latest) // _SAMPLE + 1]}
     if not pages:
         return []

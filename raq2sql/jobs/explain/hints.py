@@ -1,11 +1,9 @@
 """Why one snapshot gave no value: the step to blame, and what the page has instead."""
 
-import heapq
 import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 
 from raq2sql.compiler.bands import find_overlap
 from raq2sql.jobs.explain.tracing import Point, Probe, Trace, presence
@@ -27,13 +25,10 @@ from raq2sql.language.plan import (
     with_anchors,
 )
 from raq2sql.model.folding import fold
+from raq2sql.model.likeness import closest_texts, has_words
 from raq2sql.output.values import as_text
-from raq2sql.store import Database
-from raq2sql.store.engine import literal
+from raq2sql.store import Database, contents
 
-_LEAST_LIKENESS = 0.62
-_MOST_BEHIND = 0.15
-_SHORTLIST = 200
 _LONGEST_QUOTE = 60
 _TOLERANCES = (1, 2, 4, 8)
 # A variant of a test that has no key to join on is tried only on this many pairs of boxes.
@@ -64,39 +59,10 @@ def one_line(wording: str) -> str:
     return re.sub(r"\s*[\r\n]\s*|\t", " ", wording)
 
 
-def closest_texts(database: Database, snapshot_id: str, variable: Variable, most: int = 3) -> list[str]:
+def closest_phrases(database: Database, snapshot_id: str, variable: Variable, most: int = 3) -> list[str]:
     """The page's phrases and parts that are most like a text that the variable seeks, best first."""
-    sought = [fold(text)[:200] for text in sought_texts(variable)[:8]]
-    if not sought:
-        return []
-    [(layout_id,)] = database.rows(
-        f"SELECT layout_id FROM snapshots WHERE snapshot_id = {literal(snapshot_id)}"
-    )
-    # DuckDB shortlists, since difflib is too slow for every text of a long page.
-    rough = ", ".join(
-        f"contains(lower(text), {each})::INT + jaro_winkler_similarity(lower(left(text, 200)), {each})"
-        for each in (literal(text.replace("\0", "")) for text in sought)
-    )
-    shortlist = database.rows(
-        f"SELECT text FROM readings WHERE layout_id = {layout_id:d} AND text <> '' GROUP BY text"
-        f" ORDER BY greatest({rough}) DESC, min(phrase_id) LIMIT {_SHORTLIST}"
-    )
-    alike: dict[str, tuple[float, str]] = {}
-    for (text,) in shortlist:
-        alike.setdefault(fold(text), (max(_likeness(each, fold(text)) for each in sought), text))
-    best = heapq.nlargest(most, alike.values(), key=lambda each: each[0])
-    return [text for likeness, text in best if likeness >= max(_LEAST_LIKENESS, best[0][0] - _MOST_BEHIND)]
-
-
-def _likeness(sought: str, text: str) -> float:
-    likeness = SequenceMatcher(None, sought, text[:400], autojunk=False).ratio()
-    is_part = _has_words(text, sought) or (len(text) > 2 and _has_words(sought, text))
-    return _LEAST_LIKENESS + likeness * (1 - _LEAST_LIKENESS) if is_part else likeness
-
-
-def _has_words(text: str, words: str) -> bool:
-    """Only Latin words must stand whole, as other scripts may have no spaces."""
-    return bool(words and re.search(f"(?<![a-z0-9]){re.escape(words)}(?![a-z0-9])", text))
+    phrases = contents.phrases(database, contents.layout_of(database, snapshot_id))
+    return closest_texts(sought_texts(variable)[:8], (each.text for each in phrases), most)
 
 
 def culprits(trace: Trace, snapshot_id: str) -> list[Point | str]:
@@ -165,9 +131,9 @@ class Examiner:
             fix = "an element: write Match for Text" if variable.is_text else "a phrase: write Text for Match"
             yield f"{quoted(other_kind[0])} is on the page, but only as {fix}"
         sought = [fold(text) for text in sought_texts(variable)]
-        closest = closest_texts(self.probe.database, self.snapshot_id, variable)
+        closest = closest_phrases(self.probe.database, self.snapshot_id, variable)
         best = fold(closest[0]) if closest else ""
-        if part := next((each for each in sought if each != best and _has_words(best, each)), None):
+        if part := next((each for each in sought if each != best and has_words(best, each)), None):
             pattern = "(?i)" + re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", part)
             fix = f"write all of that, or text ~ {quoted(pattern, cut=False)}"
             yield f"it is only part of {quoted(closest[0])}: {fix}"

@@ -8,10 +8,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from raq2sql.compiler import statements
 from raq2sql.compiler.bands import find_overlap
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import has_equal_edge, optimise
-from raq2sql.engine.survey import Survey, snapshots_sql
+from raq2sql.engine.survey import Survey, snapshots_in
 from raq2sql.language.plan import (
     RA,
     Compare,
@@ -52,9 +53,8 @@ class Probe:
 
     def count(self, steps: list[Step], keys: list[Variable], values: Sequence[Value] = ()) -> list[Counts]:
         """The rows, and then for each value those in which it is not null."""
-        counted = "".join(f", count(v{index})" for index in range(len(values)))
-        sql = self.sql(steps, keys, values)
-        rows = self.database.rows(f"SELECT _snapshot, count(*){counted} FROM ({sql}) GROUP BY _snapshot")
+        names = [f"v{index}" for index in range(len(values))]
+        rows = self.database.rows(statements.counts_by_snapshot(self.sql(steps, keys, values), names))
         return [{row[0]: row[at] for row in rows if row[at]} for at in range(1, len(values) + 2)]
 
     def matches(self, variable: Variable, tests: Iterable[Test] = ()) -> Counts:
@@ -64,7 +64,7 @@ class Probe:
         self, steps: list[Step], keys: list[Variable], values: Sequence[Value]
     ) -> tuple[Any, ...] | None:
         """The values of the first row that has the first of them."""
-        rows = self.database.rows(f"FROM ({self.sql(steps, keys, values)}) WHERE v0 IS NOT NULL LIMIT 1")
+        rows = self.database.rows(statements.first_rows(self.sql(steps, keys, values), 1, not_null="v0"))
         return rows[0][: len(values)] if rows else None
 
 
@@ -124,9 +124,7 @@ class _Tracer:
         self.strategy = optimise(plan)
         self.done: list[Step] = []
         self.keys: list[Variable] = []
-        self.rows: Counts = dict(probe.database.rows(
-            f"SELECT snapshot_id, 1 FROM ({snapshots_sql(probe.scope, 'snapshot_id')})"
-        ))  # fmt: skip
+        self.rows: Counts = {each: 1 for _, _, each, _ in snapshots_in(probe.database, probe.scope)}
         self.found: dict[Variable, Counts] = {}
 
     def points(self) -> Iterator[Point]:

@@ -4,9 +4,7 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from difflib import SequenceMatcher
 from functools import lru_cache
-from heapq import nlargest
 from typing import NamedTuple
 from unicodedata import east_asian_width
 from urllib.parse import unquote
@@ -17,6 +15,7 @@ from raq2sql.interpreter.regexes import regex
 from raq2sql.jobs.learn.rules import Cut, Value
 from raq2sql.jobs.learn.view import View, property_of
 from raq2sql.model.folding import fold
+from raq2sql.model.likeness import closest_texts
 from raq2sql.model.snapshot import LEAD
 
 # What a keyboard gives for what a typesetter prints.
@@ -83,14 +82,7 @@ def closest(view: View, value: str | float, count: int = 3) -> list[str]:
         texts = [text for box in view.elements for text in (box.href, box.src) if text]
     else:
         texts = [box.text for box in view.texts]
-    matcher = SequenceMatcher(None, b=loose(wanted)[:200], autojunk=False)
-
-    def likeness(text: str, exactly: bool = False) -> float:
-        matcher.set_seq1(loose(text)[:200])
-        return matcher.ratio() if exactly else matcher.quick_ratio()
-
-    near = {text: likeness(text, True) for text in nlargest(50, dict.fromkeys(texts), key=likeness)}
-    return [text for text in nlargest(count, near, key=near.__getitem__) if near[text] > 0.25]
+    return closest_texts([wanted], texts, count)
 
 
 def _holders(view: View, value: str, in_phrases: Sightings) -> Iterator[tuple[Box, str]]:

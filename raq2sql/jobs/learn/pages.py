@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 from raq2sql import store
 from raq2sql.api.store import Store
+from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.engine import targets
-from raq2sql.engine.survey import capture_notices, snapshots_in, snapshots_sql
+from raq2sql.engine.survey import capture_notices, snapshots_in
 from raq2sql.jobs.learn.examples import Example
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.scope import Scope

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from raq2sql.compiler import statements
 from raq2sql.compiler.optimiser import optimise
 from raq2sql.jobs.explain.tracing import Probe
 from raq2sql.language.plan import Plan, Property, Value, Variable, free_variables
@@ -48,7 +49,7 @@ def located_rows(
             row[:width],
             {variable: Place(*row[at : at + size]) for variable, at in starts if row[at] is not None},
         )
-        for row in database.rows(sql if most is None else f"{sql} LIMIT {most:d}")
+        for row in database.rows(sql if most is None else statements.first_rows(sql, most))
     ]
 
 

@@ -5,12 +5,11 @@ import struct
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 from unicodedata import east_asian_width
 
 from raq2sql.jobs.show.document import escape
-from raq2sql.store import Database
-from raq2sql.store.engine import literal
+from raq2sql.store import Database, contents
+from raq2sql.store.contents import TextRun
 
 _MARGIN = 24
 # Text far off to the side is parked there, and would shrink the rest to nothing.
@@ -32,36 +31,12 @@ class Mark:
     label: str = ""  # its data-label, for a script to show
 
 
-class _Run(NamedTuple):
-    text_start: int
-    text_length: int
-    x1: int
-    y1: int
-    x2: int
-    y2: int
-    first_x1: int
-    first_x2: int
-    first_y2: int | None
-    last_x1: int
-    last_x2: int
-    last_y1: int
-    font_size: float
-    color: str
-    bold: bool
-    struck: bool
-    scrolled_out: bool
-    layer: int
-    rtl: bool
-
-
 def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) -> str:
     """Its screenshot, if it has one. Whatever that does not cover is drawn from the stored boxes."""
-    this = f"snapshot_id = {literal(snapshot_id)}"
-    [(layout_id,)] = database.rows(f"SELECT layout_id FROM snapshots WHERE {this}")
-    parts = database.rows(f"SELECT DISTINCT part, bytes FROM screenshot_parts WHERE {this} ORDER BY part")
-    image = b"".join(part for _, part in parts)
+    layout_id = contents.layout_of(database, snapshot_id)
+    image = contents.screenshot(database, snapshot_id)
     covered: tuple[int, int] = struct.unpack(">II", image[16:24]) if image[1:4] == b"PNG" else (0, 0)
-    runs = _runs(database, layout_id)
+    runs = contents.runs(database, layout_id)
 
     inked = [(run.x1, run.y1, run.x2, run.y2) for run in runs if not run.scrolled_out and run.x2 <= _WIDEST]
     in_view = max((edges[3] for edges in inked), default=0)
@@ -72,11 +47,9 @@ def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) 
     width, height = max(right, covered[0] or 640) - left, max(bottom, covered[1], 120) - top
 
     drawn = [*_outlines(database, layout_id, covered)]
-    [(text,)] = database.rows(f"SELECT text FROM layouts WHERE layout_id = {layout_id:d} LIMIT 1")
     for run in runs:
         if run.y2 > covered[1] or run.x2 > covered[0]:
-            words = text[run.text_start : run.text_start + run.text_length].decode()
-            drawn += _lettering(run, words, is_behind=run.scrolled_out and run.y1 < in_view)
+            drawn += _lettering(run, is_behind=run.scrolled_out and run.y1 < in_view)
     if covered[0]:
         source = f"data:image/png;base64,{b64encode(image).decode()}"
         drawn.append(f'<image width="{covered[0]}" height="{covered[1]}" href="{source}"/>')
@@ -96,37 +69,23 @@ def _mark(mark: Mark) -> str:
     return f'<rect class="mark {escape(mark.colour)}"{more} {shape}/>'
 
 
-def _runs(database: Database, layout_id: int) -> list[_Run]:
-    """In the order to paint them: what is scrolled out of sight, the page, and then overlays."""
-    split = _Run._fields.index("font_size")
-    columns = [*(f"runs.{name}" for name in _Run._fields[:split]), *_Run._fields[split:]]
-    rows = database.rows(
-        f"SELECT {', '.join(columns)} FROM runs JOIN elements USING (layout_id, box_id)"
-        f" WHERE layout_id = {layout_id:d} ORDER BY scrolled_out DESC, layer, runs.text_start"
-    )
-    return [_Run(*row) for row in rows]
-
-
 def _outlines(database: Database, layout_id: int, covered: tuple[int, int]) -> Iterator[str]:
     """One path for each kind of box, which is far lighter than a shape for each box."""
     paths: dict[str, list[str]] = {}
-    for tag, x1, y1, x2, y2 in database.rows(
-        f"SELECT tag, x1, y1, x2, y2 FROM elements WHERE layout_id = {layout_id:d} AND NOT scrolled_out"
-        f" AND tag IN ({', '.join(map(literal, _OUTLINED))}) AND (x2 > {covered[0]} OR y2 > {covered[1]})"
-        " AND (text_length > 0 OR tag NOT IN ('td', 'th')) ORDER BY box_id"
-    ):
-        paths.setdefault(_OUTLINED[tag], []).append(f"M{x1} {y1}H{x2}V{y2}H{x1}Z")
+    for tag, x1, y1, x2, y2 in contents.element_outlines(database, layout_id, [*_OUTLINED]):
+        if x2 > covered[0] or y2 > covered[1]:
+            paths.setdefault(_OUTLINED[tag], []).append(f"M{x1} {y1}H{x2}V{y2}H{x1}Z")
     for kind, steps in paths.items():
         for start in range(0, len(steps), 500):  # so that a browser can skip those out of view
             yield f'<path class="{kind}" d="{"".join(steps[start : start + 500])}"/>'
 
 
-def _lettering(run: _Run, text: str, is_behind: bool) -> Iterator[str]:
+def _lettering(run: TextRun, is_behind: bool) -> Iterator[str]:
     """The font is not stored, so each line is fitted to the width that it had."""
     styles = {"b": run.bold, "s": run.struck, "behind": is_behind, "over": run.layer, "rtl": run.rtl}
     classes = " ".join(name for name, applies in styles.items() if applies)
     style = f'font-size="{run.font_size:.3g}"' + (f' class="{classes}"' if classes else "") + _fill(run.color)
-    for line, x1, x2, middle in _lines(run, text):
+    for line, x1, x2, middle in _lines(run):
         fitted = f' textLength="{x2 - x1}" lengthAdjust="spacingAndGlyphs"'
         is_stretched = x2 - x1 > 1.6 * _ems(line) * run.font_size
         yield (
@@ -149,8 +108,9 @@ def _ems(text: str) -> float:
     return 0.48 * len(text) + 0.52 * wide
 
 
-def _lines(run: _Run, text: str) -> Iterator[tuple[str, int, int, float]]:
+def _lines(run: TextRun) -> Iterator[tuple[str, int, int, float]]:
     """Each line's text, ends and middle. Only the first and last lines' places are stored."""
+    text = run.text
     if run.first_y2 is None:
         yield text, run.x1, run.x2, (run.y1 + run.y2) / 2
         return

@@ -4,12 +4,12 @@ from typing import Any
 
 import orjson
 
-from raq2sql.store import Database
+from raq2sql.store import Database, contents
+from raq2sql.store.contents import StyledBox
 
 _LONGEST_TEXT = 300
 _LONGEST_VALUE = 160
-_STYLE = "x1, y1, x2, y2, tag, font_size, color, bold, struck, id, class, href, src, attrs"
-_NAMES = _STYLE.split(", ")[7:-1]
+_ALWAYS_SHOWN = ("tag", "font_size", "color")
 
 
 def boxes_json(database: Database, layout_id: int) -> str:
@@ -17,31 +17,22 @@ def boxes_json(database: Database, layout_id: int) -> str:
 
     The kind is 0 for an element, 1 for a phrase and 2 for a part of one.
     """
-    this = f"layout_id = {layout_id:d}"
-    [(text,)] = database.rows(f"SELECT text FROM layouts WHERE {this} LIMIT 1")
-    boxes = [
-        _box(
-            0, number, text[start : start + min(length, 4 * _LONGEST_TEXT + 4)].decode(errors="ignore"), style
-        )
-        for number, start, length, *style in database.rows(
-            f"SELECT box_id, text_start, text_length, {_STYLE} FROM elements WHERE {this} ORDER BY box_id"
-        )
+    kinds = [
+        contents.styled_elements(database, layout_id, most_bytes=4 * _LONGEST_TEXT + 4),
+        contents.styled_phrases(database, layout_id, parts=False),
+        contents.styled_phrases(database, layout_id, parts=True),
     ]
-    boxes += [
-        _box(1 + bool(kind), number, words, style)
-        for number, kind, words, *style in database.rows(
-            f"SELECT phrase_id, kind, text, {_STYLE} FROM readings WHERE {this} AND kind < 3 ORDER BY 1"
-        )
-    ]
+    boxes = [_as_list(kind, box) for kind, found in enumerate(kinds) for box in found]
     return orjson.dumps(boxes).decode().replace("<", "\\u003c")
 
 
-def _box(kind: int, number: int, text: str, style: list[Any]) -> list[Any]:
-    *named, attributes = style[7:]
-    others = {name: value for name, value in zip(_NAMES, named, strict=True) if value}
+def _as_list(kind: int, box: StyledBox) -> list[Any]:
+    style = dict(box.style)
+    always, attributes = [style.pop(name) for name in _ALWAYS_SHOWN], style.pop("attrs")
+    others = {name: value for name, value in style.items() if value}
     others |= {f"@{name}": value for name, value in attributes.items() if name not in ("style", *others)}
     cut = {name: value is True or _cut(value, _LONGEST_VALUE) for name, value in others.items()}
-    return [kind, number, _cut(text, _LONGEST_TEXT), *style[:7], *([cut] if cut else [])]
+    return [kind, box.number, _cut(box.text, _LONGEST_TEXT), *box.box, *always, *([cut] if cut else [])]
 
 
 def _cut(text: str, length: int) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from os import PathLike
 
-from raq2sql.engine.survey import Survey, snapshots_in, snapshots_sql
+from raq2sql.compiler import statements
+from raq2sql.engine.survey import Survey, snapshots_in, surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.jobs.explain.explaining import reasons
 from raq2sql.jobs.explain.hints import Reason, cause, culprits
@@ -36,8 +37,8 @@ def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
         from raq2sql.capture import sources
 
         _check_count(len(sources(named)))
-    with target.open() as database:
-        survey = Survey(database, target.scope)
+    with surveyed(target) as survey:
+        database = survey.database
         notices = [*survey.troubles()]
         if not survey.count:
             failed = [notice for notice in notices if notice.failed]
@@ -62,8 +63,7 @@ def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
 
 def _check_size(survey: Survey) -> None:
     _check_count(survey.count)
-    layouts = snapshots_sql(survey.scope, "layout_id")
-    [(count,)] = survey.database.rows(f"SELECT count(*) FROM elements JOIN ({layouts}) USING (layout_id)")
+    [(count,)] = survey.database.rows(statements.element_count(survey.scope))
     if count > MOST_ELEMENTS:
         raise InputError(
             f"show draws at most {MOST_ELEMENTS:,} elements, and these pages have {count:,}", _FEWER

@@ -1,0 +1,56 @@
+"""SQL for DuckDB about the snapshots in a scope, and about a compiled query's rows."""
+
+from dataclasses import replace
+
+from raq2sql.compiler.compiler import duckdb_sql
+from raq2sql.compiler.scope import select_snapshots
+from raq2sql.model.scope import Scope
+
+_TROUBLED = "error IS NOT NULL OR redirected"
+
+
+def snapshots_sql(scope: Scope, *columns: str, failed_too: bool = False) -> str:
+    """These columns of the snapshots in scope, in no order."""
+    return duckdb_sql(select_snapshots(scope, *columns, failed_too=failed_too))
+
+
+def ordered_snapshots(scope: Scope, *columns: str, failed_too: bool = False) -> str:
+    """These columns of the snapshots in scope, in the order of a query's rows."""
+    every = snapshots_sql(scope, "*", failed_too=failed_too)
+    return f"SELECT {', '.join(columns)} FROM ({every}) ORDER BY page, captured_at, snapshot_id"
+
+
+def layout_range(scope: Scope) -> str:
+    """One row: the number of good snapshots in scope, and their lowest and highest layout_id."""
+    return f"SELECT count(*), min(layout_id), max(layout_id) FROM ({snapshots_sql(scope, 'layout_id')})"
+
+
+def attempt_totals(scope: Scope) -> str:
+    """One row: the number of attempts to capture, and whether any of them failed or was redirected."""
+    attempts = snapshots_sql(replace(scope, all=True), "error", "redirected", failed_too=True)
+    return f"SELECT count(*), bool_or({_TROUBLED}) FROM ({attempts})"
+
+
+def latest_attempts(scope: Scope, troubled_only: bool) -> str:
+    """Each page, its latest attempt's error, redirect and warnings, and its last good snapshot's time."""
+    latest = snapshots_sql(replace(scope, all=False), "*", failed_too=True)
+    good = snapshots_sql(replace(scope, all=False), "page", "captured_at")
+    return (
+        "SELECT page, error, CASE WHEN redirected THEN final_url END, warnings, good.captured_at"
+        f" FROM ({latest}) LEFT JOIN ({good}) AS good USING (page)"
+        f" WHERE {_TROUBLED if troubled_only else 'true'} ORDER BY page"
+    )
+
+
+def element_count(scope: Scope) -> str:
+    return f"SELECT count(*) FROM elements JOIN ({snapshots_sql(scope, 'layout_id')}) USING (layout_id)"
+
+
+def counts_by_snapshot(rows: str, fields: list[str]) -> str:
+    """Each snapshot's id, its number of rows, and for each field the number in which it is not null."""
+    counts = "".join(f", count({name})" for name in fields)
+    return f"SELECT _snapshot, count(*){counts} FROM ({rows}) GROUP BY _snapshot"
+
+
+def first_rows(rows: str, most: int, not_null: str | None = None) -> str:
+    return f"FROM ({rows}) WHERE {f'{not_null} IS NOT NULL' if not_null else 'true'} LIMIT {most:d}"

@@ -1,0 +1,129 @@
+"""What one page holds, for the jobs that draw it or look for a text on it."""
+
+from typing import Any, NamedTuple
+
+from raq2sql.model.geometry import Rect
+from raq2sql.model.snapshot import LEAD, REST
+from raq2sql.store.database import Database, Row
+from raq2sql.store.engine import literal
+
+STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
+
+
+class Phrase(NamedTuple):
+    """A phrase, or a part of one."""
+
+    text: str
+    key: int  # equal for texts that `=` takes for equal
+    box: Rect
+    kind: int
+
+
+class TextRun(NamedTuple):
+    """A stretch of text in one style, with the places of its first and last lines."""
+
+    text: str
+    x1: int
+    y1: int
+    x2: int
+    y2: int
+    first_x1: int
+    first_x2: int
+    first_y2: int | None
+    last_x1: int
+    last_x2: int
+    last_y1: int
+    font_size: float
+    color: str
+    bold: bool
+    struck: bool
+    scrolled_out: bool
+    layer: int
+    rtl: bool
+
+
+class StyledBox(NamedTuple):
+    number: int  # its id in its table
+    text: str
+    box: Rect
+    style: dict[str, Any]
+
+
+def layout_of(database: Database, snapshot_id: str) -> int:
+    [(layout_id,)] = database.rows(
+        f"SELECT layout_id FROM snapshots WHERE snapshot_id = {literal(snapshot_id)}"
+    )
+    return int(layout_id)
+
+
+def screenshot(database: Database, snapshot_id: str) -> bytes:
+    """It is empty if the snapshot has none."""
+    parts = database.rows(
+        f"SELECT DISTINCT part, bytes FROM screenshot_parts WHERE snapshot_id = {literal(snapshot_id)}"
+        " ORDER BY part"
+    )
+    return b"".join(part for _, part in parts)
+
+
+def phrases(database: Database, layout_id: int) -> list[Phrase]:
+    """The page's phrases and their parts, in reading order."""
+    rows = database.rows(
+        "SELECT text, text_key, x1, y1, x2, y2, kind FROM readings"
+        f" WHERE layout_id = {layout_id:d} AND kind <= {REST} ORDER BY phrase_id"
+    )
+    return [Phrase(row[0], row[1], row[2:6], row[6]) for row in rows]
+
+
+def runs(database: Database, layout_id: int) -> list[TextRun]:
+    """They come in the order to paint them: what is scrolled out of sight, the page, and then overlays."""
+    split = TextRun._fields.index("font_size")
+    columns = [*(f"runs.{name}" for name in TextRun._fields[1:split]), *TextRun._fields[split:]]
+    rows = database.rows(
+        f"SELECT runs.text_start, runs.text_length, {', '.join(columns)}"
+        " FROM runs JOIN elements USING (layout_id, box_id)"
+        f" WHERE layout_id = {layout_id:d} ORDER BY scrolled_out DESC, layer, runs.text_start"
+    )
+    text = _text(database, layout_id)
+    return [TextRun(text[start : start + length].decode(), *rest) for start, length, *rest in rows]
+
+
+def element_outlines(database: Database, layout_id: int, tags: list[str]) -> list[Row]:
+    """The tag and edges of each element in view that has one of these tags, less empty cells."""
+    return database.rows(
+        f"SELECT tag, x1, y1, x2, y2 FROM elements WHERE layout_id = {layout_id:d} AND NOT scrolled_out"
+        f" AND tag IN ({', '.join(map(literal, tags))}) AND (text_length > 0 OR tag NOT IN ('td', 'th'))"
+        " ORDER BY box_id"
+    )
+
+
+def styled_elements(database: Database, layout_id: int, most_bytes: int) -> list[StyledBox]:
+    """Each element's text is cut short, since the outer ones repeat the whole page."""
+    text = _text(database, layout_id)
+    return [
+        box._replace(text=text[start : start + min(length, most_bytes)].decode(errors="ignore"))
+        for box in _styled(database, layout_id, "elements", "box_id", "[text_start, text_length]")
+        for start, length in [map(int, box.text)]
+    ]
+
+
+def styled_phrases(database: Database, layout_id: int, parts: bool) -> list[StyledBox]:
+    """The whole phrases, or else the parts of those that divide."""
+    kinds = f"kind BETWEEN {LEAD} AND {REST}" if parts else f"kind < {LEAD}"
+    return _styled(database, layout_id, "readings", "phrase_id", where=kinds)
+
+
+def _styled(
+    database: Database, layout_id: int, table: str, number: str, text: str = "text", where: str = "true"
+) -> list[StyledBox]:
+    rows = database.rows(
+        f"SELECT {number}, {text}, x1, y1, x2, y2, {', '.join(STYLE_COLUMNS)} FROM {table}"
+        f" WHERE layout_id = {layout_id:d} AND {where} ORDER BY 1"
+    )
+    return [
+        StyledBox(row[0], row[1], row[2:6], dict(zip(STYLE_COLUMNS, row[6:], strict=True))) for row in rows
+    ]
+
+
+def _text(database: Database, layout_id: int) -> bytes:
+    [(text,)] = database.rows(f"SELECT text FROM layouts WHERE layout_id = {layout_id:d} LIMIT 1")
+    return bytes(text)
