@@ -2,10 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 from raq2sql.model.geometry import Rect, in_line
 from raq2sql.model.snapshot import Kind
+from raq2sql.reading.blocks import Blocks, find_blocks
 from raq2sql.reading.tree import Tree
 
 Side = tuple[int, int, int]  # an edge's x, top and bottom
@@ -56,6 +58,10 @@ class Page:
 
     def __post_init__(self) -> None:
         self._starts = [phrase.first for phrase in self.phrases]
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return find_blocks(self)
 
     def phrases_in(self, element: int) -> list[Phrase]:
         """The phrases that start in an element, in document order."""

@@ -43,7 +43,7 @@ class Part:
 
     column: int  # from 0
     phrases: list[Phrase]  # none for a picture, or a link without text
-    element: int | None = None  # the picture or the link
+    element: int | None = None  # the picture, or the link that it is or has
 
 
 @dataclass(slots=True, eq=False)
@@ -52,14 +52,16 @@ class Record:
     rect: Rect  # holds the ink of all its phrases
     elements: list[int]  # the outermost elements that make it up, if any do
     href: str | None = None  # its main link
-    row: int | None = None  # in its list's table
-    parts: list[Part] = field(default_factory=list)  # a table's row has cells instead
+    table: Table | None = None  # of which it is a row
+    row: int | None = None  # in that table
+    spans_rows: bool = False  # it takes several rows of a table, of which `row` is the first
+    parts: list[Part] = field(default_factory=list)  # by column; a single row of a table has cells instead
 
 
 @dataclass(slots=True, eq=False)
 class RecordList:
     records: list[Record]  # in reading order
-    table: Table | None = None  # whose data rows they are
+    table: Table | None = None  # whose data rows they are, or the first of several like tables
     main: bool = False
 
 

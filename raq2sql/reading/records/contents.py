@@ -1,0 +1,180 @@
+"""What each record holds: its phrases, its main link, and its parts, with like parts in the same column."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Hashable
+
+from raq2sql.model.geometry import SLACK, union
+from raq2sql.reading import settings
+from raq2sql.reading.blocks import Block
+from raq2sql.reading.marks import COLONS
+from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.records.aligning import Traits, align, shape_of
+from raq2sql.reading.structure import Part, Record
+
+
+class Contents:
+    def __init__(self, page: Page) -> None:
+        self.page, self.tree, self.elements = page, page.tree, page.tree.elements
+        self.order = {
+            phrase.index: at for at, phrase in enumerate(each for line in page.lines for each in line)
+        }
+        elements = self.elements
+        self.links = [each for each, href in enumerate(elements.href) if href and elements.tag[each] != "use"]
+        self.pictures = [each for each, src in enumerate(elements.src) if src and elements.tag[each] == "img"]
+
+    def place(self, record: Record) -> int:
+        return self.order[record.phrases[0].index]
+
+    def records(self, blocks: list[Block]) -> list[Record]:
+        """The records of a list. One that is alone in its row is the card, and not the row around it."""
+        width = sorted(block.width for block in blocks)[len(blocks) // 2]
+        records = []
+        for block in blocks:
+            phrases = sorted(
+                self.page.phrases[block.start : block.end], key=lambda each: self.order[each.index]
+            )
+            elements, rect = self._elements(block), block.rect
+            if block.width > width + SLACK:
+                x1, x2 = self.elements.x1, self.elements.x2
+                fitting = [each for each in block.elements if abs(x2[each] - x1[each] - width) <= SLACK]
+                if fitting:
+                    elements, rect = fitting[-1:], union([self.tree.rect(fitting[-1]), block.ink])
+            records.append(Record(phrases, rect, elements))
+        return records
+
+    def _elements(self, block: Block) -> list[int]:
+        """Its element or, for a run, its elements and the pictures among them and beside them."""
+        if block.elements or not block.children:
+            return block.elements[-1:]
+        tree = self.tree
+        own = [child.elements[-1] for child in block.children if child.elements]
+        if not own:
+            return []
+        siblings, first, last = tree.children[tree.parent[own[0]]], tree.place[own[0]], tree.place[own[-1]]
+        before = [each for each in siblings[max(first - 1, 0) : first] if not tree.has_text(each)]
+        after = [each for each in siblings[last + 1 : last + 2] if not tree.has_text(each)]
+        level = [
+            each
+            for each in before + after
+            if block.ink[1] < self.elements.y2[each] - SLACK and self.elements.y1[each] + SLACK < block.ink[3]
+        ]
+        return sorted(siblings[first : last + 1] + level)
+
+    def complete(self, records: list[Record]) -> None:
+        """Give the records of a list their main links and, unless they have cells, their parts."""
+        links = [self._links(record) for record in records]
+        counts = Counter(href for each in links for href in {self.elements.href[link] for link in each})
+        for record, own in zip(records, links, strict=True):
+            record.href = self._main_link(record, own, counts)
+        if records[0].row is None or records[0].spans_rows:
+            for record, own in zip(records, links, strict=True):
+                record.parts = self._parts(record, own)
+            if any(len(record.parts) > 1 for record in records):
+                self._align(records)
+
+    def _within(self, found: list[int], record: Record) -> list[int]:
+        last_id = self.tree.last_id
+        return [
+            each
+            for element in record.elements
+            for each in found[bisect_left(found, element) : bisect_right(found, last_id[element])]
+        ]
+
+    def _links(self, record: Record) -> dict[int, list[Phrase]]:
+        """The links in a record or around it, each with the phrases that have its text."""
+        links: dict[int, list[Phrase]] = {link: [] for link in self._within(self.links, record)}
+        tree = self.tree
+        for phrase in record.phrases:
+            for element in dict.fromkeys(tree.runs.box_id[phrase.first : phrase.last + 1]):
+                if tree.href[element]:
+                    while not self.elements.href[element]:
+                        element = tree.parent[element]
+                    if phrase not in links.setdefault(element, [])[-1:]:
+                        links[element].append(phrase)
+        return links
+
+    def _main_link(
+        self, record: Record, links: dict[int, list[Phrase]], counts: Counter[str | None]
+    ) -> str | None:
+        hrefs = self.elements.href
+        if len(links) < 2:
+            return next((hrefs[link] for link in links), None)
+        repeats = Counter(hrefs[link] for link in links)
+        largest = max(map(_prominence, record.phrases))
+        x1, y1, x2, y2 = record.rect
+
+        def score(link: int) -> float:
+            left, top, right, bottom = self.tree.rect(link)
+            written = self.elements.attrs[link].get("href", "")
+            return settings.score(
+                settings.MAIN_LINK,
+                unique=counts[hrefs[link]] == 1,
+                leads_away=not written.startswith(("#", "javascript:", "tel:", "mailto:")),
+                covers=2 * (right - left) * (bottom - top) > (x2 - x1) * (y2 - y1),
+                stands_out=largest in map(_prominence, links[link]),
+                text=bool(links[link]),
+                repeated=repeats[hrefs[link]] > 1,
+            )
+
+        return hrefs[max(links, key=score)]
+
+    def _parts(self, record: Record, links: dict[int, list[Phrase]]) -> list[Part]:
+        """Its texts, then its pictures, then the links that no text stands for."""
+        hrefs = self.elements.href
+        link_of = {phrase: link for link, phrases in links.items() for phrase in phrases if phrase.href}
+        # Source order is the same in every record, however its lines happen to wrap.
+        phrases = sorted(record.phrases, key=lambda phrase: phrase.first)
+        parts = [Part(0, [phrase], link_of.get(phrase)) for phrase in phrases]
+        parts += [Part(0, [], picture) for picture in self._within(self.pictures, record)]
+        shown = {hrefs[link] for link in link_of.values()}
+        for link in links:
+            if hrefs[link] not in shown:
+                shown.add(hrefs[link])
+                parts.append(Part(0, [], link))
+        return parts
+
+    def _align(self, records: list[Record]) -> None:
+        counts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
+        wording = {text for text, count in counts.items() if count > 1 and 3 * count >= len(records)}
+        rows = []
+        for record in records:
+            row, before = [], None
+            for part in record.parts:
+                row.append(self._traits(part, record, wording, before))
+                text = part.phrases[0].text if part.phrases else ""
+                before = text if text in wording or text.endswith(COLONS) else None
+            rows.append(tuple(row))
+        for record, columns in zip(records, align(rows), strict=True):
+            for part, column in zip(record.parts, columns, strict=True):
+                part.column = column
+            record.parts.sort(key=lambda part: part.column)
+
+    def _traits(self, part: Part, record: Record, wording: set[str], before: str | None) -> Traits:
+        elements, parent = self.elements, self.tree.parent
+        if not part.phrases:
+            element = part.element or 0
+            x1, y1, x2, y2 = self.tree.rect(element)
+            size: Hashable = (x2 - x1, y2 - y1)
+            left = (x1 - record.rect[0]) // SLACK
+            return Traits(
+                elements.tag[element], None, None, None, "", elements.tag[parent[element]], size, False, left
+            )
+        phrase = part.phrases[0]
+        text, holder = phrase.text, phrase.holders[-1]
+        lead = phrase.parts[0].text if len(phrase.parts) > 1 else text
+        return Traits(
+            "text",
+            lead if lead.endswith(COLONS) else None,
+            text if text in wording else None,
+            before,
+            phrase.style,
+            (elements.tag[holder], elements.tag[parent[holder]]),
+            shape_of(text),
+            phrase.href is not None,
+            (phrase.slot[0] - record.rect[0]) // SLACK,
+        )
+
+
+def _prominence(phrase: Phrase) -> tuple[float, bool]:
+    return phrase.style.font_size, phrase.style.bold

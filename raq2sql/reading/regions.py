@@ -1,0 +1,196 @@
+"""Tell a page's content from the menus, sidebars, header and footer around it. When unsure, it is content."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from raq2sql.model.geometry import SLACK
+from raq2sql.reading import settings
+from raq2sql.reading.blocks import Block, overlap
+from raq2sql.reading.marks import COLONS
+from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.structure import Region
+
+_LANDMARKS = {
+    **dict.fromkeys(("nav", "navigation", "menu", "menubar", "tablist"), Region.MENU),
+    **dict.fromkeys(("header", "banner", "footer", "contentinfo"), Region.MARGIN),
+    **dict.fromkeys(("aside", "complementary"), Region.SIDEBAR),
+}
+_ARTICLES = frozenset({"main", "article", "section", "li", "figure", "blockquote"})
+_COPYRIGHT = re.compile(r"©|\bcopyright\b|all rights reserved", re.IGNORECASE)
+
+Found = Iterator[tuple[Block, Region]]
+
+
+def find_regions(page: Page) -> list[Region]:
+    """The region of each of the page's phrases."""
+    regions = [Region.CONTENT] * len(page.phrases)
+    if not page.blocks.branches:
+        return regions
+    title = _title(page)
+    most = settings.LARGEST_MARGIN * page.blocks.branches[0].letters
+    for find in (_menus, _sidebars, _header, _footer, _landmarks, _overlays):
+        for block, region in find(page, title):
+            if block.letters <= most or region is Region.MENU:
+                regions[block.start : block.end] = [region] * block.size
+    return regions
+
+
+def _title(page: Page) -> Phrase | None:
+    """The phrase that names the page: a first-level heading, or else the largest text that is no link."""
+    elements = page.tree.elements
+
+    def prominence(phrase: Phrase) -> tuple[bool, float, bool]:
+        is_h1 = any(elements.tag[holder] == "h1" for holder in phrase.holders)
+        return is_h1, phrase.style.font_size, phrase.style.bold
+
+    sizes = sorted(phrase.style.font_size for phrase in page.phrases)
+    large = settings.LARGER * sizes[len(sizes) // 2]
+    candidates = (
+        phrase
+        for phrase in page.phrases
+        if phrase.style.font_size >= large and not phrase.href and not elements.layer[phrase.holders[0]]
+    )
+    return max(candidates, key=prominence, default=None)
+
+
+def _menus(page: Page, title: Phrase | None) -> Found:
+    """Short links side by side on a line, unless they are a label's value or one of many like rows."""
+    for block in page.blocks.branches:
+        if not _is_short_links(block):
+            continue
+        first, last = page.phrases[block.start], page.phrases[block.end - 1]
+        if first.text.endswith(COLONS) or last.ink[1] >= first.ink[3] - SLACK:
+            continue
+        before = page.blocks.leaves[block.start - 1]
+        is_value = block.start > 0 and before.is_beside(block) and not before.linked_letters
+        if not is_value and block.tag not in ("tr", "thead") and not _is_like_next_block(page, block):
+            yield block, Region.MENU
+
+
+def _is_short_links(block: Block) -> bool:
+    return (
+        block.size >= settings.FEWEST_MENU_LINKS
+        and block.link_share >= settings.MENU_LINKS
+        and block.letters <= settings.LONGEST_MENU_ENTRY * block.size
+    )
+
+
+def _is_like_next_block(page: Page, block: Block) -> bool:
+    """Whether the sibling before or after it has as many phrases, drawn alike."""
+    for index in (block.start - 1, block.end):
+        if block.parent and block.parent.start <= index < block.parent.end:
+            other = page.blocks.leaves[index]
+            while other.parent and other.parent is not block.parent:
+                other = other.parent
+            if other.size == block.size and overlap(other.looks, block.looks) == 1:
+                return True
+    return False
+
+
+def _trunk(page: Page, title: Phrase | None) -> Iterator[tuple[Block, Block]]:
+    """Each block on the way down to the content, with its child that has most of its text."""
+    block = page.blocks.branches[0]
+    while block.children:
+        # Links count for less, since a long menu may have more text than the page that it is on.
+        main = max(block.children, key=lambda child: 4 * child.letters - 3 * child.linked_letters)
+        yield block, main
+        if title and block.holds(title) and not main.holds(title) and _is_card_like(block, main):
+            return
+        block = main
+
+
+def _is_card_like(block: Block, main: Block) -> bool:
+    return 2 * main.letters < block.letters
+
+
+def _sidebars(page: Page, title: Phrase | None) -> Found:
+    """Narrow columns of links beside the content. One with labelled values or prices has more plain text."""
+    for block, main in _trunk(page, title):
+        for child in block.children:
+            if (
+                child.size >= settings.FEWEST_MENU_LINKS
+                and child.link_share >= settings.SIDEBAR_LINKS
+                and child.width <= settings.WIDEST_SIDEBAR * main.width
+                and child.is_beside(main)
+                and not (title and child.holds(title))
+                and not _has_labels(page, child)
+                and 3 * main.width > page.blocks.branches[0].width
+            ):
+                yield child, Region.SIDEBAR
+
+
+def _has_labels(page: Page, block: Block) -> bool:
+    """Whether it has labelled values, as a box of facts does even if all the values are links."""
+    phrases = page.phrases[block.start : block.end]
+    labels = sum(
+        (not phrase.href and (phrase.text.endswith(COLONS) or phrase.beside is following))
+        or len(phrase.parts) > 1
+        for phrase, following in pairwise(phrases)
+    )
+    return 5 * labels >= block.size
+
+
+def _header(page: Page, title: Phrase | None) -> Found:
+    """Blocks of short links that come before the page's title, and stand above it."""
+    if title is None:
+        return
+    inner = page.blocks.leaves[title.index]
+    while inner.parent and 2 * title.index < len(page.phrases):
+        for child in inner.parent.children:
+            if child is inner:
+                break
+            if child.ink[3] <= title.ink[1] and _is_margin(page, child):
+                yield child, Region.MARGIN
+        inner = inner.parent
+
+
+def _is_margin(page: Page, block: Block) -> bool:
+    return (
+        block.size >= settings.FEWEST_MENU_LINKS
+        and block.link_share >= settings.MARGIN_LINKS
+        and block.letters <= settings.LONGEST_MENU_ENTRY * block.size
+        and not _has_labels(page, block)
+    )
+
+
+def _footer(page: Page, title: Phrase | None) -> Found:
+    """The largest block after the content that has a copyright notice at the page's foot, and little else."""
+    foot = [phrase for line in page.lines[-settings.FOOTER_LINES :] for phrase in line]
+    notice = next((phrase for phrase in foot if _COPYRIGHT.search(phrase.text)), None)
+    if notice is None or (len(notice.parts) > 1 and "©" not in notice.text):
+        return
+    block = page.blocks.leaves[notice.index]
+    while (outer := block.parent) and outer.parent and not (title and outer.holds(title)):
+        if outer.letters - outer.linked_letters > settings.FOOTER_LETTERS or _has_labels(page, outer):
+            break
+        if 2 * outer.letters > page.blocks.branches[0].letters:
+            break
+        block = outer
+    yield block, Region.MARGIN
+
+
+def _landmarks(page: Page, title: Phrase | None) -> Found:
+    """What the markup names, unless it is an article's own header or footer, or a box of facts."""
+    elements, most = page.tree.elements, settings.LARGEST_MARGIN * page.blocks.branches[0].letters
+    article_end = 0
+    for block in sorted(page.blocks.branches + page.blocks.leaves, key=lambda each: each.start):
+        for element in reversed(block.elements):
+            name = elements.attrs[element].get("role") or elements.tag[element]
+            if name in _ARTICLES and block.parent:
+                article_end = max(article_end, block.end)
+            region = _LANDMARKS.get(name)
+            if region is None or (name in ("header", "footer") and block.start < article_end):
+                continue
+            is_links = block.link_share >= settings.MARGIN_LINKS
+            if region is Region.SIDEBAR and (not is_links or _has_labels(page, block)):
+                continue
+            if is_links or not (block.letters > most or (title and block.holds(title))):
+                yield block, region
+
+
+def _overlays(page: Page, title: Phrase | None) -> Found:
+    layer = page.tree.elements.layer
+    leaves = [leaf for leaf in page.blocks.leaves if layer[page.phrases[leaf.start].holders[0]]]
+    if sum(leaf.letters for leaf in leaves) < page.blocks.branches[0].letters:
+        yield from ((leaf, Region.MARGIN) for leaf in leaves)

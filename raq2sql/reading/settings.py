@@ -1,0 +1,103 @@
+"""Every tolerance and weight by which regions, sections and records are found."""
+
+from collections.abc import Mapping
+
+
+def score(weights: Mapping[str, float], **features: float) -> float:
+    """Each feature is a truth or a share from 0 to 1, unless its weight says otherwise."""
+    return sum([weights[name] * value for name, value in features.items()])
+
+
+# Regions
+
+LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
+WIDEST_SIDEBAR = 0.45  # of the width of the column beside it
+SIDEBAR_LINKS = 0.6  # the least share of its text that is links
+MARGIN_LINKS = 0.5
+FOOTER_LINES = 12  # A copyright notice is sought in the last lines of the page.
+FOOTER_LETTERS = 800  # the most plain text that a footer with no markup has
+FEWEST_MENU_LINKS = 3
+MENU_LINKS = 0.85
+LONGEST_MENU_ENTRY = 24  # in letters, on average
+
+# Sections
+
+LONGEST_HEADING = 120  # in letters, unless markup says that it is one
+LARGER = 1.12  # Type is larger than other type from this ratio on.
+HEADING = {  # A phrase is a heading from a score of 1.
+    "larger": 1.2,  # than the page's running text
+    "bold": 1.1,
+    "capitals": 0.5,
+    "underlined": 0.5,
+    "colon": 0.5,
+    "before_items": 0.6,
+    "shares_line": -1.5,
+    "sentence": -0.8,
+    "figure": -1.5,
+    "long": -1.5,
+    "no_lesser_text_follows": -1.5,
+    "item": -0.8,
+}
+LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
+MOST_SUBTITLES = 2
+MOST_HEADING_PHRASES = 4
+COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
+
+# Records
+
+LIKENESS = {"looks": 0.45, "tags": 0.15, "frame": 0.15, "size": 0.1, "aligned": 0.15, "marked": 0.25}
+LIKE_SIBLING = 0.62
+LIKE_COUSIN = 0.8  # A block under another parent needs more to join a list.
+MOST_KINDS = 8  # A block is compared with this many kinds of its siblings.
+MOST_LEADERS = 3  # how many kinds of sibling are tried as the start of a run
+LONGEST_CUT = 6  # the phrases of a heading or an advert that a list goes on after
+WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
+SAMPLE = 16  # A list is judged by this many of its records.
+PROSE_LETTERS = 120
+BULKY_PHRASES = 40
+FEWEST_LINES = 5  # for a list of lines that only line breaks part
+FEWEST_HEADED_LINES = 3  # and for one right under a heading
+WRAPPED_LETTERS = 55  # A line this long may have been wrapped by hand.
+MOST_ROWS = 4  # of a table, in one record
+REGULAR_ROWS = 0.6  # the share of such records that have the usual number of rows
+
+LIST = {
+    "alike": 2.0,  # from 0 at LIKE_SIBLING to 1
+    "many": 2.0,  # from 0 for two records towards 1
+    "unbroken": 1.5,  # the share of the phrases from its start to its end that are in its records
+    "even": 0.5,  # its records have as many phrases
+    "marked": 1.5,
+    "boxed": 0.7,
+    "linked": 1.0,  # each record has a link that the others lack
+    "titled": 1.2,  # each has one phrase that stands out
+    "spaced": 0.5,  # more space lies between records than within them
+    "fills_section": 1.0,
+    "one_line": -1.0,  # all its records stand on one line of text
+    "prose": -2.0,
+    "repetitive": -1.5,  # what stands out in a record comes several times, as in a row of cards
+    "bulky": -2.0,
+    "labels": -2.0,  # its records are labels, or lines with different labels
+    "scattered": -2.0,  # its records share no edge
+    "holds_lists": -2.5,  # the share of its phrases that are in better lists
+}
+LEAST_LIST = 4.4
+LEAST_INNER_LIST = 5.9  # for one inside a record, as a card's lines often look alike
+
+MAIN = {
+    "text": 3.0,  # its share of the content's text, by its square root, as is the area
+    "area": 3.0,
+    "many": 2.0,
+    "linked": 1.0,
+    "detailed": 1.0,  # its records have several phrases
+    "headed": 1.0,  # it is a table with headings
+    "facts": -2.5,  # its records are labels with their values
+    "aside": -4.0,  # the share of it that is not content
+}
+LEAST_MAIN = 3.0
+
+MAIN_LINK = {"unique": 4.0, "leads_away": 5.0, "covers": 2.0, "stands_out": 2.0, "text": 1.0, "repeated": 0.5}
+
+# A part goes to the column with which it shares the most, each trait counting this many times.
+PART = {"label": 8, "wording": 4, "after": 3, "look": 3, "path": 2, "shape": 2, "linked": 2, "left": 1}
+LEAST_SHARED = 4
+MOST_ALIGNED_PARTS = 40  # Longer records are aligned greedily, as the best alignment takes square time.
