@@ -8,10 +8,6 @@ from random import Random
 import duckdb
 
 from raq2sql import Store
-from raq2sql import store as storage
-from raq2sql.engine.label_cache import filling_sql
-from raq2sql.engine.targets import macros
-from raq2sql.store import packing
 
 TISSUES = ["bladder:", "blood:", "bone:", "brain:", "eye:", "heart:", "liver:", "lung:", "mouth:", "skin:"]
 _WORDS = [
@@ -103,8 +99,8 @@ def multiplied(small: Store, path: Path, snapshots: int, tables: tuple[str, ...]
                 for copy in range(1, -(-snapshots // count))
             ]
             database.begin()
-            packing.insert(database, table, copies)
+            for copy in copies:
+                database.execute(f"INSERT INTO {table} {copy}")
             database.commit()
         database.execute("CHECKPOINT")
-    storage.fill_caches(path, macros, filling_sql)  # as capture does
     return Store(path)

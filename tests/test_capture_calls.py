@@ -124,7 +124,7 @@ def test_a_live_page_is_read_as_it_stands_and_left_so():
         assert (page.content(), page.evaluate("scrollY")) == (before, 500)
         page.goto(f"{site.url}/gone")
         (failed,) = capture(page)
-    assert (failed.error, failed.http_status, failed.layout) == ("HTTP 404 Not Found", 404, None)
+    assert (failed.error, failed.http_status, failed.seen) == ("HTTP 404 Not Found", 404, None)
     assert (text_of(snapshot), snapshot.page, snapshot.http_status) == ("typed framed", f"{site.url}/a", 200)
     assert element(snapshot, "field")["y1"] == 8
 

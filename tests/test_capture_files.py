@@ -88,12 +88,12 @@ def test_a_file_reads_as_it_was_meant(seen, name):
 @pytest.mark.parametrize("name", BROKEN)
 def test_a_broken_file_fails_alone(seen, name):
     snapshot = seen[name.split(".")[0]]
-    assert snapshot.layout is None
+    assert snapshot.seen is None
     assert BROKEN[name][1] in snapshot.error
 
 
 def test_line_ends_do_not_change_an_archive(seen):
-    assert seen["lf"].layout.digest == seen["crlf"].layout.digest
+    assert seen["lf"].seen == seen["crlf"].seen
     assert seen["lf"].warnings == []
 
 
@@ -200,7 +200,7 @@ def test_a_page_is_the_same_in_either_kind_of_tab(tmp_path):
     [page] = save(tmp_path, {"a.html": html})
     bare, driven = by_name(page, **options)["a"], by_name(page, wait_for="p", **options)["a"]
     assert text_of(bare) == text_of(driven)
-    assert (bare.layout.digest, bare.warnings) == (driven.layout.digest, driven.warnings)
+    assert (bare.seen, bare.warnings) == (driven.seen, driven.warnings)
     assert "de-DE,Reader,Thu Jan 01 1970 09:00" in text_of(bare)
 
 

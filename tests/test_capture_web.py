@@ -83,7 +83,7 @@ def test_failures_are_recorded_and_stop_nothing_else():
         refused = f"http://127.0.0.1:{closed.getsockname()[1]}/refused"
         seen = by_name([*(site.url + path for path in routes), f"{site.url}/missing", refused], per_host=4)
     assert text_of(seen.pop("flaky")) == "fine"
-    assert all(snapshot.layout is None for snapshot in seen.values())
+    assert all(snapshot.seen is None for snapshot in seen.values())
     assert {name: snapshot.error.split(" (")[0] for name, snapshot in seen.items()} == {
         "broken": "HTTP 500 Internal Server Error",
         "bare": "HTTP 403 Forbidden",

@@ -8,23 +8,11 @@ from datetime import timedelta, timezone
 
 import duckdb
 import pytest
-from storage_samples import START, TYPES, contents, numbered, rows, snapshot, stored, whole_pages, write
+from storage_samples import START, contents, numbered, prune, rows, snapshot, stored, whole_pages, write
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import (
-    Writer,
-    export,
-    files,
-    import_,
-    in_memory,
-    packing,
-    prune,
-    reading,
-    schema,
-    spool,
-    writer,
-)
+from raq2sql.store import Macros, Writer, export, files, import_, in_memory, reading, schema, writer
 
 
 @pytest.fixture
@@ -46,7 +34,7 @@ def test_a_store_gives_back_what_it_was_given(store):
     assert not write(store, snapshots).spooled
     with reading(store) as database, in_memory(snapshots) as expected:
         assert contents(database) == contents(expected)
-        assert database.rows("SELECT text FROM boxes ORDER BY box_id") == [("it's",), ("Größe \x00 😀",)]
+        assert database.rows("SELECT text FROM phrases ORDER BY box_id") == [("it's",), ("Größe \x00 😀",)]
     assert list(store.parent.iterdir()) == [store]
 
 
@@ -65,17 +53,18 @@ def test_an_unchanged_page_adds_a_snapshot_but_no_boxes(store):
     write(store, [snapshot("page", "a", "b", day=day) for day in (0, 1)])
     write(store, [snapshot("page", "a", "b", day=2), snapshot("page", "a", "c", day=3)])
     assert rows(store, "SELECT layout_id FROM snapshots ORDER BY captured_at") == [(1,), (1,), (1,), (2,)]
-    assert [rows(store, f"SELECT count(*) FROM {table}") for table in TYPES] == [[(4,)]] * len(TYPES)
+    assert rows(store, "SELECT count(*) FROM readings WHERE kind = 0") == [(4,)]
+    assert rows(store, "SELECT count(*) FROM layout_seen") == [(2,)]
 
 
 def test_rows_stay_in_the_order_of_their_layouts(store, tmp_path, monkeypatch):
-    stored(store, range(5), size=3000)
+    stored(store, range(5), size=300)
     for numbers in ([7, 5, 6], [6, 9], [8]):
         spool_only(store, numbers, monkeypatch)
-    export(stored(tmp_path / "other", range(20, 8, -1), size=12_000), tmp_path / "out")
+    export(stored(tmp_path / "other", range(20, 8, -1), size=400), tmp_path / "out")
     import_(store, tmp_path / "out")
     prune(store, page="1[05]/*")
-    for table in ("layouts", *packing.PACKED.values()):
+    for table in schema.LAYOUT_TABLES:
         steps = f"SELECT layout_id - lag(layout_id) OVER (ORDER BY rowid) AS step FROM {table}"
         assert rows(store, f"FROM ({steps}) WHERE step < 0") == []
     pages = rows(store, "SELECT DISTINCT page, layout_id FROM snapshots WHERE page LIKE '%/50' ORDER BY 2")
@@ -113,11 +102,13 @@ def test_a_link_to_a_store_is_that_store(store, tmp_path):
 
 
 def test_the_views_explain_themselves_to_a_plain_client(store):
-    with Writer(store, lambda: ["CREATE MACRO twice(x) AS 2 * x"]) as adding:
+    with Writer(store, Macros("none", lambda: ["CREATE MACRO twice(x) AS 2 * x"])) as adding:
         adding.add(snapshot("page", "a", "b"))
     with duckdb.connect(store, read_only=True) as client:
         for view in ("boxes", "phrases"):
-            found = client.sql(f"SELECT page, text, twice(y1) FROM {view} ORDER BY y1").fetchall()
+            found = client.sql(
+                f"SELECT page, text, twice(y1) FROM {view} WHERE box_id > 0 ORDER BY y1"
+            ).fetchall()
             assert found == [("page", "a", 0), ("page", "b", 40)]
         documented = "table_name IN ('snapshots', 'boxes', 'phrases', 'screenshots')"
         comments = client.sql(f"SELECT column_name, comment FROM duckdb_columns() WHERE {documented}")
@@ -193,67 +184,22 @@ def test_the_log_of_a_deleted_store_is_not_replayed(store):
     assert rows(store, "FROM duckdb_tables() WHERE table_name = 'notes'") == []
 
 
-@pytest.fixture
-def release(tmp_path, monkeypatch):
-    """Act as a later raq2sql, which has one more migration."""
-
-    def add(sql):
-        step = tmp_path / "next.sql"
-        step.write_text(sql)
-        steps = [*schema.migrations(), step]
-        monkeypatch.setattr(schema, "migrations", lambda: steps)
-
-    return add
-
-
-ADD_LENGTH = "ALTER TABLE readings ADD COLUMN size INTEGER; UPDATE readings SET size = length(text)"
-LENGTHS = "SELECT count(*) FROM readings WHERE size = length(text)"
-
-
-def test_a_migration_reaches_the_store_and_its_spool(store, release, monkeypatch):
-    spool_only(stored(store, [1]), [2], monkeypatch)
-    release(ADD_LENGTH)
-    assert rows(store, LENGTHS) == [(100,)]
-    assert rows(store, "FROM raq2sql_version") == [(schema.current_version(),)]
-    assert whole_pages(store) == [1, 2]
-    assert not spool.folder_of(store).exists()
-
-
-def test_an_old_export_is_migrated_by_import(store, tmp_path, release):
+def test_a_newer_export_is_refused(store, tmp_path):
     export(stored(store, [1]), tmp_path / "out")
-    release(ADD_LENGTH)
-    with pytest.raises(InputError, match="older raq2sql"):
-        whole_pages(tmp_path / "out")
-    import_(tmp_path / "new", tmp_path / "out")
-    assert rows(tmp_path / "new", LENGTHS) == [(50,)]
-
-
-def test_a_newer_export_is_refused(store, tmp_path, release, monkeypatch):
-    stored(store, [1])
-    release(ADD_LENGTH)
-    export(store, tmp_path / "out")
-    monkeypatch.undo()
+    for file in (tmp_path / "out").glob("*/*"):
+        file.rename(file.with_name(f"v099{file.name[4:]}"))
     with pytest.raises(InputError, match="newer raq2sql"):
         import_(tmp_path / "new", tmp_path / "out")
     assert not (tmp_path / "new").exists()
 
 
-def test_a_migration_that_fails_changes_nothing(store, release, monkeypatch):
-    stored(store, [1])
-    release("DELETE FROM readings; SELECT error('broken step')")
-    with pytest.raises(InputError, match="broken step"):
-        whole_pages(store)
-    monkeypatch.undo()
-    assert whole_pages(store) == [1]
-
-
 def test_prune_gives_the_space_back(store, tmp_path):
-    stored(store, [*range(10, 40), 1], size=5000).chmod(0o600)
+    stored(store, [*range(10, 40), 1], size=1000).chmod(0o600)
     duckdb.connect(store).execute("CREATE TABLE notes AS SELECT 'mine'").close()
     pruned = prune(store, page="??/*")
     assert (pruned.snapshots, pruned.bytes_after) == (30, store.stat().st_size)
     assert pruned.bytes_after < pruned.bytes_before
-    assert pruned.bytes_after <= stored(tmp_path / "fresh", [1], size=5000).stat().st_size + files.BLOCK_SIZE
+    assert pruned.bytes_after <= stored(tmp_path / "fresh", [1], size=1000).stat().st_size + files.BLOCK_SIZE
     assert whole_pages(stored(store, [2])) == [1, 2]
     assert rows(store, "FROM notes") == [("mine",)]
     assert rows(store, "FROM duckdb_columns() WHERE table_name = 'boxes' AND comment IS NULL") == []
@@ -262,10 +208,8 @@ def test_prune_gives_the_space_back(store, tmp_path):
 
 def test_many_captures_take_little_more_room_than_one(store, tmp_path):
     for number in range(4):
-        stored(store, [number], size=20_000)
-    assert (
-        store.stat().st_size < stored(tmp_path / "once", range(4), size=20_000).stat().st_size + 1.2 * 2**20
-    )
+        stored(store, [number], size=5000)
+    assert store.stat().st_size < stored(tmp_path / "once", range(4), size=5000).stat().st_size + 1.2 * 2**20
 
 
 def test_prune_keeps_boxes_that_a_later_snapshot_shares(store):
@@ -273,7 +217,7 @@ def test_prune_keeps_boxes_that_a_later_snapshot_shares(store):
     east = timezone(timedelta(hours=5))
     assert prune(store, before=(START + timedelta(hours=5)).replace(tzinfo=east)).snapshots == 0
     assert prune(store, before=START + timedelta(days=1), page="a").snapshots == 1
-    assert rows(store, "SELECT text, day(captured_at) FROM boxes ORDER BY ALL") == [
+    assert rows(store, "SELECT text, day(captured_at) FROM phrases ORDER BY ALL") == [
         ("a", 2),
         ("b", 1),
         ("b", 2),
@@ -294,15 +238,15 @@ def test_prune_reaches_the_spool(store, monkeypatch):
 
 
 def test_prune_needs_to_be_told_what(store):
-    with pytest.raises(InputError, match="needs a time or a page"):
+    with pytest.raises(InputError, match="say what to remove"):
         prune(stored(store, [1]))
 
 
 def test_a_batch_that_was_merged_but_not_removed_counts_once(store, tmp_path, monkeypatch):
     spool_only(stored(store, [1]), [2], monkeypatch)
-    shutil.copytree(spool.folder_of(store), tmp_path / "kept")
+    shutil.copytree(files.spool_of(store), tmp_path / "kept")
     stored(store, [3])
-    shutil.copytree(tmp_path / "kept", spool.folder_of(store))
+    shutil.copytree(tmp_path / "kept", files.spool_of(store))
     with duckdb.connect(store, read_only=True):
         assert whole_pages(store) == [1, 2, 3]
     assert whole_pages(stored(store, [4])) == [1, 2, 3, 4]

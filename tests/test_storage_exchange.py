@@ -8,14 +8,16 @@ import duckdb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from storage_samples import contents, layout, numbered, rows, stored, whole_pages, write
+from storage_samples import contents, numbered, rows, seen, stored, whole_pages, write
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot, new_snapshot_id
 from raq2sql.store import export, import_, in_memory, reading, writer
 
 TEXTS = st.text(max_size=8)
-LAYOUTS = st.lists(st.sampled_from(["a", "b"]) | TEXTS, max_size=2).map(lambda words: layout(*words))
+LAYOUTS = st.lists(st.sampled_from(["a", "b"]) | st.text(min_size=1, max_size=8), max_size=2).map(
+    lambda words: seen(*words)
+)
 FIELDS = {
     "page": TEXTS,
     "captured_at": st.datetimes(),
@@ -25,7 +27,7 @@ FIELDS = {
     "warnings": st.lists(TEXTS, max_size=2),
     "screenshot": st.none() | st.binary(max_size=8),
 }
-SNAPSHOTS = st.builds(Snapshot, layout=LAYOUTS, **FIELDS) | st.builds(Snapshot, error=TEXTS, **FIELDS)
+SNAPSHOTS = st.builds(Snapshot, seen=LAYOUTS, **FIELDS) | st.builds(Snapshot, error=TEXTS, **FIELDS)
 
 
 @settings(max_examples=8, deadline=None, derandomize=True, database=None)
@@ -45,7 +47,7 @@ def test_every_snapshot_of_every_machine_comes_back_whole_and_once(tmp_path_fact
     for path in (folder, home / "merged"):
         with reading(path) as database:
             assert contents(database) == expected
-            assert database.rows("SELECT count(*) - count(DISTINCT digest) FROM layouts") == [(0,)]
+            assert database.rows("SELECT count(*) - count(DISTINCT digest) FROM layout_outcomes") == [(0,)]
 
 
 def test_machines_export_into_one_folder_at_once(tmp_path):

@@ -13,14 +13,14 @@ from contextlib import contextmanager
 
 import duckdb
 import pytest
-from storage_samples import numbered, rows, stored, whole_pages, write
+from storage_samples import numbered, prune, rows, stored, whole_pages, write
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import Writer, export, files, import_, prune, reading, spool, writer
+from raq2sql.store import Writer, export, files, import_, reading, writer
 
 # Forked from a process that has done the slow imports, a child starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["raq2sql.store.tables", "pandas", "pyarrow.parquet", "pytest"])
+PROCESSES.set_forkserver_preload(["raq2sql.store.building", "pandas", "pyarrow.parquet", "pytest"])
 PATIENCE = 60
 REFUSED = 7
 STEPS = (os.fsync, os.link, os.rename, os.replace, os.rmdir, os.unlink, os.chmod)
@@ -66,7 +66,7 @@ def capture(path, numbers, size=50):
 
 
 def capture_endlessly(path, first):
-    capture(path, itertools.count(first), size=2000)
+    capture(path, itertools.count(first), size=200)
 
 
 def die_at_step(step, work, *arguments):
@@ -99,7 +99,7 @@ def test_a_long_capture_killed_at_any_time_keeps_what_it_had_saved(store):
     kept = [0]
     for turn, delay in enumerate([0, 0.03, 0.07, 0.13, 0.21], 1):
         with running(capture_endlessly, store, 1000 * turn):
-            wait_until(lambda turn=turn: rows(store, f"FROM snapshots WHERE page = '{turn}002/2000'"))
+            wait_until(lambda turn=turn: rows(store, f"FROM snapshots WHERE page = '{turn}002/200'"))
             time.sleep(delay)
         found = whole_pages(store)
         assert found == [*kept, *range(1000 * turn, max(found[-1], 1000 * turn + 2) + 1)]
@@ -160,7 +160,7 @@ def test_a_full_disk_leaves_no_half_made_store(tmp_path):
 
 
 def test_a_full_disk_during_an_import_harms_nothing(store, tmp_path):
-    export(stored(tmp_path / "other", range(1, 30), size=5000), tmp_path / "out")
+    export(stored(tmp_path / "other", range(1, 30), size=1000), tmp_path / "out")
     assert status_of(with_little_room, store.stat().st_size, import_, store, tmp_path / "out") == REFUSED
     assert whole_pages(store) == [0]
 
@@ -212,7 +212,7 @@ def test_a_capture_loses_nothing_while_the_store_is_held(store, holding, read_on
     assert whole_pages(store) == [0, 1]
     with duckdb.connect(store, read_only=True) as client:  # that query merged the spool
         assert client.sql("SELECT count(*) FROM snapshots").fetchall() == [(2,)]
-    assert not spool.folder_of(store).exists()
+    assert not files.spool_of(store).exists()
 
 
 def test_whoever_keeps_others_out_is_named(store, monkeypatch):
@@ -246,7 +246,7 @@ def test_nothing_here_drops_the_lock_of_the_users_own_connection(store, read_onl
 
 
 def test_nothing_here_drops_the_lock_of_a_merge(store):
-    with files.open_to_write(store, tuple, wait=0):
+    with files.open_to_write(store, wait=0):
         assert write(store, [numbered(1)]).spooled
         assert status_of(try_to_write, store) == REFUSED
 

@@ -92,7 +92,7 @@ def test_a_named_query_joins_the_tables_and_is_not_kept(store):
 
 def test_rows_come_as_arrow_and_plans_as_operators(store):
     with reading(store) as database:
-        assert database.stream("SELECT text FROM boxes").arrow().read_all().num_rows == 50
+        assert database.stream("SELECT text FROM phrases").arrow().read_all().num_rows == 50
         assert database.profile("SELECT text FROM readings WHERE y1 < 60").rows == 3
         assert database.profile("SELECT count(*) FROM readings").rows == 1
 

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from raq2sql.capture import CaptureOptions, capture
+from raq2sql.reading import read
 
 
 class Site(ThreadingHTTPServer):
@@ -77,14 +78,17 @@ def by_name(pages, **options):
 
 def text_of(snapshot):
     assert snapshot.error is None
-    return snapshot.layout.text.decode()
+    return read(snapshot.seen)["layouts"]["text"][0].decode()
 
 
 def rows_of(snapshot, table):
     """The elements or runs of a snapshot, each with its text."""
     assert snapshot.error is None
-    columns, text = getattr(snapshot.layout, table), snapshot.layout.text
+    columns = vars(snapshot.seen.runs) if table == "runs" else read(snapshot.seen)[table]
     rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+    if table == "runs":
+        return rows
+    text = text_of(snapshot).encode()
     return [row | {"text": text[row["text_start"] :][: row["text_length"]].decode()} for row in rows]
 
 

@@ -13,12 +13,12 @@ from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.statements import ordered_snapshots, snapshots_sql
 from raq2sql.engine import running, targets
-from raq2sql.engine.label_cache import filling_sql
 from raq2sql.engine.survey import capture_notices
 from raq2sql.engine.targets import Pages, Watcher, macros
 from raq2sql.jobs.run import run
 from raq2sql.language.queries import Parameters, Query, load_plan
 from raq2sql.model.errors import Error, InputError
+from raq2sql.model.paths import local_path
 from raq2sql.model.scope import Moment, Scope, moment
 from raq2sql.model.text_files import plain
 from raq2sql.output import Batch
@@ -42,7 +42,7 @@ class Store:
     """
 
     def __init__(self, path: str | os.PathLike[str], *, warn: bool = True) -> None:
-        self.path = Path(os.path.abspath(os.path.expanduser(path)))
+        self.path = Path(os.path.abspath(local_path(path)))
         self._warn = warn
         self._results: WeakSet[Result] = WeakSet()
 
@@ -76,12 +76,11 @@ class Store:
             store.Writer(self.path, macros) as writer,
         ):
             for each in watch(snapshots):
-                writer.add(each)
+                each.error = writer.add(each)
                 rows.append(tuple(getattr(each, column) for column in _LISTED))
                 notices += capture_notices(
                     each.page, each.error, each.final_url if each.redirected else None, each.warnings
                 )
-        store.fill_caches(self.path, macros, filling_sql)
         if writer.spooled:
             waiting = "another program has the store open, so the new snapshots wait beside it"
             notices.append(
@@ -103,7 +102,7 @@ class Store:
         engine: str = "duckdb",
         master: str | None = None,
     ) -> Result:
-        """Extract from each page's latest good snapshot, or from all. `page` is a glob."""
+        """Extract from each page's latest good snapshot, or from all. `page` is a page, or else a glob."""
         target = self.target(all=all, page=page, since=since, until=until)
         result = run(load_plan(query, params), target, engine, warn=self._warn, master=master)
         self._results.add(result)
@@ -208,31 +207,21 @@ class Store:
         """Remove the snapshots older than `before` of the pages that match `page`, and shrink the file."""
         if before is None and page is None:
             raise InputError("say what to remove", "give a time to remove what is older, a page, or both")
-        limit = None if before is None else moment(before)
+        scope = Scope.of(all=True, page=page, before=before)
         self._read_results()
-        if page is not None:
-            globs = Scope.of(page=page).pages
-            page = next((each for each in globs if self._has_page(each)), globs[0])
-        return store.prune(self.path, limit, page, macros)
+        return store.prune(self.path, snapshots_sql(scope, "snapshot_id", failed_too=True), scope.pages)
 
     def export(self, folder: str | os.PathLike[str]) -> int:
         """Write, as Parquet, the snapshots that a folder lacks, and count them."""
-        return store.export(self.path, folder, macros)
+        return store.export(self.path, folder)
 
     def import_(self, folder: str | os.PathLike[str]) -> int:
         """Merge in the snapshots of an exported folder that are not here yet, and count them."""
         self._read_results()
-        count = store.import_(self.path, folder, macros)
-        store.fill_caches(self.path, macros, filling_sql)
-        return count
+        return store.import_(self.path, folder, macros)
 
     def target(self, **scope: Any) -> targets.Target:
         return targets.stored(self.path, Scope.of(**scope))
-
-    def _has_page(self, glob: str) -> bool:
-        return bool(
-            self.sql(f"{snapshots_sql(Scope(all=True, pages=(glob,)), 'page', failed_too=True)} LIMIT 1")
-        )
 
     def _read_results(self) -> None:
         """Rows are read when first asked for, so those given out must be read before the store changes."""

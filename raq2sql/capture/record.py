@@ -8,7 +8,6 @@ from playwright.async_api import Error
 from raq2sql.capture.reader import Sight
 from raq2sql.capture.worlds import done
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.reading.layout import read_layout
 
 _TALLEST_PICTURE = 30_000
 
@@ -27,10 +26,7 @@ def record(snapshot: Snapshot, sight: Sight) -> None:
     snapshot.lang = sight.seen.elements.lang[0]
     snapshot.viewport_width, snapshot.viewport_height = sight.viewport
     snapshot.warnings = list(dict.fromkeys(snapshot.warnings))
-    try:
-        snapshot.layout = read_layout(sight.seen)
-    except Exception as error:  # one odd page must not end an unattended batch
-        snapshot.error = f"the page's layout could not be read, which is a fault in raq2sql: {error!r}"
+    snapshot.seen = sight.seen
 
 
 async def take_screenshot(page: Any, snapshot: Snapshot, seconds: float) -> None:

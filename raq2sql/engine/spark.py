@@ -181,7 +181,9 @@ def _read(spark: "SparkSession", folder: str) -> dict[str, "DataFrame"]:
     # Snapshots are listed first, since an export that is running writes them last.
     tables = {table: spark.read.parquet(f"{folder}/{table}") for table in _TABLES}
     names = {table: {file.rpartition("/")[2] for file in rows.inputFiles()} for table, rows in tables.items()}
-    store.require_current(names["snapshots"], folder)
+    store.require_current(
+        names["snapshots"], folder, lambda: [row[0] for row in spark.read.text(f"{folder}/rules").collect()]
+    )
     for table in _TABLES:
         if missing := names["snapshots"] - names[table]:
             raise InputError(f"the export in {folder} is not whole: {table}/{min(missing)} is missing")

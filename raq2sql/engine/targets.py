@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from raq2sql import store
 from raq2sql.model.errors import InputError
+from raq2sql.model.paths import local_path
 from raq2sql.model.scope import Scope
 from raq2sql.model.snapshot import Snapshot
 
@@ -27,30 +28,33 @@ class Target:
     pages: Sequence[Any] = ()  # to render, if it is not
 
 
-def macros() -> list[str]:
+def _macro_statements() -> list[str]:
     from raq2sql.compiler.macros import macro_statements
 
     return macro_statements()
 
 
+macros = store.Macros("compiler/macros.py", _macro_statements)
+
+
 def stored(path: str | os.PathLike[str], scope: Scope) -> Target:
-    path = Path(path).expanduser().absolute()
+    path = local_path(path).absolute()
     if not path.exists():
         raise InputError(f"there is no store at {path}", "make one with: raq2sql capture PAGE --db FILE")
     return Target(lambda: store.reading(path, macros), scope, path)
 
 
 def opened_ahead(target: Target) -> Target:
-    """For one use. A store starts to open now, in a thread, while the caller imports and compiles."""
+    """For one use. A store starts to open now, in a thread, while the caller imports and compiles.
+
+    Pages that must be read again are left to the caller's thread, where Ctrl-C can stop that.
+    """
     if target.path is None:
         return target
-    opening = ExitStack()
-    database = ThreadPoolExecutor(1).submit(opening.enter_context, target.open())
+    opening = ThreadPoolExecutor(1).submit(store.open_if_current, target.path, macros)
 
-    @contextmanager
-    def opened() -> Iterator[store.Database]:
-        with opening:
-            yield database.result()
+    def opened() -> AbstractContextManager[store.Database]:
+        return closing(database) if (database := opening.result()) else target.open()
 
     return replace(target, open=opened)
 

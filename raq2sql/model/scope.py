@@ -16,10 +16,13 @@ class Scope:
     """By default, each page's latest good snapshot."""
 
     all: bool = False
-    pages: tuple[str, ...] = ()  # globs, of which a page must match one
+    # Ways to spell what the user typed. The first that is a stored name means that page only.
+    # If none is, they are globs.
+    pages: tuple[str, ...] = ()
     since: datetime | None = None
     until: datetime | None = None
     snapshots: tuple[str, ...] | None = None  # ids
+    before: datetime | None = None
 
     @classmethod
     def of(
@@ -28,21 +31,39 @@ class Scope:
         page: str | None = None,
         since: Moment | None = None,
         until: Moment | None = None,
+        before: Moment | None = None,
     ) -> "Scope":
         """From what a user typed."""
-        pages = () if page is None else _globs(plain(os.fspath(page), "the page"))
+        pages = () if page is None else _spellings(plain(os.fspath(page), "the page"))
         start = None if since is None else moment(since)
         end = None if until is None else moment(until, time.max)
         if start and end and start > end:
             raise InputError(f"since ({start}) is later than until ({end})")
-        return cls(all, tuple(dict.fromkeys(pages)), start, end)
+        return cls(
+            all, tuple(dict.fromkeys(pages)), start, end, before=None if before is None else moment(before)
+        )
+
+    @property
+    def globs(self) -> list[str]:
+        """Those of `pages` that have a wildcard. In a URL, only * is one."""
+        return [
+            re.sub(r"[?\[]", r"[\g<0>]", page) if "://" in page else page
+            for page in self.pages
+            if re.search(r"\*" if "://" in page else r"[*?\[]", page)
+        ]
 
 
-def _globs(page: str) -> tuple[str, ...]:
-    """In a URL, only * is a wildcard. A file's page is its absolute path, which a relative one finds too."""
+def _spellings(page: str) -> tuple[str, ...]:
+    """An address is stored masked. A file's page is its absolute path, which a relative one finds too."""
     if not page.strip():
         raise InputError("the page is empty", "give an address, a name, or a glob such as '*kettle*'")
-    return (re.sub(r"[?\[]", r"[\g<0>]", page),) if "://" in page else (page, os.path.abspath(page))
+    if "://" not in page:
+        return page, os.path.abspath(page)
+    from raq2sql.model.addresses import masked
+
+    # In `?token=*` the star is no secret, so it is kept from the masking by a value that looks masked.
+    stand_in = "=masked-000000000000"
+    return (masked(re.sub(r"=\*(?=[&#;]|$)", stand_in, page)).replace(stand_in, "=*"),)
 
 
 def moment(given: Moment, time_of_day: time = time.min) -> datetime:

@@ -5,7 +5,10 @@ import time
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import IntEnum
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from raq2sql.model.seen import Seen
 
 Columns = dict[str, list[Any]]
 
@@ -40,11 +43,11 @@ def new_snapshot_id() -> str:
 
 @dataclass
 class Snapshot:
-    """One attempt to capture a page. It has a layout or an error, never both."""
+    """One attempt to capture a page. It has what was seen or an error, never both."""
 
     page: str
     captured_at: datetime  # in UTC, without a time zone
-    layout: Layout | None = None
+    seen: "Seen | None" = None
     error: str | None = None
     url: str | None = None
     final_url: str | None = None

@@ -6,23 +6,25 @@ shows the store and its spool as one.
 """
 
 from raq2sql.store.batches import require_current
-from raq2sql.store.caches import fill_caches
 from raq2sql.store.database import Database, Operator, Stream
-from raq2sql.store.exchange import export, import_, write_parquet
+from raq2sql.store.exporting import export, write_parquet
+from raq2sql.store.importing import import_
 from raq2sql.store.pruning import Pruned, prune
-from raq2sql.store.reader import in_memory, reading
+from raq2sql.store.reader import in_memory, open_if_current, reading
+from raq2sql.store.schema import Macros
 from raq2sql.store.writer import Writer
 
 __all__ = [
     "Database",
+    "Macros",
     "Operator",
     "Pruned",
     "Stream",
     "Writer",
     "export",
-    "fill_caches",
     "import_",
     "in_memory",
+    "open_if_current",
     "prune",
     "reading",
     "require_current",

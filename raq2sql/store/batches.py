@@ -1,4 +1,4 @@
-"""Snapshots as Parquet, one file for each table.
+"""Snapshots as Parquet: a file for each table, and one that holds the version of the rules.
 
 A spool and an export are both made of such batches. The layouts of a batch are numbered upward from a
 random base, so batches made apart can be read together.
@@ -7,7 +7,7 @@ random base, so batches made apart can be read together.
 import glob
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,9 @@ from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import new_snapshot_id
 from raq2sql.store import engine, schema
 from raq2sql.store.engine import Connection, StrPath, literal
+from raq2sql.store.versions import rules_version
+
+FORMAT1_TABLES = ("layouts", "elements", "runs", "screenshot_parts", "snapshots")
 
 _HOW_TO_EXPORT = "`raq2sql export FOLDER --db FILE` writes one"
 _NAME = re.compile(r"v(\d+)-[0-9a-f]{20}(?:\.parquet)?")
@@ -22,21 +25,27 @@ _NAME = re.compile(r"v(\d+)-[0-9a-f]{20}(?:\.parquet)?")
 
 @dataclass(frozen=True)
 class Batch:
-    version: int  # of the schema
-    files: dict[str, Path]  # by table
+    format: int
+    files: dict[str, Path]  # by table; the derived ones only if today's rules made them
+
+    @classmethod
+    def of(cls, format: int, rules: Path, file_of: Callable[[str], Path]) -> "Batch":
+        tables = FORMAT1_TABLES if format < schema.FORMAT else schema.RAW_TABLES
+        is_current = rules.is_file() and rules.read_bytes() == rules_version().encode()
+        return cls(format, {table: file_of(table) for table in (schema.TABLES if is_current else tables)})
 
     @property
-    def is_old(self) -> bool:
-        return self.version < schema.current_version()
+    def is_current(self) -> bool:
+        return "layout_outcomes" in self.files
 
 
 def new_name() -> str:
-    """Names sort by version, then by time."""
-    return f"v{schema.current_version():03}-{new_snapshot_id()}"
+    """Names sort by format, then by time."""
+    return f"v{schema.FORMAT:03}-{new_snapshot_id()}"
 
 
 def named_in(folder: Path) -> Iterator[tuple[Path, int]]:
-    """What has a batch's name in a folder, oldest first, with its version."""
+    """What has a batch's name in a folder, oldest first, with its format."""
     try:
         entries = sorted(folder.iterdir())
     except FileNotFoundError:
@@ -47,15 +56,14 @@ def named_in(folder: Path) -> Iterator[tuple[Path, int]]:
             yield entry, int(match[1])
 
 
-def export_files(folder: Path, name: str) -> dict[str, Path]:
-    return {table: folder / table / name for table in schema.TABLES}
+def _exported_batch(last: Path, format: int) -> Batch:
+    folder = last.parent.parent
+    return Batch.of(format, folder / "rules" / f"{last.stem}.txt", lambda table: folder / table / last.name)
 
 
 def exported(folder: Path) -> list[Batch]:
     """The batches whose file of snapshots, which an export writes last, is there."""
-    found = [
-        Batch(version, export_files(folder, last.name)) for last, version in named_in(folder / "snapshots")
-    ]
+    found = [_exported_batch(*each) for each in named_in(folder / "snapshots")]
     for batch in found:
         for file in batch.files.values():
             if not file.is_file():
@@ -70,26 +78,38 @@ def require_exported(connection: Connection, folder: Path) -> list[Batch]:
     if not found:
         raise InputError(f"{folder} holds no finished export", _HOW_TO_EXPORT)
     # An unchanged page points to a layout in an earlier batch, which a partial copy may have left behind.
-    orphans = f"{scan(found, 'snapshots')} AS s ANTI JOIN {scan(found, 'layouts')} AS l USING (layout_id)"
-    if count := engine.value(connection, f"SELECT count(layout_id) FROM {orphans}"):
-        raise InputError(
-            f"the export in {folder} is not whole: {count} snapshots have their boxes in a missing batch",
-            "copy the whole folder again",
-        )
+    for layouts in ("layouts", "layout_seen"):
+        if alike := [batch for batch in found if (batch.format == 1) == (layouts == "layouts")]:
+            orphans = (
+                f"{scan(alike, 'snapshots')} AS s ANTI JOIN {scan(alike, layouts)} AS l USING (layout_id)"
+            )
+            if count := engine.value(connection, f"SELECT count(layout_id) FROM {orphans}"):
+                raise InputError(
+                    f"the export in {folder} is not whole: {count} snapshots point to a missing batch",
+                    "copy the whole folder again",
+                )
     return found
 
 
-def require_current(names: Iterable[str], folder: StrPath) -> None:
-    """Refuse to query in place unless the files with these names all have today's schema."""
+def how_to_renew(folder: StrPath) -> str:
+    return f"`raq2sql export NEW_FOLDER --db {folder}` writes it under today's rules"
+
+
+def require_current(names: Iterable[str], folder: StrPath, rules: Callable[[], Sequence[str]]) -> None:
+    """Refuse to query in place unless today's rules made the batches. `rules` reads the folder `rules`."""
+    formats = []
     for name in names:
         if not (match := _NAME.fullmatch(name)):
             raise InputError(f"{folder} holds {name}, which no export wrote", "remove it")
         schema.refuse_newer(int(match[1]), folder)
-        if int(match[1]) < schema.current_version():
-            raise InputError(
-                f"{folder} was written by an older raq2sql, so it can't be queried in place",
-                "import it into a store, and export that to a new folder",
-            )
+        formats.append(int(match[1]))
+    if (
+        set(formats) != {schema.FORMAT}
+        or len(found := rules()) < len(formats)
+        or {*found} != {rules_version()}
+    ):
+        reason = f"{folder} was exported by another version of raq2sql, so Spark can't query it in place"
+        raise InputError(reason, how_to_renew("LOCAL_COPY" if "://" in str(folder) else folder))
 
 
 def repeat_snapshots(connection: Connection, found: Sequence[Batch]) -> bool:
@@ -104,25 +124,8 @@ def random_base() -> int:
 
 
 def scan(batches: Sequence[Batch], table: str) -> str:
-    files = ", ".join(literal(glob.escape(str(batch.files[table]))) for batch in batches)
-    return f"read_parquet([{files}], hive_partitioning = false)"
-
-
-def scans(batches: Sequence[Batch]) -> dict[str, str]:
-    return {table: scan(batches, table) for table in schema.TABLES}
-
-
-def upgraded(batch: Batch, scratch: Path) -> Batch:
-    """The batch at the current version. An old one goes through a store's migrations, into `scratch`."""
-    if not batch.is_old:
-        return batch
-    name = engine.unique_name()
-    files = {table: scratch / f"{name}-{table}.parquet" for table in schema.TABLES}
-    with engine.connect() as connection:
-        schema.apply_steps(connection, 0, batch.version)
-        for table in schema.TABLES:
-            connection.execute(f"INSERT INTO {table} BY NAME FROM {scan([batch], table)}")
-        schema.apply_steps(connection, batch.version, schema.current_version())
-        for table, file in files.items():
-            connection.execute(f"COPY {table} TO {literal(file)}")
-    return Batch(schema.current_version(), files)
+    """The table's rows in those batches that have it. If none has, the store in use lends its columns."""
+    files = [literal(glob.escape(str(batch.files[table]))) for batch in batches if table in batch.files]
+    if not files:
+        return f"(FROM {table} LIMIT 0)"
+    return f"read_parquet([{', '.join(files)}], hive_partitioning = false)"

@@ -6,25 +6,27 @@ from contextlib import suppress
 from pathlib import Path
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import engine, files
+from raq2sql.model.progress import log
+from raq2sql.store import engine, files, schema
 from raq2sql.store.engine import Connection, explained
 
-_SLIGHT_BYTES = 8 * 2**20
 _QUICK_BYTES = 128 * 2**20
 
 
-def compact_if_worthwhile(connection: Connection, path: Path, has_doubled: bool = False) -> None:
-    """A merge rewrites the last rows, which frees much of a small store. A large one soon uses that again.
-
-    A copy also joins what many merges wrote in pieces, and costs little beside the capture of half the store.
-    """
+def compact_if_worthwhile(connection: Connection, path: Path) -> None:
+    """A merge rewrites the last rows, which frees much of a small store. A large one soon uses that again."""
     [(used, free)] = connection.execute(
         "SELECT used_blocks * block_size, free_blocks * block_size FROM pragma_database_size()"
         " WHERE database_name = current_database()"
     ).fetchall()
-    if used < _QUICK_BYTES and (free > max(used / 5, 2**20) or (has_doubled and used > _SLIGHT_BYTES)):
-        with suppress(InputError), explained():  # the store is as good without it
-            compact(connection, path)
+    has_remnants = schema.state(connection).has_remnants
+    if has_remnants or (used < _QUICK_BYTES and free > max(used / 5, 2**20)):
+        try:
+            with explained():
+                compact(connection, path)
+        except InputError as error:  # the store works as well without it
+            if has_remnants:
+                log.warning("what was removed from %s is still in the file: %s", path, error.reason)
 
 
 def compact(connection: Connection, path: Path) -> None:
@@ -40,6 +42,7 @@ def compact(connection: Connection, path: Path) -> None:
         with suppress(OSError, AttributeError):  # only root may, and not on Windows
             os.chown(draft, path.stat().st_uid, path.stat().st_gid)
         connection.execute(f"COPY FROM DATABASE {engine.catalog(connection)} TO {name}")
+        connection.execute(f"UPDATE {name}.raq2sql_state SET has_remnants = false")
         connection.execute(f"CHECKPOINT {name}; DETACH {name}")
         if os.name == "nt":  # an open file can't be replaced there
             connection.close()

@@ -29,7 +29,7 @@ class TextRun(NamedTuple):
     y2: int
     first_x1: int
     first_x2: int
-    first_y2: int | None
+    first_y2: int
     last_x1: int
     last_x2: int
     last_y1: int
@@ -76,15 +76,15 @@ def phrases(database: Database, layout_id: int) -> list[Phrase]:
 
 def runs(database: Database, layout_id: int) -> list[TextRun]:
     """They come in the order to paint them: what is scrolled out of sight, the page, and then overlays."""
+    seen = database.seen(layout_id)
     split = TextRun._fields.index("font_size")
-    columns = [*(f"runs.{name}" for name in TextRun._fields[1:split]), *TextRun._fields[split:]]
-    rows = database.rows(
-        f"SELECT runs.text_start, runs.text_length, {', '.join(columns)}"
-        " FROM runs JOIN elements USING (layout_id, box_id)"
-        f" WHERE layout_id = {layout_id:d} ORDER BY scrolled_out DESC, layer, runs.text_start"
-    )
-    text = _text(database, layout_id)
-    return [TextRun(text[start : start + length].decode(), *rest) for start, length, *rest in rows]
+    own = [getattr(seen.runs, name) for name in TextRun._fields[:split]]
+    styles = [getattr(seen.elements, name) for name in TextRun._fields[split:]]
+    found = [
+        TextRun(*(column[index] for column in own), *(column[box_id] for column in styles))
+        for index, box_id in enumerate(seen.runs.box_id)
+    ]
+    return sorted(found, key=lambda run: (not run.scrolled_out, run.layer))
 
 
 def element_outlines(database: Database, layout_id: int, tags: list[str]) -> list[Row]:

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import engine, packing, readonly, schema
+from raq2sql.store import engine, readonly, schema
 from raq2sql.store.engine import Connection, explained, identifier, interruptible, literal
 
 if TYPE_CHECKING:
     import pyarrow as pa
+
+    from raq2sql.model.seen import Seen
 
 Row = tuple[Any, ...]
 
@@ -80,6 +82,13 @@ class Database:
         with explained(), self._session() as session:
             return interruptible(session, lambda: session.execute(sql).fetchall())
 
+    def seen(self, layout_id: int) -> "Seen":
+        """What the browser saw, untouched by any rule."""
+        from raq2sql.store.building import decompressed
+
+        parts = f"SELECT DISTINCT part, bytes FROM layout_seen WHERE layout_id = {layout_id:d} ORDER BY part"
+        return decompressed(b"".join(part for _, part in self.rows(parts)))
+
     def stream(self, sql: str) -> Stream:
         with explained():
             return Stream(_started(self._lasting_session(), sql))
@@ -128,8 +137,7 @@ class Database:
         self._connection.close()
 
     def _create(self, kind: str, name: str, sql: str) -> None:
-        tables = (*schema.TABLES, *schema.CACHE_TABLES, *packing.PACKED.values())
-        if name.lower() in (*tables, "boxes", "phrases", "screenshots"):
+        if name.lower() in (*schema.TABLES, "boxes", "phrases", "screenshots"):
             raise InputError(f"{name} is one of the store's own tables", "choose another name")
         with explained(), self.scratch() as session:
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")

@@ -14,9 +14,10 @@ from pathlib import Path
 import duckdb
 
 from raq2sql.model.errors import InputError
+from raq2sql.model.paths import local_path
+from raq2sql.model.progress import log
 from raq2sql.store import engine, schema
 from raq2sql.store.engine import Connection, StrPath, explained, literal
-from raq2sql.store.schema import Setup
 
 WAIT_SECONDS = 30.0
 POLL_SECONDS = 0.02
@@ -31,7 +32,15 @@ class BusyError(InputError):
 
 def locate(path: StrPath) -> Path:
     """One name for each store, so that every link to it finds the same spool."""
-    return Path(os.path.realpath(os.path.expanduser(path)))
+    return Path(os.path.realpath(local_path(path)))
+
+
+def spool_of(store: Path) -> Path:
+    return store.with_name(f"{store.name}.spool")
+
+
+def is_writable(store: Path) -> bool:
+    return os.access(store, os.W_OK) and os.access(store.parent, os.W_OK)
 
 
 def require(path: Path) -> None:
@@ -81,17 +90,30 @@ def attach_new(connection: Connection, path: Path, name: str) -> None:
     attach(connection, path, name, f"BLOCK_SIZE {BLOCK_SIZE}, STORAGE_VERSION 'v2.0.0'")
 
 
-def create_if_missing(path: Path, setup: Setup) -> None:
+def _set_spool_aside(path: Path) -> None:
+    """It holds snapshots of a store that was deleted or moved, which are not the new store's."""
+    aside = path.with_name(f"{path.name}.spool-{engine.unique_name()[:8]}")
+    with suppress(FileNotFoundError):
+        if any(spool_of(path).glob("*/snapshots.parquet")):
+            spool_of(path).rename(aside)
+            log.warning(
+                "snapshots that waited for an earlier %s are now in %s: import or delete it", path, aside
+            )
+
+
+def create_if_missing(path: Path, macros: schema.Macros | None) -> None:
     if os.path.exists(path):
         return
     with explained(f"can't create {path}"), draft_of(path) as draft:
         path.parent.mkdir(parents=True, exist_ok=True)
         with engine.connect() as connection:
             attach_new(connection, draft, "store")
-            schema.migrate(connection.execute("USE store"), 0, setup)
+            schema.create_tables(connection.execute("USE store"))
+            schema.renew_views(connection, macros)
             connection.execute("CHECKPOINT store")
         if not path.exists():  # the log of a store that was deleted must not be replayed into this one
             Path(f"{path}.wal").unlink(missing_ok=True)
+            _set_spool_aside(path)
         try:
             os.link(draft, path)  # unlike a rename, it can't replace a store made meanwhile
         except OSError:
@@ -133,24 +155,23 @@ def _share(path: Path) -> Connection:
         return duckdb.connect(path)
 
 
-def open_to_read(path: Path, wait: float) -> tuple[Connection, int]:
-    """A connection to the store, and the store's version."""
+def open_to_read(path: Path, wait: float) -> Connection:
     require(path)
     connection = _when_free(path, wait, _share)
     try:
         with explained(f"can't read {path}"):
-            return connection, schema.stored_version(connection, path)
+            schema.stored_format(connection, path)
+            return connection
     except BaseException:
         connection.close()
         raise
 
 
 @contextmanager
-def open_to_write(path: Path, setup: Setup, wait: float) -> Iterator[Connection]:
-    """Hold the store alone, at the current version."""
+def open_to_write(path: Path, wait: float) -> Iterator[Connection]:
+    """Hold the store alone."""
     # Opening a file to write can change it, so what is not ours must be refused before that.
-    open_to_read(path, wait)[0].close()
+    open_to_read(path, wait).close()
     with _when_free(path, wait, engine.connect) as connection:
-        schema.migrate(connection, schema.stored_version(connection, path), setup)
         _remove_drafts(path)
         yield connection

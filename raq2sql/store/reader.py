@@ -1,96 +1,151 @@
 """Opening snapshots to query: a store with its spool, an exported folder, or pages just captured."""
 
+import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from raq2sql.model.errors import InputError
+from raq2sql.model.progress import log
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import batches, engine, files, schema, spool
+from raq2sql.store import batches, engine, files, schema, spool, updating
 from raq2sql.store.database import Database
-from raq2sql.store.engine import StrPath, explained
-from raq2sql.store.schema import Setup
+from raq2sql.store.engine import Connection, StrPath, explained
+from raq2sql.store.importing import import_
+from raq2sql.store.schema import Macros
 
 _KEYS = {"snapshots": "snapshot_id", "screenshot_parts": "snapshot_id, part"}
 
 
 @contextmanager
-def reading(path: StrPath, setup: Setup = tuple) -> Iterator[Database]:
-    """Query a store or an exported folder. Snapshots that are added meanwhile don't show."""
+def reading(path: StrPath, macros: Macros | None = None) -> Iterator[Database]:
+    """Query a store or an exported folder, as today's rules read it. What is added meanwhile doesn't show."""
     path = files.locate(path)
-    failure = f"can't read {path}"
-    with explained(failure):
-        is_folder = path.is_dir()
-        database = Database(engine.connect()) if is_folder else _open_store(path, setup)
-    with closing(database):
-        with explained(failure):
-            if is_folder:
-                _show_folder(database, path, setup)
-            else:
-                _show_spool(database, path)
-        yield database
+    with ExitStack() as cleanup:
+        database = open_if_current(path, macros)
+        if not database and (path.is_dir() or not files.is_writable(path)):
+            scratch = cleanup.enter_context(TemporaryDirectory(prefix="raq2sql-"))
+            with explained(f"can't copy {path} to {scratch}"):
+                path = _copied(path, Path(scratch, "copy.db"))
+        for _ in range(3):  # another program may write between an update and our opening
+            if not database:
+                updating.update(path, macros, files.WAIT_SECONDS)
+                database = open_if_current(path, macros)
+        if not database:
+            raise InputError(f"another version of raq2sql is using {path}", "use one at a time")
+        with closing(database):
+            yield database
+
+
+def open_if_current(path: StrPath, macros: Macros | None) -> Database | None:
+    """None if some of its pages must be read again first. The caller closes it."""
+    path = files.locate(path)
+    with explained(f"can't read {path}"), ExitStack() as cleanup:
+        if path.is_dir():
+            connection, show = engine.connect(), _show_folder
+        else:
+            connection, show = _connect(path, macros), _show_store
+        database = cleanup.enter_context(closing(Database(connection)))
+        if not show(database, connection, path, macros):
+            return None
+        cleanup.pop_all()
+        return database
 
 
 @contextmanager
-def in_memory(snapshots: Iterable[Snapshot], setup: Setup = tuple) -> Iterator[Database]:
+def in_memory(snapshots: Iterable[Snapshot], macros: Macros | None = None) -> Iterator[Database]:
     """Query snapshots without keeping them."""
-    from raq2sql.store.tables import Tables
+    from raq2sql.store.building import BatchBuilder
 
     connection = engine.connect()
     with closing(Database(connection)) as database:
-        schema.apply_steps(connection, 0, schema.current_version())
-        schema.create_views(connection, setup)
+        schema.create_tables(connection)
+        schema.create_views(connection, macros)
         remaining, count = iter(snapshots), 0
         while True:  # a share at a time, since only what DuckDB holds can spill to disk
-            tables = Tables(base=count)
+            batch = BatchBuilder(base=count)
             for snapshot in remaining:
-                tables.add(snapshot)
-                if tables.size > 2**26:
+                batch.add(snapshot)
+                if batch.size > 2**26:
                     break
-            if not tables.snapshot_count:
+            if not batch.snapshot_count:
                 break
-            count += tables.snapshot_count
+            count += batch.snapshot_count
             with explained():
-                for table, rows in tables.arrow().items():
-                    connection.from_arrow(rows).insert_into(table)
+                for table, rows in batch.tables().items():
+                    if rows.num_rows:
+                        connection.from_arrow(rows).insert_into(table)
         yield database
 
 
-def _open_store(path: Path, setup: Setup) -> Database:
-    files.require(path)
-    waiting = spool.waiting(path)
-    if waiting and not spool.is_active(path):  # a capture that still runs will merge, and less often
-        with suppress(InputError):  # the store is busy or can't be written; `_show_spool` makes up for it
-            spool.merge(path, setup, wait=0)
-    connection, version = files.open_to_read(path, files.WAIT_SECONDS)
-    if version < schema.current_version() or any(batch.is_old for batch in waiting):
-        connection.close()
-        spool.merge(path, setup, files.WAIT_SECONDS)
-        connection, _ = files.open_to_read(path, files.WAIT_SECONDS)
-    return Database(connection)
+def _copied(path: Path, copy: Path) -> Path:
+    """A store of our own with the snapshots of what we can't write to."""
+    way_out = (
+        batches.how_to_renew(path) if path.is_dir() else "a copy that can be written needs that only once"
+    )
+    log.warning(
+        "%s is from another version of raq2sql, so its pages are read again each time; %s", path, way_out
+    )
+    if path.is_dir():
+        import_(copy, path)
+        return copy
+    with files.open_to_read(path, files.WAIT_SECONDS):  # which keeps writers out
+        for file in files.spool_of(path).glob("v*[0-9a-f]/*"):
+            (folder := files.spool_of(copy) / file.parent.name).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, folder / file.name)
+        with suppress(FileNotFoundError):
+            shutil.copyfile(f"{path}.wal", f"{copy}.wal")
+        shutil.copyfile(path, copy)
+    return copy
 
 
-def _show_spool(database: Database, path: Path) -> None:
+def _connect(path: Path, macros: Macros | None) -> Connection:
+    """If the store is free, its views are renewed and its spool is merged first, for other clients' sake."""
+    connection = files.open_to_read(path, files.WAIT_SECONDS)
+    # A capture that still runs will merge, and less often.
+    should_merge = not spool.is_active(path) and spool.waiting(path)
+    is_due = updating.is_current(connection, path) and (
+        should_merge or schema.state(connection).has_old_views(macros)
+    )
+    if not is_due or not files.is_writable(path):
+        return connection
+    connection.close()
+    with suppress(InputError):  # the store is busy or the disk is full, which `_show_store` makes up for
+        updating.update(path, macros, wait=0, tidy=False)
+    return files.open_to_read(path, files.WAIT_SECONDS)
+
+
+def _show_store(database: Database, connection: Connection, path: Path, macros: Macros | None) -> bool:
+    """Views in memory stand in for old ones, and add what waits in the spool."""
     waiting = spool.waiting(path)
-    if not waiting:
-        return
+    if not updating.is_current(connection, path) or not all(batch.is_current for batch in waiting):
+        return False
+    has_old_views = schema.state(connection).has_old_views(macros)
+    if not waiting and not has_old_views:
+        return True
     with database.scratch() as session:
-        for table in schema.TABLES:
+        for table in schema.TABLES if waiting else ():
             stored, spooled = f"{database.catalog}.main.{table}", batches.scan(waiting, table)
-            if table not in schema.LAYOUT_TABLES:  # a merge may have died before it removed its batches
-                spooled += f" ANTI JOIN {stored} USING (snapshot_id)"
+            if table in _KEYS:  # a merge may have died before it removed its batches
+                spooled = f"(FROM {spooled} ANTI JOIN {stored} USING (snapshot_id))"
+            if table == "snapshots":  # an unchanged page has its rows in the store
+                spooled = f"({schema.with_outcomes(spooled, 'layout_outcomes')})"
             session.execute(f"CREATE VIEW {table} AS FROM {stored} UNION ALL BY NAME FROM {spooled}")
-        schema.create_views(session, tuple)
+        schema.create_views(session, macros if has_old_views else None, schema.users_names(connection))
+        return not schema.has_unread(session)
 
 
-def _show_folder(database: Database, folder: Path, setup: Setup) -> None:
+def _show_folder(database: Database, connection: Connection, path: Path, macros: Macros | None) -> bool:
+    exported = batches.require_exported(connection, path)
+    if not all(batch.is_current for batch in exported):
+        return False
     with database.scratch() as session:
-        exported = batches.require_exported(session, folder)
-        batches.require_current((batch.files["snapshots"].name for batch in exported), folder)
         repeats = batches.repeat_snapshots(session, exported)
-        for table, rows in batches.scans(exported).items():
+        for table in schema.TABLES:
+            rows = batches.scan(exported, table)
             if table in _KEYS and repeats:
                 rows = f"(SELECT DISTINCT ON ({_KEYS[table]}) * FROM {rows} ORDER BY file_index)"
             session.execute(f"CREATE VIEW {table} AS FROM {rows}")
-        session.execute("CREATE TABLE cached_layouts (layout_id BIGINT, is_covered BOOLEAN)")
-        schema.create_views(session, setup)
+        schema.create_views(session, macros)
+    return True

@@ -1,46 +1,83 @@
-"""The tables of a store, and the way from each version of them to the next."""
+"""A store's tables and views, and the versions that they were made with."""
 
 import re
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple
 
 import duckdb
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import packing
-from raq2sql.store.engine import Connection, StrPath, value
+from raq2sql.store.engine import Connection, StrPath, identifier, literal, value
+from raq2sql.store.versions import rules_version, source_version, views_version
 
-# Gives the statements that define the macros. They come from the compiler, which storage does not import.
-Setup: TypeAlias = Callable[[], Sequence[str]]
-
-LAYOUT_TABLES = ("layouts", "elements", "runs", "readings")
-TABLES = (*LAYOUT_TABLES, "screenshot_parts", "snapshots")
-CACHE_TABLES = ("label_values", "cached_layouts")  # never spooled or exported
-
-_FOLDER = Path(__file__).parent
+FORMAT = 2
+UNREAD = "the page was kept, but waits to be read; any raq2sql command on this store does that"
 
 
-@cache
-def migrations() -> list[Path]:
-    return sorted(_FOLDER.glob("migrations/[0-9]*.sql"))
+def _script(name: str) -> str:
+    return Path(__file__).with_name(name).read_text("utf-8")
 
 
-def current_version() -> int:
-    return len(migrations())
+# Each layout that has been read has an outcome, with an error if a rule raised one.
+_DERIVED = f"""{_script("derived.sql")}
+CREATE TABLE layout_outcomes (layout_id BIGINT NOT NULL, digest VARCHAR NOT NULL, error VARCHAR);
+"""
+_STATE = f"""
+    CREATE OR REPLACE TABLE raq2sql_version (version INTEGER NOT NULL);
+    INSERT INTO raq2sql_version VALUES ({FORMAT});
+    CREATE TABLE raq2sql_state (
+        rules VARCHAR, views VARCHAR, macros VARCHAR, table_names VARCHAR[], view_names VARCHAR[],
+        has_remnants BOOLEAN, pruned_names VARCHAR[]
+    );
+    INSERT INTO raq2sql_state VALUES (NULL, NULL, NULL, [], [], false, []);
+"""
+
+DERIVED_TABLES: tuple[str, ...] = (*re.findall(r"^CREATE TABLE (\w+)", _DERIVED, re.M),)
+LAYOUT_TABLES = ("layout_seen", *DERIVED_TABLES)
+RAW_TABLES = ("layout_seen", "pruned_labels", "screenshot_parts", "snapshots")
+TABLES = (*DERIVED_TABLES, *RAW_TABLES)
+
+
+@dataclass(frozen=True)
+class Macros:
+    """SQL macros to keep in a store. They come from the compiler, which the store does not import."""
+
+    source: str  # the file of the package that makes them
+    statements: Callable[[], Sequence[str]]
+
+
+class State(NamedTuple):
+    """The one row of `raq2sql_state`."""
+
+    rules: str | None  # this and the next two are versions
+    views: str | None
+    macros: str | None
+    table_names: list[str]  # those derived under its rules
+    view_names: list[str]  # those that are not the user's
+    has_remnants: bool  # removed text may still lie in the file's free blocks
+    pruned_names: list[str]  # hashes of the pages that were pruned by their exact name
+
+    def has_old_views(self, macros: Macros | None) -> bool:
+        has_old_macros = macros is not None and self.macros != source_version(macros.source)
+        return has_old_macros or self.views != views_version()
+
+
+def state(connection: Connection) -> State:
+    return State(*connection.execute("FROM raq2sql_state").fetchall()[0])
 
 
 def refuse_newer(version: int, path: StrPath) -> None:
-    if version > current_version():
+    if version > FORMAT:
         raise InputError(
-            f"{path} was written by a newer raq2sql (schema {version}; this one knows {current_version()})",
+            f"{path} was written by a newer raq2sql (format {version}; this one knows {FORMAT})",
             "upgrade raq2sql",
         )
 
 
-def stored_version(connection: Connection, path: Path) -> int:
-    """The version of the store in use. Any other database is refused."""
+def stored_format(connection: Connection, path: Path) -> int:
+    """The format of the store in use. Any other database is refused."""
     try:
         version = value(connection, "SELECT coalesce(max(version), 0) FROM raq2sql_version")
     except (duckdb.CatalogException, duckdb.BinderException):
@@ -51,30 +88,84 @@ def stored_version(connection: Connection, path: Path) -> int:
     return version
 
 
-def create_views(connection: Connection, setup: Setup) -> None:
-    connection.execute(";\n".join([(_FOLDER / "views.sql").read_text("utf-8"), *setup()]))
+def table_definition(raw_table: str) -> str:
+    [statement] = re.findall(
+        rf"^CREATE TABLE IF NOT EXISTS {raw_table} .*?^\)", _script("raw.sql"), re.M | re.S
+    )
+    return str(statement)
 
 
-def apply_steps(connection: Connection, start: int, end: int) -> None:
-    """Change the tables in use from version `start` (0 if there are none) to version `end`."""
-    for step in migrations()[start:end]:
-        connection.execute(step.read_text("utf-8"))
+def create_raw_tables(connection: Connection) -> None:
+    connection.execute(_script("raw.sql") + _STATE)
 
 
-def migrate(connection: Connection, version: int, setup: Setup) -> None:
-    """Bring the store in use from `version` (0 if it is empty) to the current one, all or nothing."""
-    if version == current_version():
-        return
-    steps = " ".join(step.read_text("utf-8") for step in migrations()[version:])
-    named = [table for table in packing.PACKED if re.search(rf"\b{table}\b", steps, re.I)]
+def create_tables(connection: Connection) -> None:
+    create_raw_tables(connection)
+    reset_derived_tables(connection)
+
+
+def reset_derived_tables(connection: Connection) -> None:
+    """Replace what other rules derived with empty tables, and mark every snapshot as unread."""
+    drops = "".join(f"DROP TABLE IF EXISTS {identifier(name)};" for name in state(connection).table_names)
+    connection.execute(f"""
+        BEGIN; {drops} {_DERIVED}
+        UPDATE snapshots SET layout_id = NULL, error = {literal(UNREAD)} WHERE digest IS NOT NULL;
+        UPDATE raq2sql_state
+        SET rules = {literal(rules_version())}, views = NULL, table_names = {_list(DERIVED_TABLES)};
+        COMMIT
+    """)
+
+
+def has_unread(connection: Connection) -> bool:
+    return bool(connection.execute(f"FROM snapshots WHERE error = {literal(UNREAD)} LIMIT 1").fetchall())
+
+
+def with_outcomes(snapshots: str, outcomes: str) -> str:
+    """The snapshots, each with the layout_id or the error that reading its digest gave."""
+    return f"""
+        SELECT s.* REPLACE (
+            if(o.error IS NULL, o.layout_id, NULL) AS layout_id,
+            CASE WHEN s.digest IS NULL THEN s.error WHEN o.digest IS NULL THEN {literal(UNREAD)}
+                ELSE o.error END AS error
+        )
+        FROM {snapshots} AS s
+        LEFT JOIN (SELECT DISTINCT ON (digest) * FROM {outcomes} ORDER BY layout_id) AS o
+            ON s.digest = o.digest
+    """
+
+
+def users_names(connection: Connection) -> set[str]:
+    """The tables and views of the store in use, less the views that raq2sql made."""
+    found = connection.execute(
+        "SELECT lower(table_name) FROM information_schema.tables"
+        " WHERE table_catalog = current_database() AND table_schema = 'main'"
+    ).fetchall()
+    return {name for (name,) in found} - set(state(connection).view_names)
+
+
+def create_views(connection: Connection, macros: Macros | None, taken: Iterable[str] = ()) -> list[str]:
+    """Make the views and macros, and name the views. A name that the user has taken stays theirs."""
+    names = []
+    for section in re.split(r"^(?=CREATE OR REPLACE VIEW)", _script("views.sql"), flags=re.M)[1:]:
+        if (name := section.split()[4]) not in taken:
+            connection.execute(section)
+            names.append(name)
+    if macros:
+        connection.execute(";".join(macros.statements()))
+    return names
+
+
+def renew_views(connection: Connection, macros: Macros | None) -> None:
     connection.begin()
-    for table in named if version else ():
-        packing.unpack(connection, table)
-    apply_steps(connection, version, current_version())
-    for table in named:
-        packing.pack(connection, table)
-    create_views(connection, setup)
+    for name in state(connection).view_names:
+        connection.execute(f"DROP VIEW IF EXISTS {identifier(name)}")
+    names = create_views(connection, macros, users_names(connection))
     connection.execute(
-        f"DELETE FROM raq2sql_version; INSERT INTO raq2sql_version VALUES ({current_version()})"
+        f"UPDATE raq2sql_state SET views = {literal(views_version())}, view_names = {_list(names)},"
+        f" macros = {literal(source_version(macros.source)) if macros else 'macros'}"
     )
     connection.commit()
+
+
+def _list(names: Iterable[str]) -> str:
+    return f"[{', '.join(map(literal, names))}]"

@@ -7,38 +7,67 @@ write lock, so they stay for as long as a reader has the store open.
 import os
 import shutil
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from raq2sql.model.progress import log
 from raq2sql.store import batches, schema, transfer
 from raq2sql.store.batches import Batch
-from raq2sql.store.compaction import compact_if_worthwhile
-from raq2sql.store.engine import Connection, explained
-from raq2sql.store.files import POLL_SECONDS, open_to_write, sync
-from raq2sql.store.schema import Setup
+from raq2sql.store.engine import Connection
+from raq2sql.store.files import spool_of, sync
+from raq2sql.store.versions import rules_version
 
 _ABANDONED_SECONDS = 24 * 3600
 _ACTIVE_SECONDS = 10
-_BATCHES_A_TURN = 40
-
-
-def folder_of(store: Path) -> Path:
-    return store.with_name(f"{store.name}.spool")
-
-
-def _files(folder: Path) -> dict[str, Path]:
-    return {table: folder / f"{table}.parquet" for table in schema.TABLES}
 
 
 def waiting(store: Path) -> list[Batch]:
-    return [Batch(version, _files(folder)) for folder, version in batches.named_in(folder_of(store))]
+    return batches_in(spool_of(store))
+
+
+def batches_in(spool: Path) -> list[Batch]:
+    """Those that can be read. A damaged one is named, and stays where it is."""
+    found = []
+    for folder, format in batches.named_in(spool):
+        with suppress(FileNotFoundError):  # merged just now
+            if batch := _checked(folder, format, rules_version(), _changed_at(folder)):
+                found.append(batch)
+    return found
+
+
+def _changed_at(folder: Path) -> int:
+    return max(each.stat().st_ctime_ns for each in (folder, *folder.iterdir()))
+
+
+@lru_cache(4096)
+def _checked(folder: Path, format: int, *cache_key: object) -> Batch | None:
+    """The batch, less its derived files if one of those is damaged, since they can be made again."""
+    import pyarrow
+    from pyarrow import parquet
+
+    batch = Batch.of(format, folder / "rules.txt", lambda table: folder / f"{table}.parquet")
+    for table, file in reversed(batch.files.items()):  # the raw ones first
+        try:
+            with file.open("rb") as source:
+                parquet.ParquetFile(source, page_checksum_verification=True).read()
+        except (OSError, ValueError, pyarrow.ArrowException) as error:
+            folder.stat()  # raises if the whole batch has gone
+            if batch.is_current and table in schema.DERIVED_TABLES:
+                return replace(batch, files={name: batch.files[name] for name in schema.RAW_TABLES})
+            cause = str(error).partition("\n")[0]
+            log.warning("%s is damaged (%s), so the snapshots in that folder are left out", file, cause)
+            return None
+    return batch
 
 
 def is_active(store: Path) -> bool:
     """Whether a capture seems to be saving there still."""
     try:
-        return time.time() - folder_of(store).stat().st_mtime < _ACTIVE_SECONDS
+        return time.time() - spool_of(store).stat().st_mtime < _ACTIVE_SECONDS
     except FileNotFoundError:
         return False
 
@@ -46,14 +75,14 @@ def is_active(store: Path) -> bool:
 def mark_idle(store: Path) -> None:
     """Let the next reader merge at once."""
     with suppress(OSError):
-        os.utime(folder_of(store), (time.time() - _ACTIVE_SECONDS,) * 2)
+        os.utime(spool_of(store), (time.time() - _ACTIVE_SECONDS,) * 2)
 
 
 def save(store: Path, tables: dict[str, Any]) -> None:
     """Write Arrow tables as a batch."""
     from pyarrow import parquet
 
-    whole = folder_of(store) / batches.new_name()
+    whole = spool_of(store) / batches.new_name()
     draft = whole.with_suffix(".draft")
     try:
         with suppress(OSError):  # a merge may remove the empty spool just then
@@ -62,11 +91,14 @@ def save(store: Path, tables: dict[str, Any]) -> None:
         # Whoever can't read the store can't read what waits for it.
         mode = store.stat().st_mode & 0o666
         draft.chmod(0o700 | mode | (mode & 0o044) >> 2)
-        for table, file in _files(draft).items():
-            with file.open("wb") as sink:
-                parquet.write_table(tables[table], sink, use_dictionary=False, write_statistics=False)
-            sync(file)
-        sync(draft)
+        (draft / "rules.txt").write_text(rules_version())
+        for table, rows in tables.items():
+            with (draft / f"{table}.parquet").open("wb") as sink:
+                parquet.write_table(
+                    rows, sink, use_dictionary=False, write_statistics=False, write_page_checksum=True
+                )
+        for written in (*draft.iterdir(), draft):
+            sync(written)
         draft.rename(whole)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
@@ -74,27 +106,14 @@ def save(store: Path, tables: dict[str, Any]) -> None:
         sync(whole.parent)
 
 
-def drain(connection: Connection, store: Path, most: int | None = None) -> None:
-    """Move what waits into the store, which `connection` holds. A batch merged twice adds nothing."""
-    merged = waiting(store)[:most]
+def drain(connection: Connection, store: Path, merged: Sequence[Batch]) -> None:
+    """Move batches into the store, which `connection` holds. A batch merged twice adds nothing."""
     transfer.merge(connection, merged)
     for batch in merged:
         folder = batch.files["snapshots"].parent
-        shutil.rmtree(folder.rename(folder.with_suffix(".draft")))
+        shutil.rmtree(folder.rename(folder.with_suffix(".merged")))
     with suppress(OSError):  # a capture is writing there
-        for draft in folder_of(store).glob("*.draft"):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(draft)
-        folder_of(store).rmdir()
-
-
-def merge(store: Path, setup: Setup, wait: float, is_last: bool = False) -> None:
-    """Migrate the store and move into it what waits now, in turns short enough for readers to wait out."""
-    with explained(f"can't write to {store}", f"no snapshot is lost: they wait in {folder_of(store)}"):
-        for turn in range(0, max(1, len(waiting(store))), _BATCHES_A_TURN):
-            if turn:
-                time.sleep(5 * POLL_SECONDS)
-            with open_to_write(store, setup, wait) as connection:
-                drain(connection, store, _BATCHES_A_TURN)
-                if is_last and not waiting(store):
-                    compact_if_worthwhile(connection, store)
+        for left in (*spool_of(store).glob("*.merged"), *spool_of(store).glob("*.draft")):
+            if left.suffix == ".merged" or time.time() - left.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(left)
+        spool_of(store).rmdir()

@@ -5,60 +5,61 @@ covers a narrow range of ids, and a query about a few pages skips the rest.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from raq2sql.store import engine, packing, schema
-from raq2sql.store.batches import Batch, scan, scans, upgraded
+from raq2sql.store import engine, format1, schema
+from raq2sql.store.batches import Batch, scan
 from raq2sql.store.engine import Connection
 
 STORED = {table: table for table in schema.TABLES}
 
 
-@dataclass
+def scans(batches: Sequence[Batch]) -> dict[str, str]:
+    return {table: scan(batches, table) for table in schema.TABLES}
+
+
 class Transfer:
-    """What a target lacks of a source, with the layout ids that it will have there."""
+    """What a target lacks of a source, with the layout ids that it will have there.
 
-    connection: Connection
-    snapshot_count: int
+    Each side maps table names to SQL. New layouts are numbered from `base` + 1, by `order`.
+    """
 
-    @classmethod
-    def plan(
-        cls, connection: Connection, source: dict[str, str], target: dict[str, str], base: int, order: str
-    ) -> "Transfer":
-        """Each side maps table names to SQL. New layouts are numbered from `base` + 1, by `order`."""
+    def __init__(
+        self, connection: Connection, source: dict[str, str], target: dict[str, str], base: int, order: str
+    ) -> None:
+        self._connection = connection
         connection.execute(f"""
-            CREATE OR REPLACE TEMP TABLE fresh AS
+            CREATE OR REPLACE TEMP TABLE raq2sql_fresh AS
             SELECT DISTINCT ON (snapshot_id) *
             FROM {source["snapshots"]} ANTI JOIN {target["snapshots"]} AS known USING (snapshot_id);
 
-            CREATE OR REPLACE TEMP TABLE moves AS
+            CREATE OR REPLACE TEMP TABLE raq2sql_moves AS
             WITH wanted AS (
-                SELECT layout_id, digest, place, min(place) OVER (PARTITION BY digest) AS first_place
-                FROM (SELECT layout_id, digest, [{order}] AS place FROM {source["layouts"]})
-                SEMI JOIN fresh USING (layout_id)
+                -- Of several copies of a layout, the first that has been read is taken.
+                SELECT DISTINCT ON (digest) layout_id, digest, place
+                FROM (SELECT layout_id, digest, part, [{order}] AS place FROM {source["layout_seen"]})
+                SEMI JOIN raq2sql_fresh USING (digest) WHERE part = 0
+                ORDER BY layout_id NOT IN (SELECT layout_id FROM {source["layout_outcomes"]}), place
             ), known AS (
                 SELECT digest, min(layout_id) AS known_id
-                FROM {target["layouts"]} SEMI JOIN wanted USING (digest) GROUP BY digest
+                FROM {target["layout_seen"]} SEMI JOIN wanted USING (digest) WHERE part = 0 GROUP BY digest
             )
             SELECT
-                layout_id AS old_id,
-                coalesce(known_id, {base} + dense_rank() OVER (PARTITION BY known_id ORDER BY first_place))
-                    AS new_id,
-                known_id IS NULL AND place = first_place AS copied
+                layout_id AS old_id, digest, known_id IS NULL AS copied,
+                coalesce(known_id, {base} + row_number() OVER (PARTITION BY known_id ORDER BY place))
+                    AS new_id
             FROM wanted LEFT JOIN known USING (digest)
         """)
-        return cls(connection, engine.value(connection, "SELECT count(*) FROM fresh"))
+        self.snapshot_count = engine.value(connection, "SELECT count(*) FROM raq2sql_fresh")
+        self.pruned_labels = f"FROM {source['pruned_labels']} EXCEPT FROM {target['pruned_labels']}"
 
-    def snapshots(self) -> str:
-        return """
-            SELECT fresh.* REPLACE (new_id AS layout_id) FROM fresh LEFT JOIN moves ON layout_id = old_id
-            ORDER BY captured_at, snapshot_id
-        """
+    def snapshots(self, outcomes: str) -> str:
+        """`outcomes` are those of the target, once it has the new layouts."""
+        return f"{schema.with_outcomes('raq2sql_fresh', outcomes)} ORDER BY captured_at, snapshot_id"
 
     def screenshots(self, source: str) -> str:
-        return f"SELECT * FROM {source} SEMI JOIN fresh USING (snapshot_id)"
+        return f"SELECT * FROM {source} SEMI JOIN raq2sql_fresh USING (snapshot_id)"
 
     def layout_rows(self, source: dict[str, str]) -> dict[str, str]:
         """For each table of layouts, a query of the rows to copy from `source`.
@@ -66,9 +67,9 @@ class Transfer:
         It finds each new id in a list. A join would lose the order of the rows, by which scans skip,
         and sorting them again would take many times as long.
         """
-        present = f"moves SEMI JOIN {source['layouts']} ON layout_id = old_id"
+        present = f"raq2sql_moves SEMI JOIN {source['layout_seen']} ON layout_id = old_id"
         copied = f"SELECT old_id, new_id FROM {present} WHERE copied"
-        moves: dict[int, int] = dict(self.connection.execute(copied).fetchall())
+        moves: dict[int, int] = dict(self._connection.execute(copied).fetchall())
         spans: list[list[int]] = []  # the store's ids lie close together, and so do those of each batch
         for old in sorted(moves):
             if spans and old - spans[-1][1] < 2**20:
@@ -86,24 +87,26 @@ class Transfer:
 
 
 def merge(connection: Connection, batches: Sequence[Batch]) -> int:
-    """Add to the store in use the snapshots that it lacks, all or none, and count them."""
+    """Add to the store in use the snapshots that it lacks, all or none, and count them.
+
+    Those that other rules read come as unread.
+    """
     if not batches:
         return 0
     with TemporaryDirectory(prefix="raq2sql-") as scratch:
-        batches = [upgraded(batch, Path(scratch)) for batch in batches]
+        batches = format1.upgraded(batches, Path(scratch))
         connection.begin()
-        last_id = engine.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layouts")
-        transfer = Transfer.plan(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
-        batches = batches if transfer.snapshot_count else []
-        queries = [transfer.layout_rows(scans([batch])) for batch in batches]
-        for table in schema.LAYOUT_TABLES:
-            packing.insert(connection, table, [each[table] for each in queries])
-        for batch in batches:
+        last_id = engine.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layout_seen")
+        transfer = Transfer(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
+        for batch in batches if transfer.snapshot_count else ():
+            for table, rows in transfer.layout_rows(scans([batch])).items():
+                connection.execute(f"INSERT INTO {table} BY NAME {rows}")
             images = transfer.screenshots(scan([batch], "screenshot_parts"))
             connection.execute(
                 f"INSERT INTO screenshot_parts FROM ({images}) ANTI JOIN screenshot_parts USING (snapshot_id)"
             )
-        connection.execute(f"INSERT INTO snapshots BY NAME {transfer.snapshots()}")
+        connection.execute(f"INSERT INTO pruned_labels {transfer.pruned_labels}")
+        connection.execute(f"INSERT INTO snapshots BY NAME {transfer.snapshots('layout_outcomes')}")
         connection.commit()
     connection.execute("CHECKPOINT")
     return transfer.snapshot_count

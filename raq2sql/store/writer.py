@@ -1,6 +1,5 @@
 """Saving snapshots as a capture makes them."""
 
-import os
 import threading
 import time
 from contextlib import suppress
@@ -8,13 +7,13 @@ from typing import TYPE_CHECKING, Self
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import batches, files, spool
+from raq2sql.store import batches, files, spool, updating
 from raq2sql.store.engine import StrPath, explained
 from raq2sql.store.files import BusyError
-from raq2sql.store.schema import Setup
+from raq2sql.store.schema import Macros
 
 if TYPE_CHECKING:
-    from raq2sql.store.tables import Tables
+    from raq2sql.store.building import BatchBuilder
 
 SAVE_SECONDS = 2.0
 SAVE_BYTES = 32 * 2**20
@@ -22,6 +21,12 @@ SAVE_BYTES = 32 * 2**20
 MERGE_SECONDS = 60.0
 MERGE_BYTES = 128 * 2**20
 CLOSING_WAIT_SECONDS = 3.0
+
+# A page that has not changed since its latest snapshot need not be read again.
+_LATEST_OUTCOMES = """
+    SELECT digest, error FROM layout_outcomes
+    WHERE digest IN (SELECT arg_max(digest, captured_at) FROM snapshots GROUP BY page)
+"""
 
 
 class Writer:
@@ -31,10 +36,11 @@ class Writer:
     `reading` sees those too, but other DuckDB clients don't until the next merge.
     """
 
-    def __init__(self, path: StrPath, setup: Setup = tuple) -> None:
+    def __init__(self, path: StrPath, macros: Macros | None = None) -> None:
         self.path = files.locate(path)
         self.spooled = False
-        self._setup = setup
+        self._macros = macros
+        self._already_read: dict[str, str | None] = {}
         self._has_saved = False
         self._lock = threading.Lock()
         self._closing = threading.Event()
@@ -43,26 +49,30 @@ class Writer:
         self._saver = threading.Thread(target=self._keep_saving, name="raq2sql-saver", daemon=True)
 
     def __enter__(self) -> Self:
-        files.create_if_missing(self.path, self._setup)
-        with suppress(BusyError):
-            files.open_to_read(self.path, wait=0)[0].close()
-        for needed in (self.path, self.path.parent):
-            if not os.access(needed, os.W_OK):
-                raise InputError(f"can't write to {needed}: it is read-only")
-        self._unsaved = _empty_tables()
+        files.create_if_missing(self.path, self._macros)
+        with suppress(BusyError), files.open_to_read(self.path, wait=0) as connection:
+            if updating.is_current(connection, self.path):
+                self._already_read = dict(connection.execute(_LATEST_OUTCOMES).fetchall())
+        if not files.is_writable(self.path):
+            raise InputError(f"can't write to {self.path}: it or its folder is read-only")
+        self._unsaved = self._new_batch()
         self._saver.start()
         return self
 
-    def add(self, snapshot: Snapshot) -> None:
-        """The snapshot is on the disk within a few seconds, whatever the caller does next."""
+    def add(self, snapshot: Snapshot) -> str | None:
+        """The snapshot is on the disk within a few seconds, whatever the caller does next.
+
+        Gives the reason why the page was not captured or not read, if there is one.
+        """
         with self._lock:
-            self._unsaved.add(snapshot)
+            error = self._unsaved.add(snapshot)
         if self._failure:
             raise self._failure
         if self._unsaved.size > SAVE_BYTES:
             self._save()
         if self._unmerged_bytes > 2 * MERGE_BYTES:  # snapshots come faster than they are merged
             self._merge(wait=0)
+        return error
 
     def __exit__(self, *_: object) -> None:
         self._closing.set()
@@ -87,19 +97,20 @@ class Writer:
     def _save(self) -> None:
         with self._lock, explained(f"can't save snapshots beside {self.path}"):
             if self._unsaved.snapshot_count:
-                spool.save(self.path, self._unsaved.arrow())
+                spool.save(self.path, self._unsaved.tables())
                 self._unmerged_bytes += self._unsaved.size
-                self._unsaved = _empty_tables()
+                self._unsaved = self._new_batch()
                 self.spooled = self._has_saved = True
 
     def _merge(self, wait: float) -> None:
         self._unmerged_bytes = 0
         with suppress(BusyError):
-            spool.merge(self.path, self._setup, wait, is_last=self._closing.is_set())
+            updating.update(self.path, self._macros, wait, tidy=self._closing.is_set())
         self.spooled = bool(spool.waiting(self.path))
 
+    def _new_batch(self) -> "BatchBuilder":
+        from raq2sql.store.building import (
+            BatchBuilder,  # pyarrow is slow to import, and queries don't need it
+        )
 
-def _empty_tables() -> "Tables":
-    from raq2sql.store.tables import Tables  # pyarrow is slow to import, and queries don't need it
-
-    return Tables(batches.random_base())
+        return BatchBuilder(batches.random_base(), self._already_read)

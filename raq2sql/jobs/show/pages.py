@@ -111,7 +111,7 @@ def _ems(text: str) -> float:
 def _lines(run: TextRun) -> Iterator[tuple[str, int, int, float]]:
     """Each line's text, ends and middle. Only the first and last lines' places are stored."""
     text = run.text
-    if run.first_y2 is None:
+    if run.last_y1 == run.y1:
         yield text, run.x1, run.x2, (run.y1 + run.y2) / 2
         return
     ends = [(run.first_x1, run.first_x2), (run.last_x1, run.last_x2)]

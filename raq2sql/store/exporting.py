@@ -5,27 +5,26 @@ import shutil
 from pathlib import Path
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import batches, engine, files, schema, spool
-from raq2sql.store.compaction import compact_if_worthwhile
+from raq2sql.model.progress import log
+from raq2sql.store import batches, engine, files
 from raq2sql.store.database import Database
 from raq2sql.store.engine import Connection, StrPath, explained, interruptible, literal
 from raq2sql.store.reader import reading
-from raq2sql.store.schema import Setup
-from raq2sql.store.transfer import STORED, Transfer, merge
+from raq2sql.store.transfer import STORED, Transfer, scans
+from raq2sql.store.versions import rules_version
 
 # Rows in a row group, for the tables whose rows are large.
-_ROW_GROUPS = {"layouts": 2048, "screenshot_parts": 8192}
+_ROW_GROUPS = {"layouts": 2048, "layout_seen": 8192, "screenshot_parts": 8192}
 
 
-def export(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
+def export(path: StrPath, folder: StrPath) -> int:
     """Add to a folder the store's snapshots that it lacks, all or none, and count them."""
     from filelock import FileLock
 
     path, folder = files.locate(path), files.locate(folder)
-    files.require(path)
     if os.path.isfile(folder):
         raise InputError(f"{folder} is a file, but an export is a folder")
-    with reading(path, setup) as database, explained(f"can't export to {folder}"):
+    with reading(path) as database, explained(f"can't export to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         # Spark passes over names that start with _.
         with FileLock(folder / "_lock"), database.scratch() as session:
@@ -40,28 +39,43 @@ def export(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
 
 def _write_batch(session: Connection, folder: Path, draft: Path) -> int:
     known = batches.exported(folder)
-    transfer = Transfer.plan(
-        session,
-        source=STORED,
-        target={t: batches.scan(known, t) if known else f"(FROM {t} LIMIT 0)" for t in schema.TABLES},
-        base=batches.random_base(),
-        order="layout_id",
-    )
-    if known and not transfer.snapshot_count:
+    current = [batch for batch in known if batch.is_current]
+    if len(current) < len(known):
+        advice = "export to a new folder, which is quicker to query, and which Spark needs"
+        log.warning("%s holds snapshots from another version of raq2sql; %s", folder, advice)
+    # Any batch saves us a snapshot, but only one under today's rules can share its layouts.
+    target = scans(current) | {
+        "snapshots": f"(SELECT snapshot_id FROM {batches.scan(known, 'snapshots')})",
+        "pruned_labels": batches.scan(known, "pruned_labels"),
+    }
+    transfer = Transfer(session, STORED, target, batches.random_base(), order="layout_id")
+    has_news = transfer.snapshot_count or session.execute(f"{transfer.pruned_labels} LIMIT 1").fetchall()
+    if known and not has_news:
         return 0
     queries = transfer.layout_rows(STORED)
+    outcomes = f"({queries['layout_outcomes']} UNION ALL FROM {target['layout_outcomes']})"
     queries |= {
+        "pruned_labels": transfer.pruned_labels,
         "screenshot_parts": transfer.screenshots("screenshot_parts"),
-        "snapshots": transfer.snapshots(),
+        "snapshots": transfer.snapshots(outcomes),
     }
-    for table, query in queries.items():
-        _copy(session, table, query, draft / table)
-        files.sync(draft / table)
-    for table, file in batches.export_files(folder, f"{batches.new_name()}.parquet").items():
-        file.parent.mkdir(exist_ok=True)
-        (draft / table).rename(file)
-        files.sync(file.parent)
+    _write_files(session, draft, queries)
+    for part in ("rules", *queries):
+        [file] = (draft / part).iterdir()
+        files.sync(file)
+        (folder / part).mkdir(exist_ok=True)
+        file.rename(folder / part / file.name)
+        files.sync(folder / part)
     return transfer.snapshot_count
+
+
+def _write_files(session: Connection, folder: Path, queries: dict[str, str]) -> None:
+    name = batches.new_name()
+    (folder / "rules").mkdir()
+    (folder / "rules" / f"{name}.txt").write_text(rules_version())
+    for table, query in queries.items():
+        (folder / table).mkdir()
+        _copy(session, table, query, folder / table / f"{name}.parquet")
 
 
 def _copy(session: Connection, table: str, query: str, file: Path) -> None:
@@ -71,22 +85,5 @@ def _copy(session: Connection, table: str, query: str, file: Path) -> None:
 
 def write_parquet(database: Database, folder: Path, queries: dict[str, str]) -> None:
     """Fill a scratch folder like an export, with a query's rows for each of some tables."""
-    name = f"{batches.new_name()}.parquet"
     with explained(f"can't write to {folder}"), database.scratch() as session:
-        for table, query in queries.items():
-            (folder / table).mkdir()
-            _copy(session, table, query, folder / table / name)
-
-
-def import_(path: StrPath, folder: StrPath, setup: Setup = tuple) -> int:
-    """Add to a store, made if there is none, the folder's snapshots that it lacks, and count them."""
-    path, folder = files.locate(path), files.locate(folder)
-    with explained(f"can't import {folder} into {path}"):
-        with engine.connect() as connection:
-            exported = batches.require_exported(connection, folder)
-        files.create_if_missing(path, setup)
-        with files.open_to_write(path, setup, files.WAIT_SECONDS) as connection:
-            spool.drain(connection, path)
-            count = interruptible(connection, lambda: merge(connection, exported))
-            compact_if_worthwhile(connection, path)
-            return count
+        _write_files(session, folder, queries)

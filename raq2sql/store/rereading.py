@@ -1,0 +1,56 @@
+"""Reading stored layouts with no browser: after the rules have changed, or as they come from elsewhere."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import groupby
+from typing import Any
+
+from raq2sql.model.progress import ProgressBar
+from raq2sql.store import schema
+from raq2sql.store.engine import Connection, literal, value
+
+LAYOUTS_A_CORE = 48  # in one transaction, which is all that a kill can lose
+
+
+def read_some(connection: Connection, bar: ProgressBar) -> None:
+    """Read the next few layouts. Only when none is left do the snapshots point to their rows."""
+    import loky
+
+    from raq2sql.store import building
+
+    cores = loky.cpu_count()
+    layouts = "(FROM layout_seen WHERE part = 0)"
+    unread = connection.execute(
+        f"SELECT layout_id, count(*) OVER () FROM {layouts} ANTI JOIN layout_outcomes USING (layout_id)"
+        f" ORDER BY layout_id LIMIT {LAYOUTS_A_CORE * cores}"
+    ).fetchall()
+    if not unread:
+        return _point_to_layouts(connection)
+    total = value(connection, f"SELECT count(*) FROM {layouts}")
+    bar.show("Reading stored pages under new rules", total - unread[0][1], total)
+
+    parts = connection.execute(
+        "SELECT layout_id, digest, bytes FROM layout_seen ANTI JOIN layout_outcomes USING (layout_id)"
+        f" WHERE layout_id BETWEEN {unread[0][0]} AND {unread[-1][0]} ORDER BY layout_id, part"
+    ).fetchall()
+    work = [(*key, b"".join(row[2] for row in rows)) for key, rows in groupby(parts, lambda row: row[:2])]
+    # Unlike the standard library's pool, loky's does not run the user's script again in each process.
+    is_much = cores > 1 and len(work) > LAYOUTS_A_CORE
+    spread: Callable[..., Iterable[Any]] = loky.get_reusable_executor(cores).map if is_much else map
+    read = spread(partial(building.derived_rows, building.arrow_schemas()), *zip(*work, strict=True))
+    tables = building.arrow_tables(list(read))
+    connection.begin()
+    for table in schema.DERIVED_TABLES:
+        connection.from_arrow(tables[table]).insert_into(table)
+    connection.commit()
+    return None
+
+
+def _point_to_layouts(connection: Connection) -> None:
+    connection.execute(f"""
+        UPDATE snapshots SET layout_id = if(o.error IS NULL, o.layout_id, NULL), error = o.error
+        FROM layout_outcomes AS o
+        WHERE o.digest = snapshots.digest AND snapshots.error = {literal(schema.UNREAD)};
+        UPDATE snapshots SET error = 'what the page showed was removed from the store'
+        WHERE error = {literal(schema.UNREAD)}
+    """)
