@@ -1,14 +1,32 @@
-"""From what the browser saw to a page's phrases and structure."""
+"""From what the browser saw to a page's phrases and structure.
+
+Each step is a function from plain data to plain data, and needs no browser. Markup is evidence, but what is
+drawn decides: place, size, type, colour, borders and backgrounds. Class names are no evidence.
+"""
 
 from raq2sql.model.seen import Seen
 from raq2sql.model.snapshot import Columns
-from raq2sql.reading.layout import read_layout
+from raq2sql.reading.fields import find_fields
+from raq2sql.reading.phrases import find_phrases
+from raq2sql.reading.phrases.text import Text
+from raq2sql.reading.records import find_lists
+from raq2sql.reading.regions import find_regions
+from raq2sql.reading.rows import as_columns
+from raq2sql.reading.sections import find_sections
+from raq2sql.reading.structure import Reading
+from raq2sql.reading.tables import find_tables
+from raq2sql.reading.tree import Tree
+
+
+def read_page(seen: Seen) -> Reading:
+    page = find_phrases(Text(Tree(seen)))
+    tables = find_tables(page)
+    regions = find_regions(page)
+    sections = find_sections(page, tables, regions)
+    lists = find_lists(page, tables, sections, regions)
+    return Reading(page, tables, sections, lists, find_fields(page, tables, sections, lists, regions))
 
 
 def read(seen: Seen) -> dict[str, Columns]:
-    """The page's rows for each derived table, less their layout_id. A table with no rows may be left out."""
-    layout = read_layout(seen)
-    readings = layout.readings
-    count = len(readings["text"])
-    readings |= {"flow_id": readings["phrase_id"], "opening": ["\n\n"] * count, "markdown": [None] * count}
-    return {"layouts": {"text": [layout.text]}, "elements": layout.elements, "readings": readings}
+    """The page's rows for the tables of store/derived.sql."""
+    return as_columns(read_page(seen))

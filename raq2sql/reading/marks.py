@@ -6,6 +6,7 @@ COLONS = (":", "：")
 SEPARATORS = frozenset("|｜•·;,；，、،؛/")
 BARS = frozenset("|｜•·")
 DASHES = frozenset("-–—")
+ONWARDS = frozenset("»›→")
 TRENDS = frozenset("▲▼△▽▴▾↑↓⬆⬇")
 LONGEST_LABEL = 60
 

@@ -3,9 +3,11 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from raq2sql.model.geometry import Rect, in_line
+from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.blocks import Blocks, find_blocks
 from raq2sql.reading.tree import Tree
@@ -41,10 +43,13 @@ class Phrase:
     href: str | None  # of the one link that it is in or that it has
     index: int = -1  # its place in Page.phrases, or that of the phrase that it is part of
     parts: list["Phrase"] = field(default_factory=list, repr=False)  # lead-ins, and what follows each
-    label: int = 0
-    look: int = 0
     beside: "Phrase | None" = field(default=None, repr=False)  # the next phrase on its line
     under: "Phrase | None" = field(default=None, repr=False)
+
+    @property
+    def is_divided(self) -> bool:
+        """Whether it also reads as labels and values. A single part is only its text without marks."""
+        return len(self.parts) > 1
 
     def is_under(self, upper: "Phrase") -> bool:
         return 2 * self.ink[1] > upper.ink[1] + upper.ink[3] and in_line(*self.slot[::2], *upper.slot[::2])
@@ -53,6 +58,8 @@ class Phrase:
 @dataclass
 class Page:
     tree: Tree
+    texts: list[str]  # of each run, once mended
+    gaps: list[int]  # before each run
     phrases: list[Phrase]  # in document order
     lines: list[list[Phrase]]  # the same in reading order: each line has those that start side by side
 
@@ -65,5 +72,39 @@ class Page:
 
     def phrases_in(self, element: int) -> list[Phrase]:
         """The phrases that start in an element, in document order."""
+        return self.phrases[slice(*self._range_in(element))]
+
+    def count_in(self, element: int) -> int:
+        start, end = self._range_in(element)
+        return max(end - start, 0)
+
+    def _range_in(self, element: int) -> tuple[int, int]:
         first, last = self.tree.first_run[element], self.tree.last_run[element]
-        return self.phrases[bisect_left(self._starts, first) : bisect_right(self._starts, last)]
+        return bisect_left(self._starts, first), bisect_right(self._starts, last)
+
+    def before(self, phrase: Phrase) -> Phrase | None:
+        """The phrase before it in the document."""
+        return self.phrases[phrase.index - 1] if phrase.index else None
+
+    def after(self, phrase: Phrase) -> Phrase | None:
+        return self.phrases[phrase.index + 1] if phrase.index + 1 < len(self.phrases) else None
+
+    def join(self, phrases: list[Phrase]) -> str:
+        """The text of several phrases, with the bars and dots that stand between them on a line."""
+        pieces = [phrase.text for phrase in phrases[:1]]
+        for previous, phrase in pairwise(phrases):
+            pieces += [*self.marks_between(previous, phrase), phrase.text]
+        return " ".join(pieces)
+
+    def marks_between(self, previous: Phrase, phrase: Phrase) -> list[str]:
+        runs = slice(previous.last + 1, phrase.first)
+        if phrase.index != previous.index + 1 or max(self.gaps[runs.start : runs.stop + 1]) > Gap.SPACE:
+            return []
+        return [text for text in self.texts[runs] if not previous.text.endswith(text)]
+
+    def first_link(self, phrases: list[Phrase], element: int | None) -> str | None:
+        """That of the phrases' text, or else any in the element, such as one on an icon."""
+        href, box_id = self.tree.href, self.tree.runs.box_id
+        of_text = (box_id[run] for phrase in phrases for run in range(phrase.first, phrase.last + 1))
+        inside = range(element, self.tree.last_id[element] + 1) if element else ()
+        return next(filter(None, (href[each] for each in chain(of_text, inside))), None)

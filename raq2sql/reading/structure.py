@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 from enum import Enum
+from math import inf
 
 from raq2sql.model.geometry import Rect
-from raq2sql.reading.page import Phrase
+from raq2sql.reading.page import Page, Phrase
 
 
 class RowKind(Enum):
@@ -36,6 +37,14 @@ class Table:
     title: list[Phrase] = field(default_factory=list)
     notes: list[Phrase] = field(default_factory=list)
 
+    def places(self) -> list[list[Cell]]:
+        """The cell at each place, by row and then by column."""
+        rows: list[dict[int, Cell]] = [{} for _ in self.rows]
+        for cell in self.cells:
+            for row in rows[cell.row : cell.row + cell.row_span]:
+                row.update(dict.fromkeys(range(cell.column, cell.column + cell.column_span), cell))
+        return [[row[column] for column in range(self.column_count)] for row in rows]
+
 
 @dataclass(slots=True, eq=False)
 class Part:
@@ -63,6 +72,7 @@ class RecordList:
     records: list[Record]  # in reading order
     table: Table | None = None  # whose data rows they are, or the first of several like tables
     main: bool = False
+    labels: dict[str, None] = field(default_factory=dict)  # that its records have, in order
 
 
 @dataclass(slots=True, eq=False)
@@ -73,6 +83,32 @@ class Section:
     rank: int  # 1 for the page's highest headings
 
 
+class Position(Enum):
+    """Where a value stands."""
+
+    BESIDE = "after its label, on the same line"
+    UNDER = "under its label"
+    OVER = "over its label"
+    COLUMN = "in a column of a table, whose headings are its labels"
+
+
+@dataclass(slots=True, eq=False)
+class Field:
+    labels: list[str]  # the first is the one to show; the others find it too
+    label_phrases: list[Phrase]
+    phrases: list[Phrase]  # the value; none if it is missing
+    position: Position
+    cell: Cell | None = None  # where the value is all of one
+    row: int | None = None  # in its table
+    row_heading: str | None = None
+    element: int | None = None  # where the value is a picture, or a link without text
+    replaced: list[Phrase] = field(default_factory=list)  # struck out, and so no part of the value
+    score: float = inf  # how plainly a pair is one
+    records: list[Record] = field(default_factory=list)  # those that it belongs to, innermost first
+    bound: bool = False  # it belongs to the last of those records, and to nothing around that
+    own: bool = False  # it is the page's own
+
+
 class Region(Enum):
     """What part of the page a phrase is in."""
 
@@ -80,3 +116,14 @@ class Region(Enum):
     SIDEBAR = "a column beside that"
     MENU = "links that lead elsewhere: a menu, a trail, tabs or page numbers"
     MARGIN = "the site's header or footer, or an overlay"
+
+
+@dataclass
+class Reading:
+    """All that was found on a page."""
+
+    page: Page
+    tables: list[Table]
+    sections: list[Section]
+    lists: list[RecordList]
+    fields: list[Field]

@@ -66,6 +66,12 @@ class Tree:
             one = self.parent[one]
         return one
 
+    def child_holding(self, element: int, inner: int) -> int:
+        """The child of `element` that is or holds `inner`, or else `inner` if that is `element` itself."""
+        while element not in (inner, self.parent[inner]) and inner > 0:
+            inner = self.parent[inner]
+        return inner
+
     def neighbours(self, element: int) -> list[int]:
         """The siblings just before and after it."""
         if element == 0:
@@ -80,17 +86,6 @@ class Tree:
 
     def holds(self, element: int, other: int) -> bool:
         return element <= other <= self.last_id[element]
-
-    def is_in_cell(self, element: int) -> bool:
-        """Whether it is a cell, or all the text of one."""
-        cell = self.cell[element]
-        return cell >= 0 and (self.first_run[cell], self.last_run[cell]) == (
-            self.first_run[element],
-            self.last_run[element],
-        )
-
-    def classes(self, element: int) -> list[str]:
-        return self.elements.attrs[element].get("class", "").split()
 
     def font_size(self, run: int) -> float:
         return self.elements.font_size[self.runs.box_id[run]]

@@ -29,6 +29,8 @@ CREATE TABLE elements (
     scrolled_out BOOLEAN NOT NULL,
     table_first INTEGER NOT NULL, -- the box ids of the table or list that it heads
     table_last INTEGER NOT NULL,
+    -- `next` takes nothing that starts past these edges, such as those of an empty cell.
+    stop_left INTEGER, stop_right INTEGER, stop_above INTEGER, stop_below INTEGER,
     id VARCHAR,
     class VARCHAR,               -- with single spaces
     href VARCHAR,
@@ -36,11 +38,11 @@ CREATE TABLE elements (
     attrs MAP(VARCHAR, VARCHAR) NOT NULL  -- all but id and class
 );
 
--- Every reading of the page's text: phrases, their parts, and the empty places where a value could stand.
+-- Every reading of the page's text: phrases, and their parts.
 CREATE TABLE readings (
     layout_id BIGINT NOT NULL,
     phrase_id INTEGER NOT NULL,  -- reading order, from 0
-    kind TINYINT NOT NULL,       -- 0 a phrase, 1 a lead-in of one, 2 another part of one, 3 an empty place
+    kind TINYINT NOT NULL,       -- 0 a phrase, 1 a lead-in of one, 2 another part of one
     whole_id INTEGER NOT NULL,   -- the phrase that it is, or is part of
     line INTEGER NOT NULL,       -- shared by phrases that start side by side
     box_id INTEGER NOT NULL,     -- the innermost element that holds it
@@ -48,6 +50,7 @@ CREATE TABLE readings (
     text_key BIGINT NOT NULL,
     label TINYINT NOT NULL,      -- 0 no label, 1 a label to an anchor of the same look, 2 always a label
     look INTEGER NOT NULL,       -- equal for readings of one page that are styled alike
+    replaced BOOLEAN NOT NULL,   -- it is struck out for another value, so `next` passes over it
     flow_id INTEGER NOT NULL,    -- the order in which the text flows, down one column before the next
     opening VARCHAR NOT NULL,    -- what Markdown puts before it: a space or line breaks, and a bullet or #
     markdown VARCHAR,            -- null where that is its text
@@ -66,6 +69,7 @@ CREATE TABLE readings (
     scrolled_out BOOLEAN NOT NULL,
     table_first INTEGER NOT NULL,
     table_last INTEGER NOT NULL,
+    stop_left INTEGER, stop_right INTEGER, stop_above INTEGER, stop_below INTEGER,
     tag VARCHAR NOT NULL,
     tags VARCHAR NOT NULL,       -- of every element that holds only it, with single spaces
     id VARCHAR,
@@ -88,13 +92,14 @@ CREATE TABLE layout_fields (
     record_id INTEGER,           -- the innermost record that holds it
     markdown VARCHAR,            -- null where that is its text
     parts_figures BOOLEAN NOT NULL,
-    text VARCHAR NOT NULL,
+    text VARCHAR,                -- null for a picture, or a link without text
     text_key BIGINT NOT NULL,
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
     box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
     last_id INTEGER NOT NULL,
     table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    stop_left INTEGER, stop_right INTEGER, stop_above INTEGER, stop_below INTEGER,
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
@@ -110,12 +115,13 @@ CREATE TABLE layout_records (
     labels VARCHAR[] NOT NULL,   -- those that its list has, folded
     stems VARCHAR[] NOT NULL,
     parts_figures BOOLEAN NOT NULL,
-    text VARCHAR NOT NULL,
+    text VARCHAR,                -- null for a picture, or a link without text
     text_key BIGINT NOT NULL,
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
     last_id INTEGER NOT NULL,
     table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    stop_left INTEGER, stop_right INTEGER, stop_above INTEGER, stop_below INTEGER,
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
@@ -135,6 +141,7 @@ CREATE TABLE layout_sections (
     box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
     last_id INTEGER NOT NULL,
     table_first INTEGER NOT NULL, table_last INTEGER NOT NULL,
+    stop_left INTEGER, stop_right INTEGER, stop_above INTEGER, stop_below INTEGER,
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
@@ -148,7 +155,49 @@ CREATE TABLE layout_labels (
     owner_id INTEGER NOT NULL,   -- 0 for the page
     label VARCHAR,               -- folded; null for a part that has only a position
     stem VARCHAR,
-    position INTEGER,            -- its column in the owner's list, from 1; at most one row has each
+    position INTEGER,            -- its column in the owner's list, from 1; 0 for the title that a table's row is under
     field_id INTEGER,            -- null where the label has no value
     text_key BIGINT              -- of that field
+);
+
+CREATE TABLE layout_lists (
+    layout_id BIGINT NOT NULL,
+    list_id INTEGER NOT NULL,
+    main BOOLEAN NOT NULL,
+    size INTEGER NOT NULL,       -- in records
+    heading VARCHAR,             -- of the section that it starts in
+    first_text VARCHAR           -- how its first record starts
+);
+
+-- The like parts of a list's records.
+CREATE TABLE layout_columns (
+    layout_id BIGINT NOT NULL,
+    list_id INTEGER NOT NULL,
+    position INTEGER,            -- as in layout_labels; null for a label that shares its line with others
+    name VARCHAR,                -- its label, if it has one
+    by_label BOOLEAN NOT NULL,   -- whether that label finds just this part in every record
+    texts INTEGER NOT NULL, links INTEGER NOT NULL, pictures INTEGER NOT NULL  -- how many records have one there
+);
+
+CREATE TABLE layout_tables (
+    layout_id BIGINT NOT NULL,
+    table_id INTEGER NOT NULL,   -- reading order, from 1
+    list_id INTEGER,             -- of its rows, which like tables share; null if it has none
+    row_count INTEGER NOT NULL,  -- of data
+    column_count INTEGER NOT NULL,
+    title VARCHAR,
+    notes VARCHAR,
+    headings VARCHAR[] NOT NULL  -- its first row of them
+);
+
+CREATE TABLE layout_cells (
+    layout_id BIGINT NOT NULL,
+    table_id INTEGER NOT NULL,
+    cell_id INTEGER NOT NULL,    -- from 1 in each table
+    row_index INTEGER NOT NULL, column_index INTEGER NOT NULL,  -- of its first place, from 0
+    row_span INTEGER NOT NULL, column_span INTEGER NOT NULL,
+    is_heading BOOLEAN NOT NULL,
+    text VARCHAR,
+    href VARCHAR,
+    x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL
 );

@@ -126,6 +126,105 @@ COMMENT ON COLUMN phrases.right_y1 IS 'Top of that right edge';
 COMMENT ON COLUMN phrases.right_y2 IS 'Bottom of that right edge';
 COMMENT ON COLUMN phrases.layout_id IS 'Shared by snapshots that saw the same';
 
+CREATE OR REPLACE VIEW fields AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, f.field_id, f.label, f.text, f.row_heading AS "row", f.own, f.record_id,
+    f.href, f.lang, f.x1, f.y1, f.x2, f.y2, f.x2 - f.x1 AS width, f.y2 - f.y1 AS height
+FROM snapshots AS s
+JOIN layout_fields AS f ON f.layout_id = s.layout_id AND f.label IS NOT NULL;
+
+COMMENT ON VIEW fields IS 'One row for each value with a label: what Field ranges over';
+COMMENT ON COLUMN fields.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN fields.page IS 'The page of that snapshot';
+COMMENT ON COLUMN fields.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN fields.field_id IS 'Rises in reading order';
+COMMENT ON COLUMN fields.label IS 'As shown, without its colon; the stacked headings of a column are joined';
+COMMENT ON COLUMN fields.text IS 'The whole value';
+COMMENT ON COLUMN fields."row" IS 'The heading of its row, in a table';
+COMMENT ON COLUMN fields.own IS 'Whether it is the page''s own, and not that of a menu or of a list''s record';
+COMMENT ON COLUMN fields.record_id IS 'The innermost record that it belongs to';
+COMMENT ON COLUMN fields.href IS 'Its first link, absolute';
+COMMENT ON COLUMN fields.lang IS 'The nearest lang or xml:lang';
+COMMENT ON COLUMN fields.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN fields.y1 IS 'Top edge';
+COMMENT ON COLUMN fields.x2 IS 'Right edge';
+COMMENT ON COLUMN fields.y2 IS 'Bottom edge';
+COMMENT ON COLUMN fields.width IS 'x2 - x1';
+COMMENT ON COLUMN fields.height IS 'y2 - y1';
+
+CREATE OR REPLACE VIEW cells AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, c.table_id, down.row_index::INTEGER AS row_index,
+    across.column_index::INTEGER AS column_index, c.cell_id, c.is_heading, c.text, c.href,
+    c.x1, c.y1, c.x2, c.y2, c.x2 - c.x1 AS width, c.y2 - c.y1 AS height
+FROM snapshots AS s
+JOIN layout_cells AS c ON c.layout_id = s.layout_id
+CROSS JOIN unnest(range(c.row_index, c.row_index + c.row_span)) AS down(row_index)
+CROSS JOIN unnest(range(c.column_index, c.column_index + c.column_span)) AS across(column_index);
+
+COMMENT ON VIEW cells IS 'One row for each place of each table''s grid';
+COMMENT ON COLUMN cells.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN cells.page IS 'The page of that snapshot';
+COMMENT ON COLUMN cells.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN cells.table_id IS 'The number of its table on the page, from 1';
+COMMENT ON COLUMN cells.row_index IS 'From 0, with the rows of headings';
+COMMENT ON COLUMN cells.column_index IS 'From 0';
+COMMENT ON COLUMN cells.cell_id IS 'Shared by the places of a table that one cell spans';
+COMMENT ON COLUMN cells.is_heading IS 'Whether it is a heading of a column';
+COMMENT ON COLUMN cells.text IS 'All the text of the cell; null if it is empty';
+COMMENT ON COLUMN cells.href IS 'Its first link, absolute';
+COMMENT ON COLUMN cells.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN cells.y1 IS 'Top edge';
+COMMENT ON COLUMN cells.x2 IS 'Right edge';
+COMMENT ON COLUMN cells.y2 IS 'Bottom edge';
+COMMENT ON COLUMN cells.width IS 'x2 - x1';
+COMMENT ON COLUMN cells.height IS 'y2 - y1';
+
+CREATE OR REPLACE VIEW records AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, r.record_id, r.list_id, r.table_id, r.main, r.text, r.href,
+    r.x1, r.y1, r.x2, r.y2, r.x2 - r.x1 AS width, r.y2 - r.y1 AS height
+FROM snapshots AS s
+JOIN layout_records AS r ON r.layout_id = s.layout_id;
+
+COMMENT ON VIEW records IS 'One row for each row, item or card of a list: what Record ranges over';
+COMMENT ON COLUMN records.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN records.page IS 'The page of that snapshot';
+COMMENT ON COLUMN records.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN records.record_id IS 'Rises through each list, in reading order';
+COMMENT ON COLUMN records.list_id IS 'The number of its list on the page, from 1';
+COMMENT ON COLUMN records.table_id IS 'The table that it is a row of, if any';
+COMMENT ON COLUMN records.main IS 'Whether the page is about its list';
+COMMENT ON COLUMN records.text IS 'All its text';
+COMMENT ON COLUMN records.href IS 'Its main link, absolute';
+COMMENT ON COLUMN records.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN records.y1 IS 'Top edge';
+COMMENT ON COLUMN records.x2 IS 'Right edge';
+COMMENT ON COLUMN records.y2 IS 'Bottom edge';
+COMMENT ON COLUMN records.width IS 'x2 - x1';
+COMMENT ON COLUMN records.height IS 'y2 - y1';
+
+CREATE OR REPLACE VIEW sections AS
+SELECT
+    s.snapshot_id, s.page, s.captured_at, p.section_id, p.heading, p.text,
+    p.x1, p.y1, p.x2, p.y2, p.x2 - p.x1 AS width, p.y2 - p.y1 AS height
+FROM snapshots AS s
+JOIN layout_sections AS p ON p.layout_id = s.layout_id;
+
+COMMENT ON VIEW sections IS 'One row for what each heading governs: what Section ranges over';
+COMMENT ON COLUMN sections.snapshot_id IS 'The snapshot that shows it';
+COMMENT ON COLUMN sections.page IS 'The page of that snapshot';
+COMMENT ON COLUMN sections.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN sections.section_id IS 'Rises in reading order';
+COMMENT ON COLUMN sections.heading IS 'As shown';
+COMMENT ON COLUMN sections.text IS 'All its text, without the heading';
+COMMENT ON COLUMN sections.x1 IS 'Left edge, in whole CSS pixels of the page';
+COMMENT ON COLUMN sections.y1 IS 'Top edge';
+COMMENT ON COLUMN sections.x2 IS 'Right edge';
+COMMENT ON COLUMN sections.y2 IS 'Bottom edge';
+COMMENT ON COLUMN sections.width IS 'x2 - x1';
+COMMENT ON COLUMN sections.height IS 'y2 - y1';
+
 CREATE OR REPLACE VIEW screenshots AS
 SELECT snapshot_id, unhex(string_agg(hex(bytes), '' ORDER BY part)) AS image
 FROM screenshot_parts

@@ -16,7 +16,7 @@ from raq2sql.jobs.learn.site import is_heading
 from raq2sql.jobs.learn.view import gap
 from raq2sql.language.plan import Direction
 from raq2sql.model.snapshot import LEAD, PHRASE, REST
-from raq2sql.reading.labels import Label
+from raq2sql.reading.limits import Label
 
 # The least that a link costs in each direction, which lets a search stop early.
 _LEAST: dict[Direction, float] = {"right_of": 1.0, "below": 1.2, "left_of": 1.8, "above": 1.8}

@@ -14,7 +14,7 @@ from raq2sql.jobs.learn.site import Site
 from raq2sql.jobs.learn.view import Bound, View
 from raq2sql.language.plan import SLACK, Direction
 from raq2sql.model.snapshot import PHRASE, REST
-from raq2sql.reading.labels import Label
+from raq2sql.reading.limits import Label
 
 Risk = tuple[float, float]  # a cost apart from filters, and the cost of having none
 

@@ -11,7 +11,7 @@ from raq2sql.jobs.learn.rules import Filters, Value
 from raq2sql.jobs.learn.view import View
 from raq2sql.model.folding import fold
 from raq2sql.model.snapshot import LEAD, PHRASE, REST
-from raq2sql.reading.labels import Label
+from raq2sql.reading.limits import Label
 from raq2sql.reading.marks import could_be_label
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -9,4 +9,4 @@ from raq2sql.reading.phrases.text import Text
 
 def find_phrases(text: Text) -> Page:
     phrases = place_phrases(text.tree, group_runs(text))
-    return Page(text.tree, phrases, lines_in_reading_order(text.tree, phrases))
+    return Page(text.tree, text.texts, text.gaps, phrases, lines_in_reading_order(text.tree, phrases))

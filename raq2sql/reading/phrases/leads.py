@@ -177,6 +177,7 @@ class LeadFinder:
         usual = self.tree.font_size(run) * 0.7
         return runs.gap[run] == Gap.SPACE and (self.tree.distance(run - 1, run) or 0) > usual
 
-    def _look(self, run: int) -> tuple[str, list[str]]:
-        element = self.box_id[run]
-        return self.tree.elements.tag[element], self.tree.classes(element)
+    def _look(self, run: int) -> tuple[object, ...]:
+        elements, element = self.tree.elements, self.box_id[run]
+        drawn = elements.bold, elements.italic, elements.underlined, elements.font_size, elements.color
+        return elements.tag[element], *(column[element] for column in drawn)

@@ -1,7 +1,5 @@
 """Reading order: lines from the top, each in its script's direction, and overlays last."""
 
-from bisect import bisect_right
-from collections import defaultdict
 from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
@@ -27,33 +25,15 @@ def lines_in_reading_order(tree: Tree, phrases: list[Phrase]) -> list[list[Phras
         if len(line) > 1:
             line.sort(key=lambda each: each.left[0])
             _share_out_slots(line)
-            _sort_in(tree, line, [])
+            _sort_by_script(tree, line)
             for phrase, beside in pairwise(line):
                 phrase.beside = beside
     _find_those_under(phrases, lines)
     return lines
 
 
-def add_places(tree: Tree, lines: list[list[Phrase]], places: list[Phrase]) -> None:
-    """Empty places join the lines that there are, so that they change no phrase's order."""
-    if not (lines and places):
-        return
-    layer = tree.elements.layer
-    tops = [(layer[line[0].holders[0]], min(each.slot[1] for each in line)) for line in lines]
-    level: dict[int, list[Phrase]] = defaultdict(list)
-    lower: dict[int, list[Phrase]] = defaultdict(list)
-    for place in places:
-        number = max(bisect_right(tops, (layer[place.holders[0]], place.slot[1] + SLACK)) - 1, 0)
-        (level if place.slot[1] <= tops[number][1] + SLACK else lower)[number].append(place)
-    for number, added in level.items():
-        _sort_in(tree, lines[number], added)
-    for number, added in lower.items():
-        lines[number] += added
-
-
-def _sort_in(tree: Tree, line: list[Phrase], places: list[Phrase]) -> None:
+def _sort_by_script(tree: Tree, line: list[Phrase]) -> None:
     backwards = 2 * sum(tree.elements.rtl[phrase.holders[-1]] for phrase in line) > len(line)
-    line += places
     line.sort(key=lambda each: -each.right[0] if backwards else each.left[0])
 
 

@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
-from raq2sql.reading.marks import BARS, COLONS, DECORATION, TRENDS, is_figure
+from raq2sql.reading.marks import BARS, COLONS, DECORATION, ONWARDS, TRENDS, is_figure
 from raq2sql.reading.phrases.leads import Stretch
 from raq2sql.reading.phrases.text import Text, is_sign
 from raq2sql.reading.tree import PICTURES
 
-_ONWARDS = frozenset("»›→")
 _HELP = frozenset({"?", "(?)", "[?]", "i", "(i)"})
 
 
@@ -77,7 +76,7 @@ class Pieces:
             return True
         if (
             run + 1 == last
-            and self.texts[last] in _ONWARDS
+            and self.texts[last] in ONWARDS
             and self.texts[run][0].isupper()
             and self.link(run) >= 0
         ):

@@ -16,25 +16,6 @@ _NARROWEST_CELL = 24
 _TALLEST_ROW = 6  # in lines of text; a taller one lays out the page
 
 
-def empty_place(element: int, rect: Rect, after_run: int = -1) -> Phrase:
-    x1, y1, x2, y2 = rect
-    return Phrase(
-        Kind.EMPTY,
-        "",
-        after_run,
-        -2,
-        [element],
-        rect,
-        rect,
-        (x1, y1, y2),
-        (x2, y1, y2),
-        0,
-        element,
-        Style(False, False, 0, ""),
-        None,
-    )
-
-
 def place_phrases(tree: Tree, phrases: list[Group]) -> list[Phrase]:
     placer = _Placer(tree, phrases)
     readings = []
@@ -77,7 +58,7 @@ class _Placer:
         holder = tree.common_ancestor(runs.box_id[first], runs.box_id[end])
         cells = None
         if first < last and self._spans_cells(holder, first, last):
-            cells = [tree.rect(self._child_holding(holder, run)) for run in (first, last)]
+            cells = [tree.rect(tree.child_holding(holder, runs.box_id[run])) for run in (first, last)]
             holder = runs.box_id[max(range(first, last + 1), key=lambda run: len(runs.text[run]))]
         holders, slot_box = self._holders(holder, first, last, ink)
         line_height = top_line[3] - top_line[1]
@@ -133,12 +114,6 @@ class _Placer:
         if display.endswith(("flex", "grid")) and Gap.BLOCK in self.runs.gap[first + 1 : last + 1]:
             return self.first_run[element] < first or self.last_run[element] > last
         return display == "table-row"
-
-    def _child_holding(self, element: int, run: int) -> int:
-        child = self.runs.box_id[run]
-        while element not in (child, self.tree.parent[child]):
-            child = self.tree.parent[child]
-        return child
 
     def _slot(self, box: int, line_height: int) -> Rect:
         """The items of a flex row are as tall as the row, like cells, however each is aligned."""

@@ -1,0 +1,132 @@
+"""The named features of a possible pair, which weights.py turns into a score."""
+
+from functools import cached_property
+
+from raq2sql.model.snapshot import Kind
+from raq2sql.reading.fields import weights
+from raq2sql.reading.fields.candidates import Pair, ends_in_colon
+from raq2sql.reading.fields.cells import Grid
+from raq2sql.reading.marks import DIGIT, is_figure
+from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.structure import Position
+
+_LABEL_TAGS = frozenset({"th", "dt", "label", "legend"})
+_LABEL_ROLES = frozenset({"term", "rowheader"})
+_HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+
+
+def is_marked_as_label(page: Page, phrase: Phrase) -> bool:
+    elements = page.tree.elements
+    return any(
+        elements.tag[holder] in _LABEL_TAGS or elements.attrs[holder].get("role") in _LABEL_ROLES
+        for holder in phrase.holders
+    )
+
+
+def _is_grey(color: str) -> bool:
+    return all("55" <= color[start : start + 2] <= "bb" for start in (1, 3, 5))
+
+
+class Features:
+    def __init__(self, page: Page, grid: Grid) -> None:
+        self.page = page
+        self.tree = page.tree
+        self.grid = grid
+
+    def of(self, pair: Pair) -> dict[str, bool]:
+        features = self._of_label(pair.label)
+        features["beside"] = pair.position is Position.BESIDE
+        features["over"] = pair.position is Position.OVER
+        features["cells_of_a_row"] = pair.cell is not None and self.grid.holds_values(pair.cell)
+        if pair.value:
+            features |= self._of_value(pair, pair.value) | self._of_place(pair, pair.value)
+        return features
+
+    def _of_label(self, label: Phrase) -> dict[str, bool]:
+        text, colon, marked = label.text, ends_in_colon(label), is_marked_as_label(self.page, label)
+        words = text.count(" ") + 1
+        return {
+            "ends_in_colon": colon,
+            "marked_as_label": marked,
+            "leads_its_line": label.kind == Kind.LEAD and not colon,
+            "wordy": words > weights.WORDY_LABEL,
+            "is_sentence": words > weights.SENTENCE or (words > 2 and text.endswith((".", "!"))),
+            "has_digits": DIGIT.search(text) is not None,
+            "starts_small": text[0].islower(),
+            "is_link": label.href is not None and not (colon or marked),
+            "is_button": self._has_tag(label, {"button", "input", "select", "option"}),
+            "is_title": label.index == self._title,
+        }
+
+    def _of_value(self, pair: Pair, value: Phrase) -> dict[str, bool]:
+        label, ours, theirs = pair.label, pair.label.style, value.style
+        figure = is_figure(value.text)
+        bolder = ours.bold and not theirs.bold
+        quieter = not bolder and (
+            theirs.font_size > weights.LARGER * ours.font_size
+            or (theirs.bold and not ours.bold)
+            or (_is_grey(ours.color) and not _is_grey(theirs.color) and value.href is None)
+        )
+        is_pair = value.is_divided and value.parts[0].kind == Kind.LEAD
+        return {
+            "bolder": bolder,
+            "quieter": quieter,
+            "styled_apart": ours != theirs and not (bolder or quieter or value.href),
+            "figure": figure and not is_figure(label.text),
+            "value_ends_in_colon": ends_in_colon(value) and len(value.text) < weights.PROSE / 3,
+            "value_marked_as_label": is_marked_as_label(self.page, value)
+            and not (figure or pair.cell or self._has_tag(value, {"input", "select", "textarea"})),
+            "value_is_heading": not figure
+            and self._has_tag(value, _HEADING_TAGS)
+            and (pair.position is not Position.UNDER or not quieter),
+            "value_is_pair": is_pair
+            and (ends_in_colon(value.parts[0]) or value.parts[0].style == ours != value.parts[1].style)
+            and (pair.position is not Position.BESIDE or value.parts[0].style.bold),
+            "value_is_button": self._has_tag(value, {"button"}),
+            "value_goes_on": value.kind == Kind.REST and value.text[0].islower() and not ends_in_colon(label),
+            "value_is_prose": len(value.text) > weights.PROSE,
+        }
+
+    def _of_place(self, pair: Pair, value: Phrase) -> dict[str, bool]:
+        page, tree, label = self.page, self.tree, pair.label
+        if value.index == label.index:
+            return {"alone_in_a_box": len(page.phrases[label.index].parts) == 2}
+        around = tree.common_ancestor(label.holders[0], value.holders[0])
+        labels, values = (self._box_of(each, around) for each in (label, value))
+        # The label should be the first text of its own box, and the value of its own.
+        is_stray = labels[0].index != label.index and pair.cell is None
+        features = {
+            "alone_in_a_box": page.count_in(around) == len(labels) + len(values) and not is_stray,
+            "apart_in_source": pair.cell is None
+            and value.index not in (labels[-1].index + 1, label.index + 1, label.index - 1),
+            "label_in_another_box": is_stray,
+        }
+        if pair.position is not Position.BESIDE:
+            gap = _gap(label, value)
+            other = page.after(label) if pair.position is Position.OVER else page.before(label)
+            features["far"] = gap > weights.FAR * max(label.line_height, value.line_height)
+            features["nearer_the_other_way"] = (
+                other is not None
+                and other.style == value.style != label.style
+                and 0 <= _gap(label, other) < gap - label.line_height / 3
+            )
+        return features
+
+    def _box_of(self, phrase: Phrase, around: int) -> list[Phrase]:
+        """The phrases of the child of `around` that holds it."""
+        child = self.tree.child_holding(around, phrase.holders[0])
+        return (child != around and self.page.phrases_in(child)) or [phrase]
+
+    def _has_tag(self, phrase: Phrase, tags: frozenset[str] | set[str]) -> bool:
+        return any(self.tree.elements.tag[holder] in tags for holder in phrase.holders)
+
+    @cached_property
+    def _title(self) -> int:
+        """The index of the words that are larger than all others, or -1."""
+        phrases = sorted(self.page.phrases, key=lambda each: -each.style.font_size)[:2]
+        is_sole = len(phrases) == 2 and phrases[0].style.font_size > phrases[1].style.font_size
+        return phrases[0].index if is_sole and not ends_in_colon(phrases[0]) else -1
+
+
+def _gap(one: Phrase, other: Phrase) -> int:
+    return max(one.ink[1] - other.ink[3], other.ink[1] - one.ink[3])

@@ -1,0 +1,49 @@
+"""What speaks for and against a label and a value being a pair, and the tolerances of that step."""
+
+WEIGHTS = {
+    # The label
+    "ends_in_colon": 4.0,
+    "marked_as_label": 3.0,  # <th>, <dt>, <label> and their roles
+    "leads_its_line": 1.0,
+    "bolder": 2.5,
+    "quieter": 2.0,  # smaller, lighter or greyer than its value
+    "styled_apart": 1.0,
+    "wordy": -1.5,
+    "is_sentence": -3.0,
+    "has_digits": -1.0,
+    "starts_small": -1.0,
+    "is_link": -3.0,
+    "is_button": -5.0,
+    "is_title": -4.0,
+    # The value
+    "figure": 1.5,
+    "value_ends_in_colon": -9.0,
+    "value_marked_as_label": -3.0,
+    "value_is_heading": -4.0,
+    "value_is_pair": -5.0,
+    "value_is_button": -3.0,
+    "value_goes_on": -4.0,  # as in "<b>Read</b> the terms"
+    "value_is_prose": -1.5,
+    # How they stand
+    "beside": 1.0,
+    "over": -2.5,
+    "alone_in_a_box": 1.5,
+    "cells_of_a_row": 2.5,
+    "apart_in_source": -2.0,
+    "label_in_another_box": -5.0,
+    "far": -2.5,
+    "nearer_the_other_way": -1.5,
+    "has_peers": 2.0,
+}
+
+LEAST_SCORE = 3.5  # of a pair
+SURE_SCORE = 5.0  # a pair below this yields to one above it with the same label
+LEAST_PEER_SCORE = 2.0  # of a pair that counts as another's peer
+
+WORDY_LABEL = 4  # words
+SENTENCE = 8  # words
+PROSE = 150  # characters
+FAR = 1.5  # lines between a label and the value under it
+LARGER = 1.1  # a ratio of font sizes that a reader notices
+MOST_HINTS = 2  # phrases that may follow a label in its own box
+MOST_ROWS_OF_PAIRS = 60  # in a table of two columns whose first is looked up as labels

@@ -1,0 +1,116 @@
+"""The columns that phrases, fields, records and sections have in common."""
+
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from raq2sql.model.folding import text_key
+from raq2sql.model.geometry import Rect
+from raq2sql.reading.limits import Limits, find_limits
+from raq2sql.reading.markdown import flow_order, markdown_of, openings
+from raq2sql.reading.page import Phrase, Style
+from raq2sql.reading.structure import Reading
+
+Row = dict[str, Any]
+
+
+def edges(rect: Rect, prefix: str = "") -> Row:
+    return {f"{prefix}x1": rect[0], f"{prefix}y1": rect[1], f"{prefix}x2": rect[2], f"{prefix}y2": rect[3]}
+
+
+class Boxes:
+    def __init__(self, reading: Reading) -> None:
+        self.reading = reading
+        self.page = page = reading.page
+        self.elements = page.tree.elements
+        self.limits = find_limits(reading)
+        self.flow = flow_order(reading)
+        self.openings = openings(reading, self.flow)
+        self.key = cache(text_key)
+        written = self.elements.attrs
+        self.ids = [attrs.get("id") for attrs in written]
+        self.classes = [" ".join(attrs["class"].split()) if "class" in attrs else None for attrs in written]
+        self.attrs = [
+            {name: value for name, value in attrs.items() if name not in ("id", "class")} if attrs else attrs
+            for attrs in written
+        ]
+
+    def common(
+        self, text: str | None, rect: Rect, holders: list[int], style: Style, href: str | None, limits: Limits
+    ) -> Row:
+        """Where the holders' markup disagrees, the innermost wins."""
+        elements, (inner, *outer) = self.elements, holders
+        tags, id_, classes, attrs = (
+            elements.tag[inner],
+            self.ids[inner],
+            self.classes[inner],
+            self.attrs[inner],
+        )
+        for holder in outer:
+            tags += " " + elements.tag[holder]
+            id_ = id_ or self.ids[holder]
+            if more := self.classes[holder]:
+                classes = f"{classes} {more}" if classes else more
+            if self.attrs[holder]:
+                attrs = self.attrs[holder] | attrs
+        return {
+            "text": text,
+            "text_key": self.key(text or href or ""),
+            "x1": rect[0],
+            "y1": rect[1],
+            "x2": rect[2],
+            "y2": rect[3],
+            "box_id": inner,
+            "table_first": limits.table_first,
+            "table_last": limits.table_last,
+            "stop_left": limits.stop_left,
+            "stop_right": limits.stop_right,
+            "stop_above": limits.stop_above,
+            "stop_below": limits.stop_below,
+            "bold": style.bold,
+            "struck": style.struck,
+            "font_size": style.font_size,
+            "color": style.color,
+            "lang": elements.lang[inner],
+            "layer": elements.layer[inner],
+            "pane": elements.pane[inner],
+            "scrolled_out": elements.scrolled_out[inner],
+            "tag": elements.tag[inner],
+            "tags": tags,
+            "id": id_,
+            "class": classes,
+            "href": href,
+            "src": elements.src[inner],
+            "attrs": attrs,
+        }
+
+    def of_unit(self, phrases: list[Phrase], rect: Rect, elements: list[int], href: str | None) -> Row:
+        """A unit is some phrases, some whole elements, or both."""
+        page, tree = self.page, self.page.tree
+        if phrases:
+            main = max(phrases, key=lambda each: len(each.text)).style
+            style = main._replace(bold=main.bold and all(each.style.bold for each in phrases))
+            limits = self.limits[phrases[0].index]
+        else:
+            seen, element = self.elements, elements[0]
+            style = Style(False, False, seen.font_size[element], seen.color[element])
+            limits = Limits(element, element)
+        outermost = elements or [phrase.holders[-1] for phrase in phrases]
+        holders = elements[:1] or phrases[0].holders
+        if len(phrases) == 1 and len(elements) < 2:
+            holders = list(dict.fromkeys([*phrases[0].holders, *elements]))
+        row = self.common(page.join(phrases) or None, rect, holders, style, href, limits)
+        row["box_id"], row["last_id"] = min(outermost), max(tree.last_id[each] for each in outermost)
+        row["parts_figures"] = any(
+            one.text[-1].isdecimal() and other.text[0].isdecimal() for one, other in pairwise(phrases)
+        )
+        return row
+
+    def markdown(self, phrases: list[Phrase], text: str | None) -> str | None:
+        """It is null where that is the text itself."""
+        pieces = (
+            self.openings[each.index] * bool(at) + markdown_of(self.page, each)
+            for at, each in enumerate(phrases)
+        )
+        written = "".join(pieces)
+        return written if written and written != text else None
