@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from raq2sql import Store
 from raq2sql.model.seen import Elements, Gap, Runs, Seen
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import Writer, reading, schema
+from raq2sql.store import Writer, opened, schema
 
 START = datetime(2024, 1, 1)
 
@@ -53,13 +53,13 @@ def stored(path, numbers, size=50):
 
 
 def rows(path, sql):
-    with reading(path) as database:
+    with opened(path) as database:
         return database.rows(sql)
 
 
 def whole_pages(path):
     """The numbers of the `numbered` pages in a store, after checking that none lacks or repeats a row."""
-    with reading(path) as database:
+    with opened(path) as database:
         pages = sorted(page for (page,) in database.rows("SELECT page FROM snapshots"))
         for view in ("phrases", "(FROM boxes WHERE box_id > 0)"):
             counts = f"SELECT page, count(*) FROM {view} GROUP BY 1 ORDER BY 1"

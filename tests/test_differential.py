@@ -23,7 +23,7 @@ SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "200")))
 @pytest.fixture(scope="module")
 def database(store_of):
     store = store_of({f"page{seed}": generate.page(seed) for seed in range(10)})
-    with storage.reading(store.path) as opened:
+    with storage.opened(store.path) as opened:
         yield opened
 
 

@@ -12,7 +12,7 @@ from storage_samples import START, contents, numbered, prune, rows, snapshot, st
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import Macros, Writer, export, files, import_, in_memory, reading, schema, writer
+from raq2sql.store import Macros, Writer, export, files, import_, in_memory, opened, schema, writer
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_a_store_gives_back_what_it_was_given(store):
         Snapshot("down", START, error="HTTP 503", http_status=503),
     ]
     assert not write(store, snapshots).spooled
-    with reading(store) as database, in_memory(snapshots) as expected:
+    with opened(store) as database, in_memory(snapshots) as expected:
         assert contents(database) == contents(expected)
         assert database.rows("SELECT text FROM phrases ORDER BY box_id") == [("it's",), ("Größe \x00 😀",)]
     assert list(store.parent.iterdir()) == [store]

@@ -12,7 +12,7 @@ from storage_samples import contents, numbered, rows, seen, stored, whole_pages,
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot, new_snapshot_id
-from raq2sql.store import export, import_, in_memory, reading, writer
+from raq2sql.store import export, import_, in_memory, opened, writer
 
 TEXTS = st.text(max_size=8)
 LAYOUTS = st.lists(st.sampled_from(["a", "b"]) | st.text(min_size=1, max_size=8), max_size=2).map(
@@ -45,7 +45,7 @@ def test_every_snapshot_of_every_machine_comes_back_whole_and_once(tmp_path_fact
     with in_memory(everything) as database:
         expected = contents(database)
     for path in (folder, home / "merged"):
-        with reading(path) as database:
+        with opened(path) as database:
             assert contents(database) == expected
             assert database.rows("SELECT count(*) - count(DISTINCT digest) FROM layout_outcomes") == [(0,)]
 

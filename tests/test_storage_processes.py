@@ -16,7 +16,7 @@ import pytest
 from storage_samples import numbered, prune, rows, stored, whole_pages, write
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import Writer, export, files, import_, reading, writer
+from raq2sql.store import Writer, export, files, import_, opened, writer
 
 # Forked from a process that has done the slow imports, a child starts in milliseconds.
 PROCESSES = multiprocessing.get_context("forkserver")
@@ -231,7 +231,7 @@ def try_to_write(path):
 
 
 def test_nothing_here_drops_the_lock_of_a_query_that_is_running(store):
-    with reading(store) as database:
+    with opened(store) as database:
         assert whole_pages(stored(store, [1])) == [0, 1]
         assert status_of(try_to_write, store) == REFUSED
         assert database.rows("SELECT count(*) FROM snapshots") == [(1,)]
@@ -262,7 +262,7 @@ WAYS_TO_RUN = {
 def run_until_interrupted(path, way):
     signal.signal(signal.SIGINT, signal.default_int_handler)
     for _ in range(4):  # it depends on chance which thread DuckDB gives the work to
-        with pytest.raises(KeyboardInterrupt), reading(path) as database:
+        with pytest.raises(KeyboardInterrupt), opened(path) as database:
             threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
             WAYS_TO_RUN[way](database)
     assert not write(path, [numbered(1)]).spooled

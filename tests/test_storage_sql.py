@@ -7,7 +7,7 @@ import pytest
 from storage_samples import numbered, stored, whole_pages
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import in_memory, reading
+from raq2sql.store import in_memory, opened
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +41,7 @@ def answer(database, sql):
 )
 def test_sql_that_writes_is_refused(store, sql, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with reading(store) as database, pytest.raises(InputError, match=r"read-only|expected one SQL query"):
+    with opened(store) as database, pytest.raises(InputError, match=r"read-only|expected one SQL query"):
         answer(database, sql)
     assert list(tmp_path.iterdir()) == []
     assert whole_pages(store) == [1]
@@ -65,7 +65,7 @@ def test_sql_that_writes_is_refused(store, sql, tmp_path, monkeypatch):
 def test_sql_that_reads_runs(store, sql, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "codes.csv").write_text("code\n1\n")
-    with reading(store) as database:
+    with opened(store) as database:
         assert answer(database, sql)
 
 
@@ -74,24 +74,24 @@ def test_sql_that_reads_runs(store, sql, tmp_path, monkeypatch):
     [("SELEC 1", "syntax error"), ("SELECT pge FROM boxes", "page"), ("PIVOT boxes ON page", "IN")],
 )
 def test_a_mistake_is_explained(store, sql, message):
-    with reading(store) as database, pytest.raises(InputError, match=message):
+    with opened(store) as database, pytest.raises(InputError, match=message):
         answer(database, sql)
 
 
 def test_a_named_query_joins_the_tables_and_is_not_kept(store):
-    with reading(store) as on_disk, in_memory([numbered(1)]) as in_core:
+    with opened(store) as on_disk, in_memory([numbered(1)]) as in_core:
         for database in (on_disk, in_core):
             database.create_view("top", "SELECT snapshot_id, text FROM phrases WHERE y1 = 0")
             found = answer(database, "SELECT page, text FROM top JOIN snapshots USING (snapshot_id)")
             assert found == [("1/50", "word 0 of 1")]
             with pytest.raises(InputError, match="store's own tables"):
                 database.create_table("Boxes", "SELECT 1")
-    with reading(store) as database, pytest.raises(InputError, match="top"):
+    with opened(store) as database, pytest.raises(InputError, match="top"):
         answer(database, "FROM top")
 
 
 def test_rows_come_as_arrow_and_plans_as_operators(store):
-    with reading(store) as database:
+    with opened(store) as database:
         assert database.stream("SELECT text FROM phrases").arrow().read_all().num_rows == 50
         assert database.profile("SELECT text FROM readings WHERE y1 < 60").rows == 3
         assert database.profile("SELECT count(*) FROM readings").rows == 1
@@ -99,14 +99,14 @@ def test_rows_come_as_arrow_and_plans_as_operators(store):
 
 def test_a_query_that_needs_more_memory_says_how_to_allow_it(store, monkeypatch):
     monkeypatch.setenv("RAQ2SQL_MEMORY", "20MB")
-    with reading(store) as database, pytest.raises(InputError, match="RAQ2SQL_MEMORY"):
+    with opened(store) as database, pytest.raises(InputError, match="RAQ2SQL_MEMORY"):
         answer(database, "SELECT list(range) FROM range(10000000)")
 
 
 def test_a_query_loads_nothing_heavy(store):
     script = (
-        "import sys; from raq2sql.store import reading\n"
-        "with reading(sys.argv[1]) as database: list(database.user_sql('FROM boxes').batches())\n"
+        "import sys; from raq2sql.store import opened\n"
+        "with opened(sys.argv[1]) as database: list(database.user_sql('FROM boxes').batches())\n"
         "sys.exit(' '.join({'pandas', 'pyarrow', 'playwright'} & set(sys.modules)) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", script, store], check=False).returncode == 0

@@ -17,6 +17,7 @@ from raq2sql.engine.survey import capture_notices
 from raq2sql.engine.targets import Pages, Watcher, macros
 from raq2sql.jobs.run import run
 from raq2sql.language.queries import Parameters, Query, load_plan
+from raq2sql.model.addresses import masked
 from raq2sql.model.errors import Error, InputError
 from raq2sql.model.paths import local_path
 from raq2sql.model.scope import Moment, Scope, moment
@@ -72,7 +73,7 @@ class Store:
         rows: Batch = []
         notices: list[Notice] = []
         with (
-            targets.captured(targets.as_list(pages), name, at, **options) as snapshots,
+            targets.captured(targets.as_list(pages), name and masked(name), at, **options) as snapshots,
             store.Writer(self.path, macros) as writer,
         ):
             for each in watch(snapshots):
@@ -169,7 +170,7 @@ class Store:
 
         def parts(as_arrow: bool) -> Iterator[Any]:
             """The stream, and then its batches, all while the store is open."""
-            with store.reading(self.path, macros) as database:
+            with store.opened(self.path, macros) as database:
                 for name, compiled in tables.items():
                     database.create_table(name, compiled)
                 stream = database.user_sql(sql)
@@ -188,7 +189,7 @@ class Store:
             next(rows)
             return rows
 
-        with store.reading(self.path, macros) as database:
+        with store.opened(self.path, macros) as database:
             for name, compiled in tables.items():
                 database.create_view(name, compiled)
             columns, types = database.describe(sql)

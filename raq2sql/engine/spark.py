@@ -60,7 +60,7 @@ def dataframe(
     plan, scope = load_plan(query, params), Scope.of(all, page, since, until)
     if "://" in str(source):
         return _dataframe(session, plan, scope, str(source).rstrip("/"))
-    with store.reading(source) as database:
+    with store.opened(source) as database:
         if not (folder := Path(source).expanduser()).is_dir():
             folder = Path(mkdtemp(prefix="raq2sql-"))
             # What is derived from the DataFrame reads these files too, so they last as long as the session.

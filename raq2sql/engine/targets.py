@@ -41,7 +41,7 @@ def stored(path: str | os.PathLike[str], scope: Scope) -> Target:
     path = local_path(path).absolute()
     if not path.exists():
         raise InputError(f"there is no store at {path}", "make one with: raq2sql capture PAGE --db FILE")
-    return Target(lambda: store.reading(path, macros), scope, path)
+    return Target(lambda: store.opened(path, macros), scope, path)
 
 
 def opened_ahead(target: Target) -> Target:
@@ -65,8 +65,8 @@ def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
 
     @contextmanager
     def database() -> Iterator[store.Database]:
-        with captured(listed, **options) as snapshots, store.in_memory(watch(snapshots)) as opened:
-            yield opened
+        with captured(listed, **options) as snapshots, store.in_memory(watch(snapshots)) as filled:
+            yield filled
 
     return Target(database, Scope(all=True), pages=listed)
 

@@ -5,6 +5,7 @@ import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 
+from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError
 from raq2sql.model.text_files import plain
 
@@ -59,11 +60,9 @@ def _spellings(page: str) -> tuple[str, ...]:
         raise InputError("the page is empty", "give an address, a name, or a glob such as '*kettle*'")
     if "://" not in page:
         return page, os.path.abspath(page)
-    from raq2sql.model.addresses import masked
-
-    # In `?token=*` the star is no secret, so it is kept from the masking by a value that looks masked.
+    # In `?token=*` the star may be a wildcard, so a value that looks masked keeps it from the masking.
     stand_in = "=masked-000000000000"
-    return (masked(re.sub(r"=\*(?=[&#;]|$)", stand_in, page)).replace(stand_in, "=*"),)
+    return masked(page), masked(re.sub(r"=\*(?=[&#;]|$)", stand_in, page)).replace(stand_in, "=*")
 
 
 def moment(given: Moment, time_of_day: time = time.min) -> datetime:

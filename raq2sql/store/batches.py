@@ -13,8 +13,8 @@ from pathlib import Path
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import new_snapshot_id
-from raq2sql.store import engine, schema
-from raq2sql.store.engine import Connection, StrPath, literal
+from raq2sql.store import connections, schema
+from raq2sql.store.connections import Connection, StrPath, literal
 from raq2sql.store.versions import rules_version
 
 FORMAT1_TABLES = ("layouts", "elements", "runs", "screenshot_parts", "snapshots")
@@ -24,12 +24,12 @@ _NAME = re.compile(r"v(\d+)-[0-9a-f]{20}(?:\.parquet)?")
 
 
 @dataclass(frozen=True)
-class Batch:
+class ParquetBatch:
     format: int
     files: dict[str, Path]  # by table; the derived ones only if today's rules made them
 
     @classmethod
-    def of(cls, format: int, rules: Path, file_of: Callable[[str], Path]) -> "Batch":
+    def of(cls, format: int, rules: Path, file_of: Callable[[str], Path]) -> "ParquetBatch":
         tables = FORMAT1_TABLES if format < schema.FORMAT else schema.RAW_TABLES
         is_current = rules.is_file() and rules.read_bytes() == rules_version().encode()
         return cls(format, {table: file_of(table) for table in (schema.TABLES if is_current else tables)})
@@ -56,12 +56,14 @@ def named_in(folder: Path) -> Iterator[tuple[Path, int]]:
             yield entry, int(match[1])
 
 
-def _exported_batch(last: Path, format: int) -> Batch:
+def _exported_batch(last: Path, format: int) -> ParquetBatch:
     folder = last.parent.parent
-    return Batch.of(format, folder / "rules" / f"{last.stem}.txt", lambda table: folder / table / last.name)
+    return ParquetBatch.of(
+        format, folder / "rules" / f"{last.stem}.txt", lambda table: folder / table / last.name
+    )
 
 
-def exported(folder: Path) -> list[Batch]:
+def exported(folder: Path) -> list[ParquetBatch]:
     """The batches whose file of snapshots, which an export writes last, is there."""
     found = [_exported_batch(*each) for each in named_in(folder / "snapshots")]
     for batch in found:
@@ -71,7 +73,7 @@ def exported(folder: Path) -> list[Batch]:
     return found
 
 
-def require_exported(connection: Connection, folder: Path) -> list[Batch]:
+def require_exported(connection: Connection, folder: Path) -> list[ParquetBatch]:
     if not os.path.isdir(folder):
         raise InputError(f"there is no folder {folder}", _HOW_TO_EXPORT)
     found = exported(folder)
@@ -83,7 +85,7 @@ def require_exported(connection: Connection, folder: Path) -> list[Batch]:
             orphans = (
                 f"{scan(alike, 'snapshots')} AS s ANTI JOIN {scan(alike, layouts)} AS l USING (layout_id)"
             )
-            if count := engine.value(connection, f"SELECT count(layout_id) FROM {orphans}"):
+            if count := connections.value(connection, f"SELECT count(layout_id) FROM {orphans}"):
                 raise InputError(
                     f"the export in {folder} is not whole: {count} snapshots point to a missing batch",
                     "copy the whole folder again",
@@ -112,10 +114,10 @@ def require_current(names: Iterable[str], folder: StrPath, rules: Callable[[], S
         raise InputError(reason, how_to_renew("LOCAL_COPY" if "://" in str(folder) else folder))
 
 
-def repeat_snapshots(connection: Connection, found: Sequence[Batch]) -> bool:
+def repeat_snapshots(connection: Connection, found: Sequence[ParquetBatch]) -> bool:
     """Folders that were exported apart and then copied together may."""
     repeats = f"SELECT count(*) - count(DISTINCT snapshot_id) FROM {scan(found, 'snapshots')}"
-    return engine.value(connection, repeats) > 0
+    return connections.value(connection, repeats) > 0
 
 
 def random_base() -> int:
@@ -123,7 +125,7 @@ def random_base() -> int:
     return 2**48 + (int.from_bytes(os.urandom(8)) >> 2)
 
 
-def scan(batches: Sequence[Batch], table: str) -> str:
+def scan(batches: Sequence[ParquetBatch], table: str) -> str:
     """The table's rows in those batches that have it. If none has, the store in use lends its columns."""
     files = [literal(glob.escape(str(batch.files[table]))) for batch in batches if table in batch.files]
     if not files:

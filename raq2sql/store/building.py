@@ -10,9 +10,9 @@ import pyarrow as pa
 from raq2sql.model.seen import Seen
 from raq2sql.model.snapshot import Columns, Snapshot
 from raq2sql.reading import read
-from raq2sql.store import engine, schema
+from raq2sql.store import connections, schema
 
-Rows = dict[str, pa.RecordBatch]  # by table
+TableRows = dict[str, pa.RecordBatch]  # by table
 
 _PART_BYTES = 4000  # DuckDB keeps longer values apart from their rows
 
@@ -20,7 +20,7 @@ _PART_BYTES = 4000  # DuckDB keeps longer values apart from their rows
 @cache
 def arrow_schemas() -> dict[str, pa.Schema]:
     """With NOT NULL, so that rows which DuckDB would refuse fail on their own page, not in a merge."""
-    with engine.connect() as connection:
+    with connections.connect() as connection:
         schema.create_tables(connection)
         found = {}
         for table in schema.TABLES:
@@ -67,7 +67,7 @@ def decompressed(stored: bytes) -> Seen:
     return Seen.from_json(pa.CompressedInputStream(pa.BufferReader(stored), "zstd").read())
 
 
-def derived_rows(schemas: dict[str, pa.Schema], layout_id: int, digest: str, seen: Seen | bytes) -> Rows:
+def derived_rows(schemas: dict[str, pa.Schema], layout_id: int, digest: str, seen: Seen | bytes) -> TableRows:
     """Read a layout. If a rule fails, the only row is the outcome that says so."""
     try:
         tables = read(decompressed(seen) if isinstance(seen, bytes) else seen)
@@ -88,7 +88,7 @@ def derived_rows(schemas: dict[str, pa.Schema], layout_id: int, digest: str, see
     return rows | {"layout_outcomes": outcome}
 
 
-def arrow_tables(parts: list[Rows]) -> dict[str, pa.Table]:
+def arrow_tables(parts: list[TableRows]) -> dict[str, pa.Table]:
     return {
         table: pa.Table.from_batches([rows[table] for rows in parts if table in rows], fields)
         for table, fields in arrow_schemas().items()
@@ -104,7 +104,7 @@ class BatchBuilder:
     def __init__(self, base: int, already_read: Mapping[str, str | None] | None = None) -> None:
         self._base = base
         self._already_read = already_read or {}
-        self._parts: list[Rows] = []
+        self._parts: list[TableRows] = []
         self._layout_ids: dict[str, int] = {}
         self._errors: dict[str, str | None] = {}
         self.snapshot_count = 0
@@ -144,6 +144,6 @@ class BatchBuilder:
             self._layout_ids[digest], self._errors[digest] = layout_id, error
         return digest
 
-    def _keep(self, rows: Rows) -> None:
+    def _keep(self, rows: TableRows) -> None:
         self._parts.append(rows)
         self.size += sum(each.get_total_buffer_size() for each in rows.values())

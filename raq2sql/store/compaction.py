@@ -5,10 +5,12 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
+import duckdb
+
 from raq2sql.model.errors import InputError
 from raq2sql.model.progress import log
-from raq2sql.store import engine, files, schema
-from raq2sql.store.engine import Connection, explained
+from raq2sql.store import connections, files, schema
+from raq2sql.store.connections import Connection, explained
 
 _QUICK_BYTES = 128 * 2**20
 
@@ -35,13 +37,20 @@ def compact(connection: Connection, path: Path) -> None:
     This closes the connection.
     """
     connection.execute("CHECKPOINT")
-    name = f"copy_{engine.unique_name()}"
-    with files.draft_of(path) as draft, engine.connect() as guard:
-        files.attach_new(connection, draft, name)
+    try:
+        _replace_with_copy(connection, path, files.OLDEST_CLIENT)
+    except duckdb.InvalidInputException:  # a table of the user's has a type that older clients lack
+        _replace_with_copy(connection, path, "v2.0.0")
+
+
+def _replace_with_copy(connection: Connection, path: Path, version: str) -> None:
+    name = f"copy_{connections.unique_name()}"
+    with files.draft_of(path) as draft, connections.connect() as guard:
+        files.attach_new(connection, draft, name, version)
         shutil.copymode(path, draft)
         with suppress(OSError, AttributeError):  # only root may, and not on Windows
             os.chown(draft, path.stat().st_uid, path.stat().st_gid)
-        connection.execute(f"COPY FROM DATABASE {engine.catalog(connection)} TO {name}")
+        connection.execute(f"COPY FROM DATABASE {connections.catalog(connection)} TO {name}")
         connection.execute(f"UPDATE {name}.raq2sql_state SET has_remnants = false")
         connection.execute(f"CHECKPOINT {name}; DETACH {name}")
         if os.name == "nt":  # an open file can't be replaced there

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from raq2sql.model.geometry import Rect
 from raq2sql.model.snapshot import LEAD, REST
+from raq2sql.store.connections import literal
 from raq2sql.store.database import Database, Row
-from raq2sql.store.engine import literal
 
 STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import engine, readonly, schema
-from raq2sql.store.engine import Connection, explained, identifier, interruptible, literal
+from raq2sql.store import connections, readonly, schema
+from raq2sql.store.connections import Connection, explained, identifier, interruptible, literal
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -76,7 +76,7 @@ class Database:
         self._connection = connection
         self._sessions: list[Connection] = []
         self._scratch: str | None = None
-        self.catalog = engine.catalog(connection)
+        self.catalog = connections.catalog(connection)
 
     def rows(self, sql: str) -> list[Row]:
         with explained(), self._session() as session:
@@ -124,7 +124,7 @@ class Database:
     def scratch(self) -> Connection:
         """A session whose new tables, views and macros stay in memory, and hide the store's."""
         if self._scratch is None:
-            self._scratch = f"scratch_{engine.unique_name()}"
+            self._scratch = f"scratch_{connections.unique_name()}"
             self._connection.execute(f"ATTACH ':memory:' AS {self._scratch} (READ_WRITE)")
         return self._session()
 
@@ -143,7 +143,7 @@ class Database:
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")
 
     def _session(self) -> Connection:
-        session = engine.cursor(self._connection)
+        session = connections.cursor(self._connection)
         if self._scratch:
             session.execute(f"SET search_path = {literal(f'{self._scratch}.main,{self.catalog}.main')}")
         return session

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.progress import log
-from raq2sql.store import batches, engine, files
+from raq2sql.store import batches, connections, files
+from raq2sql.store.connections import Connection, StrPath, explained, interruptible, literal
 from raq2sql.store.database import Database
-from raq2sql.store.engine import Connection, StrPath, explained, interruptible, literal
-from raq2sql.store.reader import reading
+from raq2sql.store.opening import opened
 from raq2sql.store.transfer import STORED, Transfer, scans
 from raq2sql.store.versions import rules_version
 
@@ -24,11 +24,11 @@ def export(path: StrPath, folder: StrPath) -> int:
     path, folder = files.locate(path), files.locate(folder)
     if os.path.isfile(folder):
         raise InputError(f"{folder} is a file, but an export is a folder")
-    with reading(path) as database, explained(f"can't export to {folder}"):
+    with opened(path) as database, explained(f"can't export to {folder}"):
         folder.mkdir(parents=True, exist_ok=True)
         # Spark passes over names that start with _.
         with FileLock(folder / "_lock"), database.scratch() as session:
-            draft = folder / "_draft" / engine.unique_name()
+            draft = folder / "_draft" / connections.unique_name()
             shutil.rmtree(draft.parent, ignore_errors=True)  # of an export that was killed
             draft.mkdir(parents=True)
             try:

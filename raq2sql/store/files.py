@@ -16,12 +16,13 @@ import duckdb
 from raq2sql.model.errors import InputError
 from raq2sql.model.paths import local_path
 from raq2sql.model.progress import log
-from raq2sql.store import engine, schema
-from raq2sql.store.engine import Connection, StrPath, explained, literal
+from raq2sql.store import connections, schema
+from raq2sql.store.connections import Connection, StrPath, explained, literal
 
 WAIT_SECONDS = 30.0
 POLL_SECONDS = 0.02
 BLOCK_SIZE = 65536
+OLDEST_CLIENT = "v1.3.0"  # a file for older ones would be a fifth larger
 
 _opening = threading.Lock()
 
@@ -66,7 +67,7 @@ def sync(path: Path) -> None:
 @contextmanager
 def draft_of(path: Path) -> Iterator[Path]:
     """A name under which to build a store, so that `path` is never half made."""
-    draft = path.with_name(f".{path.name}.{engine.unique_name()}.draft")
+    draft = path.with_name(f".{path.name}.{connections.unique_name()}.draft")
     try:
         yield draft
     finally:
@@ -86,13 +87,13 @@ def attach(connection: Connection, path: Path, name: str, option: str) -> None:
     connection.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, {option})")
 
 
-def attach_new(connection: Connection, path: Path, name: str) -> None:
-    attach(connection, path, name, f"BLOCK_SIZE {BLOCK_SIZE}, STORAGE_VERSION 'v2.0.0'")
+def attach_new(connection: Connection, path: Path, name: str, version: str = OLDEST_CLIENT) -> None:
+    attach(connection, path, name, f"BLOCK_SIZE {BLOCK_SIZE}, STORAGE_VERSION {literal(version)}")
 
 
 def _set_spool_aside(path: Path) -> None:
     """It holds snapshots of a store that was deleted or moved, which are not the new store's."""
-    aside = path.with_name(f"{path.name}.spool-{engine.unique_name()[:8]}")
+    aside = path.with_name(f"{path.name}.spool-{connections.unique_name()[:8]}")
     with suppress(FileNotFoundError):
         if any(spool_of(path).glob("*/snapshots.parquet")):
             spool_of(path).rename(aside)
@@ -106,7 +107,7 @@ def create_if_missing(path: Path, macros: schema.Macros | None) -> None:
         return
     with explained(f"can't create {path}"), draft_of(path) as draft:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with engine.connect() as connection:
+        with connections.connect() as connection:
             attach_new(connection, draft, "store")
             schema.create_tables(connection.execute("USE store"))
             schema.renew_views(connection, macros)
@@ -148,7 +149,7 @@ def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -
 def _share(path: Path) -> Connection:
     """Join the instance that this process has on the file, if any: two would drop each other's lock."""
     try:
-        return engine.connect(path, read_only=True)
+        return connections.connect(path, read_only=True)
     except duckdb.ConnectionException:  # it has other settings, so it may be the user's own
         with suppress(duckdb.ConnectionException):
             return duckdb.connect(path, read_only=True)
@@ -172,6 +173,6 @@ def open_to_write(path: Path, wait: float) -> Iterator[Connection]:
     """Hold the store alone."""
     # Opening a file to write can change it, so what is not ours must be refused before that.
     open_to_read(path, wait).close()
-    with _when_free(path, wait, engine.connect) as connection:
+    with _when_free(path, wait, connections.connect) as connection:
         _remove_drafts(path)
         yield connection

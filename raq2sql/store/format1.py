@@ -10,10 +10,11 @@ from dataclasses import MISSING, fields
 from pathlib import Path
 from typing import Any
 
+from raq2sql.model.addresses import masked, masked_message, secret_hider
 from raq2sql.model.progress import ProgressBar
-from raq2sql.store import engine, schema
-from raq2sql.store.batches import FORMAT1_TABLES, Batch, scan
-from raq2sql.store.engine import Connection, literal, value
+from raq2sql.store import connections, schema
+from raq2sql.store.batches import FORMAT1_TABLES, ParquetBatch, scan
+from raq2sql.store.connections import Connection, literal, value
 
 _LAYOUTS_A_STEP = 100
 _OLD_VIEWS = ("boxes", "phrases", "screenshots", "elements", "runs", "readings")
@@ -43,13 +44,13 @@ def upgrade_some(connection: Connection, bar: ProgressBar) -> None:
     connection.commit()
 
 
-def upgraded(batches: Sequence[Batch], scratch: Path) -> list[Batch]:
+def upgraded(batches: Sequence[ParquetBatch], scratch: Path) -> list[ParquetBatch]:
     """The batches, with those of format 1 as one new batch in `scratch`."""
     old = [batch for batch in batches if batch.format == 1]
     if not old:
         return list(batches)
     files = {table: scratch / f"{table}.parquet" for table in schema.RAW_TABLES}
-    with engine.connect() as connection, closing(ProgressBar()) as bar:
+    with connections.connect() as connection, closing(ProgressBar()) as bar:
         for table in FORMAT1_TABLES:
             kind = "TABLE" if table == "snapshots" else "VIEW"
             connection.execute(f"CREATE {kind} {table} AS FROM {scan(old, table)}")
@@ -59,12 +60,11 @@ def upgraded(batches: Sequence[Batch], scratch: Path) -> list[Batch]:
         connection.execute(schema.table_definition("pruned_labels"))
         for table, file in files.items():
             connection.execute(f"COPY {table} TO {literal(file)}")
-    return [Batch(schema.FORMAT, files), *(batch for batch in batches if batch.format > 1)]
+    return [ParquetBatch(schema.FORMAT, files), *(batch for batch in batches if batch.format > 1)]
 
 
 def _rebuild_some(connection: Connection, bar: ProgressBar) -> bool:
     """Fill `layout_seen` for a few more layouts. False if it has them all."""
-    from raq2sql.model.addresses import secret_hider
     from raq2sql.store import building
 
     connection.execute(f"""
@@ -129,8 +129,6 @@ def _seen_json(
 def _upgrade_snapshots(connection: Connection) -> None:
     """Give them today's columns, and the masked addresses that a capture would give them today."""
     import pyarrow
-
-    from raq2sql.model.addresses import masked, masked_message, secret_hider
 
     changes = []
     for old in connection.execute(

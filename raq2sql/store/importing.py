@@ -1,7 +1,7 @@
 """Adding the snapshots of an exported folder to a store."""
 
-from raq2sql.store import batches, engine, files, spool, transfer, updating
-from raq2sql.store.engine import StrPath, explained, interruptible
+from raq2sql.store import batches, connections, files, spool, transfer, updating
+from raq2sql.store.connections import StrPath, explained, interruptible
 from raq2sql.store.schema import Macros
 
 
@@ -12,7 +12,7 @@ def import_(path: StrPath, folder: StrPath, macros: Macros | None = None) -> int
     """
     path, folder = files.locate(path), files.locate(folder)
     with explained(f"can't import {folder} into {path}"):
-        with engine.connect() as connection:
+        with connections.connect() as connection:
             found = (folder.is_dir() and spool.batches_in(folder)) or batches.require_exported(
                 connection, folder
             )

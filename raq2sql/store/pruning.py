@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from raq2sql.model.snapshot import EMPTY
-from raq2sql.store import engine, files, schema, updating
+from raq2sql.store import connections, files, schema, updating
 from raq2sql.store.compaction import compact
-from raq2sql.store.engine import Connection, StrPath, explained, literal
+from raq2sql.store.connections import Connection, StrPath, explained, literal
 
 # For diff, which must still miss a label after the last snapshot that had it is gone. Text with a digit,
 # or of some length, is rather a value than a label, and not even its hash is kept.
@@ -62,7 +62,7 @@ def _remove(connection: Connection, chosen: str) -> int:
     connection.begin()
     connection.execute(f"CREATE TEMP TABLE raq2sql_pruned AS FROM snapshots WHERE snapshot_id IN ({chosen})")
     is_pruned = "snapshot_id IN (SELECT snapshot_id FROM raq2sql_pruned)"
-    count = engine.value(connection, f"DELETE FROM snapshots WHERE {is_pruned}")
+    count = connections.value(connection, f"DELETE FROM snapshots WHERE {is_pruned}")
     if count:
         connection.execute(f"""
             {_REMEMBER_LABELS};

@@ -10,7 +10,7 @@ from typing import Any
 import duckdb
 
 from raq2sql.model.errors import InputError
-from raq2sql.store.engine import Connection, literal, value
+from raq2sql.store.connections import Connection, literal, value
 
 _EXPLAIN = re.compile(r"\s*explain\s+(?:analy[sz]e\s+)?", re.I)
 _READING_NODES = ("SELECT_NODE", "SET_OPERATION_NODE", "RECURSIVE_CTE_NODE", "CTE_NODE")

@@ -1,15 +1,15 @@
 """Reading stored layouts with no browser: after the rules have changed, or as they come from elsewhere."""
 
-from collections.abc import Callable, Iterable
+import signal
 from functools import partial
 from itertools import groupby
-from typing import Any
 
 from raq2sql.model.progress import ProgressBar
 from raq2sql.store import schema
-from raq2sql.store.engine import Connection, literal, value
+from raq2sql.store.connections import Connection, literal, value
 
 LAYOUTS_A_CORE = 48  # in one transaction, which is all that a kill can lose
+_MOST_LAYOUTS = 512  # their rows are all in memory at once
 
 
 def read_some(connection: Connection, bar: ProgressBar) -> None:
@@ -22,10 +22,11 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
     layouts = "(FROM layout_seen WHERE part = 0)"
     unread = connection.execute(
         f"SELECT layout_id, count(*) OVER () FROM {layouts} ANTI JOIN layout_outcomes USING (layout_id)"
-        f" ORDER BY layout_id LIMIT {LAYOUTS_A_CORE * cores}"
+        f" ORDER BY layout_id LIMIT {min(LAYOUTS_A_CORE * cores, _MOST_LAYOUTS)}"
     ).fetchall()
     if not unread:
-        return _point_to_layouts(connection)
+        _point_to_layouts(connection)
+        return
     total = value(connection, f"SELECT count(*) FROM {layouts}")
     bar.show("Reading stored pages under new rules", total - unread[0][1], total)
 
@@ -34,16 +35,22 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
         f" WHERE layout_id BETWEEN {unread[0][0]} AND {unread[-1][0]} ORDER BY layout_id, part"
     ).fetchall()
     work = [(*key, b"".join(row[2] for row in rows)) for key, rows in groupby(parts, lambda row: row[:2])]
-    # Unlike the standard library's pool, loky's does not run the user's script again in each process.
-    is_much = cores > 1 and len(work) > LAYOUTS_A_CORE
-    spread: Callable[..., Iterable[Any]] = loky.get_reusable_executor(cores).map if is_much else map
-    read = spread(partial(building.derived_rows, building.arrow_schemas()), *zip(*work, strict=True))
+    read_one = partial(building.derived_rows, building.arrow_schemas())
+    if cores > 1 and len(work) > LAYOUTS_A_CORE:
+        # Unlike the standard library's pool, loky's does not run the user's script again in each process.
+        pool = loky.get_reusable_executor(cores, initializer=_leave_ctrl_c_to_the_parent)
+        read = pool.map(read_one, *zip(*work, strict=True))
+    else:
+        read = (read_one(*each) for each in work)
     tables = building.arrow_tables(list(read))
     connection.begin()
     for table in schema.DERIVED_TABLES:
         connection.from_arrow(tables[table]).insert_into(table)
     connection.commit()
-    return None
+
+
+def _leave_ctrl_c_to_the_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 def _point_to_layouts(connection: Connection) -> None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import duckdb
 
 from raq2sql.model.errors import InputError
-from raq2sql.store.engine import Connection, StrPath, identifier, literal, value
+from raq2sql.store.connections import Connection, StrPath, identifier, literal, value
 from raq2sql.store.versions import rules_version, source_version, views_version
 
 FORMAT = 2
@@ -134,13 +134,18 @@ def with_outcomes(snapshots: str, outcomes: str) -> str:
     """
 
 
-def users_names(connection: Connection) -> set[str]:
-    """The tables and views of the store in use, less the views that raq2sql made."""
+def _table_types(connection: Connection) -> dict[str, str]:
     found = connection.execute(
-        "SELECT lower(table_name) FROM information_schema.tables"
+        "SELECT lower(table_name), table_type FROM information_schema.tables"
         " WHERE table_catalog = current_database() AND table_schema = 'main'"
     ).fetchall()
-    return {name for (name,) in found} - set(state(connection).view_names)
+    return dict(found)
+
+
+def taken_names(connection: Connection) -> set[str]:
+    """The tables and views of the store in use, less the views that raq2sql made."""
+    ours = state(connection).view_names
+    return {name for name, kind in _table_types(connection).items() if kind != "VIEW" or name not in ours}
 
 
 def create_views(connection: Connection, macros: Macros | None, taken: Iterable[str] = ()) -> list[str]:
@@ -157,9 +162,10 @@ def create_views(connection: Connection, macros: Macros | None, taken: Iterable[
 
 def renew_views(connection: Connection, macros: Macros | None) -> None:
     connection.begin()
-    for name in state(connection).view_names:
+    taken = taken_names(connection)
+    for name in set(state(connection).view_names) - taken:
         connection.execute(f"DROP VIEW IF EXISTS {identifier(name)}")
-    names = create_views(connection, macros, users_names(connection))
+    names = create_views(connection, macros, taken)
     connection.execute(
         f"UPDATE raq2sql_state SET views = {literal(views_version())}, view_names = {_list(names)},"
         f" macros = {literal(source_version(macros.source)) if macros else 'macros'}"

@@ -16,8 +16,8 @@ from typing import Any
 
 from raq2sql.model.progress import log
 from raq2sql.store import batches, schema, transfer
-from raq2sql.store.batches import Batch
-from raq2sql.store.engine import Connection
+from raq2sql.store.batches import ParquetBatch
+from raq2sql.store.connections import Connection
 from raq2sql.store.files import spool_of, sync
 from raq2sql.store.versions import rules_version
 
@@ -25,11 +25,11 @@ _ABANDONED_SECONDS = 24 * 3600
 _ACTIVE_SECONDS = 10
 
 
-def waiting(store: Path) -> list[Batch]:
+def waiting(store: Path) -> list[ParquetBatch]:
     return batches_in(spool_of(store))
 
 
-def batches_in(spool: Path) -> list[Batch]:
+def batches_in(spool: Path) -> list[ParquetBatch]:
     """Those that can be read. A damaged one is named, and stays where it is."""
     found = []
     for folder, format in batches.named_in(spool):
@@ -44,12 +44,12 @@ def _changed_at(folder: Path) -> int:
 
 
 @lru_cache(4096)
-def _checked(folder: Path, format: int, *cache_key: object) -> Batch | None:
+def _checked(folder: Path, format: int, *cache_key: object) -> ParquetBatch | None:
     """The batch, less its derived files if one of those is damaged, since they can be made again."""
     import pyarrow
     from pyarrow import parquet
 
-    batch = Batch.of(format, folder / "rules.txt", lambda table: folder / f"{table}.parquet")
+    batch = ParquetBatch.of(format, folder / "rules.txt", lambda table: folder / f"{table}.parquet")
     for table, file in reversed(batch.files.items()):  # the raw ones first
         try:
             with file.open("rb") as source:
@@ -106,7 +106,7 @@ def save(store: Path, tables: dict[str, Any]) -> None:
         sync(whole.parent)
 
 
-def drain(connection: Connection, store: Path, merged: Sequence[Batch]) -> None:
+def drain(connection: Connection, store: Path, merged: Sequence[ParquetBatch]) -> None:
     """Move batches into the store, which `connection` holds. A batch merged twice adds nothing."""
     transfer.merge(connection, merged)
     for batch in merged:

@@ -8,14 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from raq2sql.store import engine, format1, schema
-from raq2sql.store.batches import Batch, scan
-from raq2sql.store.engine import Connection
+from raq2sql.store import connections, format1, schema
+from raq2sql.store.batches import ParquetBatch, scan
+from raq2sql.store.connections import Connection
 
 STORED = {table: table for table in schema.TABLES}
 
 
-def scans(batches: Sequence[Batch]) -> dict[str, str]:
+def scans(batches: Sequence[ParquetBatch]) -> dict[str, str]:
     return {table: scan(batches, table) for table in schema.TABLES}
 
 
@@ -51,7 +51,7 @@ class Transfer:
                     AS new_id
             FROM wanted LEFT JOIN known USING (digest)
         """)
-        self.snapshot_count = engine.value(connection, "SELECT count(*) FROM raq2sql_fresh")
+        self.snapshot_count = connections.value(connection, "SELECT count(*) FROM raq2sql_fresh")
         self.pruned_labels = f"FROM {source['pruned_labels']} EXCEPT FROM {target['pruned_labels']}"
 
     def snapshots(self, outcomes: str) -> str:
@@ -86,7 +86,7 @@ class Transfer:
         return {table: query.format(source[table]) for table in schema.LAYOUT_TABLES}
 
 
-def merge(connection: Connection, batches: Sequence[Batch]) -> int:
+def merge(connection: Connection, batches: Sequence[ParquetBatch]) -> int:
     """Add to the store in use the snapshots that it lacks, all or none, and count them.
 
     Those that other rules read come as unread.
@@ -96,7 +96,7 @@ def merge(connection: Connection, batches: Sequence[Batch]) -> int:
     with TemporaryDirectory(prefix="raq2sql-") as scratch:
         batches = format1.upgraded(batches, Path(scratch))
         connection.begin()
-        last_id = engine.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layout_seen")
+        last_id = connections.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layout_seen")
         transfer = Transfer(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
         for batch in batches if transfer.snapshot_count else ():
             for table, rows in transfer.layout_rows(scans([batch])).items():

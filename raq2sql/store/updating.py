@@ -13,7 +13,7 @@ from raq2sql.model.errors import InputError
 from raq2sql.model.progress import ProgressBar
 from raq2sql.store import files, format1, rereading, schema, spool
 from raq2sql.store.compaction import compact_if_worthwhile
-from raq2sql.store.engine import Connection, explained
+from raq2sql.store.connections import Connection, explained
 from raq2sql.store.schema import Macros
 from raq2sql.store.versions import rules_version
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot
 from raq2sql.store import batches, files, spool, updating
-from raq2sql.store.engine import StrPath, explained
+from raq2sql.store.connections import StrPath, explained
 from raq2sql.store.files import BusyError
 from raq2sql.store.schema import Macros
 
@@ -33,7 +33,7 @@ class Writer:
     """Adds snapshots to a store, which it makes if there is none. Use it in a `with` block.
 
     After the block, `spooled` tells whether the store was busy, so that snapshots still wait beside it.
-    `reading` sees those too, but other DuckDB clients don't until the next merge.
+    `opened` sees those too, but other DuckDB clients don't until the next merge.
     """
 
     def __init__(self, path: StrPath, macros: Macros | None = None) -> None:
@@ -50,11 +50,17 @@ class Writer:
 
     def __enter__(self) -> Self:
         files.create_if_missing(self.path, self._macros)
-        with suppress(BusyError), files.open_to_read(self.path, wait=0) as connection:
-            if updating.is_current(connection, self.path):
-                self._already_read = dict(connection.execute(_LATEST_OUTCOMES).fetchall())
+        with suppress(BusyError):
+            files.open_to_read(self.path, wait=0).close()  # what is no store is refused as that
         if not files.is_writable(self.path):
             raise InputError(f"can't write to {self.path}: it or its folder is read-only")
+        # Here, and not in the saver's thread, Ctrl-C can stop the reading of old pages under new rules.
+        with (
+            explained(f"can't write to {self.path}"),
+            suppress(BusyError),
+            updating.updated(self.path, self._macros, wait=0) as connection,
+        ):
+            self._already_read = dict(connection.execute(_LATEST_OUTCOMES).fetchall())
         self._unsaved = self._new_batch()
         self._saver.start()
         return self

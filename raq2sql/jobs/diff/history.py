@@ -13,7 +13,7 @@ from raq2sql.jobs.diff.extraction import Extraction
 from raq2sql.jobs.diff.outcomes import Version
 from raq2sql.model.scope import Scope
 from raq2sql.store import Database
-from raq2sql.store.engine import literal
+from raq2sql.store.connections import literal
 
 Histories = dict[str, list[Version]]
 

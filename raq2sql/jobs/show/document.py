@@ -10,7 +10,7 @@ from os import PathLike
 from raq2sql.model.errors import InputError
 from raq2sql.model.wording import printable
 from raq2sql.output.files import check_target, replacing
-from raq2sql.store.engine import explained
+from raq2sql.store.connections import explained
 
 _START = (
     '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n<meta name="generator" content="raq2sql">\n'

@@ -9,9 +9,9 @@ from tempfile import TemporaryDirectory
 from raq2sql.model.errors import InputError
 from raq2sql.model.progress import log
 from raq2sql.model.snapshot import Snapshot
-from raq2sql.store import batches, engine, files, schema, spool, updating
+from raq2sql.store import batches, connections, files, schema, spool, updating
+from raq2sql.store.connections import Connection, StrPath, explained
 from raq2sql.store.database import Database
-from raq2sql.store.engine import Connection, StrPath, explained
 from raq2sql.store.importing import import_
 from raq2sql.store.schema import Macros
 
@@ -19,7 +19,7 @@ _KEYS = {"snapshots": "snapshot_id", "screenshot_parts": "snapshot_id, part"}
 
 
 @contextmanager
-def reading(path: StrPath, macros: Macros | None = None) -> Iterator[Database]:
+def opened(path: StrPath, macros: Macros | None = None) -> Iterator[Database]:
     """Query a store or an exported folder, as today's rules read it. What is added meanwhile doesn't show."""
     path = files.locate(path)
     with ExitStack() as cleanup:
@@ -43,7 +43,7 @@ def open_if_current(path: StrPath, macros: Macros | None) -> Database | None:
     path = files.locate(path)
     with explained(f"can't read {path}"), ExitStack() as cleanup:
         if path.is_dir():
-            connection, show = engine.connect(), _show_folder
+            connection, show = connections.connect(), _show_folder
         else:
             connection, show = _connect(path, macros), _show_store
         database = cleanup.enter_context(closing(Database(connection)))
@@ -58,7 +58,7 @@ def in_memory(snapshots: Iterable[Snapshot], macros: Macros | None = None) -> It
     """Query snapshots without keeping them."""
     from raq2sql.store.building import BatchBuilder
 
-    connection = engine.connect()
+    connection = connections.connect()
     with closing(Database(connection)) as database:
         schema.create_tables(connection)
         schema.create_views(connection, macros)
@@ -101,18 +101,19 @@ def _copied(path: Path, copy: Path) -> Path:
 
 
 def _connect(path: Path, macros: Macros | None) -> Connection:
-    """If the store is free, its views are renewed and its spool is merged first, for other clients' sake."""
+    """If the store is free, first do what a query can do without, for the sake of other clients."""
     connection = files.open_to_read(path, files.WAIT_SECONDS)
+    if not files.is_writable(path) or schema.stored_format(connection, path) < schema.FORMAT:
+        return connection
+    state = schema.state(connection)
     # A capture that still runs will merge, and less often.
     should_merge = not spool.is_active(path) and spool.waiting(path)
-    is_due = updating.is_current(connection, path) and (
-        should_merge or schema.state(connection).has_old_views(macros)
-    )
-    if not is_due or not files.is_writable(path):
+    is_due = should_merge or state.has_old_views(macros) or state.has_remnants
+    if not is_due or not updating.is_current(connection, path):
         return connection
     connection.close()
     with suppress(InputError):  # the store is busy or the disk is full, which `_show_store` makes up for
-        updating.update(path, macros, wait=0, tidy=False)
+        updating.update(path, macros, wait=0, tidy=state.has_remnants)
     return files.open_to_read(path, files.WAIT_SECONDS)
 
 
@@ -132,7 +133,7 @@ def _show_store(database: Database, connection: Connection, path: Path, macros: 
             if table == "snapshots":  # an unchanged page has its rows in the store
                 spooled = f"({schema.with_outcomes(spooled, 'layout_outcomes')})"
             session.execute(f"CREATE VIEW {table} AS FROM {stored} UNION ALL BY NAME FROM {spooled}")
-        schema.create_views(session, macros if has_old_views else None, schema.users_names(connection))
+        schema.create_views(session, macros if has_old_views else None, schema.taken_names(connection))
         return not schema.has_unread(session)
 
 
