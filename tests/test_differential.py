@@ -11,7 +11,7 @@ from raq2sql.compiler import geometry as sql_geometry
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import RULES
 from raq2sql.compiler.readable import readable_sql
-from raq2sql.engine.running import native_batches
+from raq2sql.engine.native import native_batches
 from raq2sql.interpreter import geometry as native_geometry
 from raq2sql.interpreter.executor import Executor
 from raq2sql.language.checker import check
@@ -28,7 +28,7 @@ def database(store_of):
 
 
 def reference_rows(database, plan):
-    return [row for batch in native_batches(Executor(plan, database), Scope()) for row in batch]
+    return [row for batch in native_batches(Executor(plan), database, Scope()) for row in batch]
 
 
 def differences(database, seed):

@@ -13,6 +13,7 @@ from raq2sql.compiler.geometry import on_axis, related
 from raq2sql.compiler.stages import Box
 from raq2sql.interpreter.geometry import relation
 from raq2sql.language.plan import RELATIONS
+from raq2sql.language.sources import Source
 
 A, B = (column("a1"), column("a2")), (column("b1"), column("b2"))
 
@@ -48,7 +49,7 @@ def test_all_169_pairs():
     spans = list(combinations(range(8), 2))
     rows = [(*x, *y, relation(2, 5, *x), relation(2, 5, *y)) for x, y in product(spans, spans)]
     database = table_of(rows, "x1, x2, y1, y2, x, y")
-    a, b = Box(False, lambda name: constant(2 if name.endswith("1") else 5)), Box(False, column)
+    a, b = Box(Source.MATCH, lambda name: constant(2 if name.endswith("1") else 5)), Box(Source.MATCH, column)
     for x, y in product(RELATIONS, RELATIONS):
         sql = duckdb_sql(related(a, b, frozenset([x]), frozenset([y]), None))
         assert database.execute(f"SELECT DISTINCT x, y FROM t WHERE {sql}").fetchall() == [(x, y)]

@@ -2,6 +2,7 @@
 
 A candidate has one key: the band of its top edge, on the finest scale at which it is at most a band tall.
 An anchor has a row for each band, on each scale, where such a box could start. So a pair meets once.
+A box that is scrolled out of a pane is inside whatever holds that pane, so such a pair meets at the pane.
 """
 
 from collections.abc import Callable
@@ -10,15 +11,17 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from raq2sql.compiler import build
-from raq2sql.compiler.build import Sql, constant, greatest, least
-from raq2sql.compiler.geometry import Interval
+from raq2sql.compiler.build import Sql, array, constant, greatest, least
+from raq2sql.compiler.geometry import Interval, in_pane_of
 from raq2sql.compiler.optimiser import has_equal_edge
-from raq2sql.compiler.stages import Box, Key, Stage, Statement, box_of
+from raq2sql.compiler.stages import LAYOUT, Box, Columns, Key, Stage, Statement, box_of
 from raq2sql.language.plan import RA, Condition, Placed, Variable
 
 # Bands of 64 and of 1,024 pixels, as a shift and the number of the band at the top of the page.
 _SCALES = ((6, 0), (10, 100_000_000))
 _ANYWHERE = 200_000_000
+# Panes have keys past that, one for every 256 elements, so that a large box has few to list.
+_PANES = (8, 300_000_000)
 _BAND: Key = (None, "band")
 
 Extent = Callable[[Box], Interval]
@@ -31,28 +34,63 @@ class Overlap:
     anchor: Variable
     of_anchor: Extent
     of_candidate: Extent
-    scrolls: bool = False  # or where the candidate is scrolled out of sight
+    panes: Placed | None = None  # an `inside` that also holds through a pane
 
-    def spread(self, statement: Statement, rows: Stage) -> Stage:
-        top, bottom = self.of_anchor(box_of(rows, self.anchor))
-        bands = [
-            exp.GenerateSeries(start=_band(top - 2**shift, shift, first), end=_band(bottom, shift, first))
-            for shift, first in _SCALES
+
+def join_boxes(
+    statement: Statement,
+    rows: Stage,
+    boxes: Stage,
+    variable: Variable,
+    overlap: Overlap | None,
+    conditions: Callable[[Columns], list[Sql]],
+    how: str | None = None,
+) -> tuple[exp.Select, Columns]:
+    """Each row with each of a variable's boxes that meets the conditions, and the columns of both."""
+
+    def row(key: Key) -> Sql:
+        return boxes(key) if key[0] is variable else rows(key)
+
+    on: list[Sql] = []
+    if overlap:
+        anchor, panes = overlap.anchor, overlap.panes
+        top, bottom = overlap.of_anchor(box_of(rows, anchor))
+        keys = [
+            *(_bands(top - 2 ** scale[0], bottom, scale) for scale in _SCALES),
+            array(constant(_ANYWHERE)),
         ]
-        listed = exp.ArrayConcat(
-            this=bands[0], expressions=[*bands[1:], exp.Array(expressions=[constant(_ANYWHERE)])]
-        )
-        return statement.add(
-            f"{self.anchor.name}_bands",
-            build.select(rows.table()),
-            lambda key: exp.Explode(this=listed) if key == _BAND else rows(key),
-        )
+        rows = _with_keys(statement, rows, anchor, keys, panes)
+        top, bottom = overlap.of_candidate(box_of(boxes, variable))
+        scales = [(bottom - top <= 2 ** scale[0], _band(top, *scale)) for scale in _SCALES]
+        band = build.case(scales, constant(_ANYWHERE))
+        if panes:
+            boxes = _with_keys(statement, boxes, variable, [array(band)], panes)
+            by_pane = in_pane_of(box_of(row, panes.box), box_of(row, panes.anchor))
+            on.append(build.equal(exp.Paren(this=rows(_BAND) > _ANYWHERE), exp.Paren(this=by_pane)))
+        on.insert(0, build.equal(rows(_BAND), boxes(_BAND) if panes else band))
+    on = [build.equal(boxes(LAYOUT), rows(LAYOUT)), *on, *conditions(row)]
+    return build.select(rows.table(), build.join(boxes.table(), on, how)), row
 
-    def meets(self, spread: Stage, candidate: Box) -> Sql:
-        top, bottom = self.of_candidate(candidate)
-        scales = [(bottom - top <= 2**shift, _band(top, shift, first)) for shift, first in _SCALES]
-        hidden = [(candidate.scrolled_out, constant(_ANYWHERE))] if self.scrolls else []
-        return build.equal(spread(_BAND), build.case(hidden + scales, constant(_ANYWHERE)))
+
+def _with_keys(
+    statement: Statement, rows: Stage, variable: Variable, keys: list[Sql], panes: Placed | None
+) -> Stage:
+    """A row for each key in these lists, and for each pane that the variable's box holds or is in."""
+    box = box_of(rows, variable)
+    if panes and variable is panes.anchor:
+        keys.append(_bands(box.box_id, box.last_id, _PANES))
+    elif panes:
+        keys.append(build.case([(box.scrolled_out, array(_band(box.pane, *_PANES)))], array()))
+    listed = exp.ArrayConcat(this=keys[0], expressions=keys[1:])
+    return statement.add(
+        f"{variable.name}_bands",
+        build.select(rows.table()),
+        lambda key: exp.Explode(this=listed) if key == _BAND else rows(key),
+    )
+
+
+def _bands(start: Sql, end: Sql, scale: tuple[int, int]) -> Sql:
+    return exp.GenerateSeries(start=_band(start, *scale), end=_band(end, *scale))
 
 
 def _band(y: Sql, shift: int, first: int) -> Sql:
@@ -80,7 +118,7 @@ def _slot(box: Box) -> Interval:
 
 
 def whole_height(box: Box) -> Interval:
-    return (least(box.y1, box.slot_y1), greatest(box.y2, box.slot_y2)) if box.is_text else _ink(box)
+    return (least(box.y1, box.slot_y1), greatest(box.y2, box.slot_y2)) if box.source.has_slot else _ink(box)
 
 
 def _widened(above: float, below: float) -> Extent:
@@ -115,7 +153,8 @@ def _implied(candidate: Variable, condition: Condition) -> Overlap | None:
                 on_the_right = (direction == "right_of") == (box is candidate)
                 return Overlap(other, *((_right, _left) if on_the_right else (_left, _right)))
             if direction == "inside":
-                return Overlap(other, _slot, _ink, scrolls=not anchor.is_text) if box is candidate else None
+                extents = (_slot, _ink) if box is candidate else (_ink, _slot)
+                return Overlap(other, *extents, panes=None if anchor.source.has_slot else condition)
             if within is not None and within <= _FARTHEST:
                 return Overlap(other, _widened(within, within), _ink)
     return None

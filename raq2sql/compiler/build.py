@@ -33,6 +33,13 @@ def table(text: str, alias: str | None = None) -> Sql:
     return exp.Table(this=name(text), alias=exp.TableAlias(this=name(alias)) if alias else None)
 
 
+def values(rows: Sequence[Sequence[str | float]], alias: str, columns: Sequence[str]) -> Sql:
+    return exp.Values(
+        expressions=[exp.Tuple(expressions=[*map(constant, row)]) for row in rows],
+        alias=exp.TableAlias(this=name(alias), columns=[*map(name, columns)]),
+    )
+
+
 def equal(one: Sql, other: Sql | str | float) -> Sql:
     return exp.EQ(this=one, expression=other if isinstance(other, Sql) else constant(other))
 
@@ -81,7 +88,7 @@ def _connected(connector: type[Sql], other: type[Sql], conditions: Sequence[Sql]
     return reduce(lambda left, right: connector(this=left, expression=right), parts)
 
 
-def case(branches: Sequence[tuple[Sql, Sql]], default: Sql) -> Sql:
+def case(branches: Sequence[tuple[Sql, Sql]], default: Sql | None = None) -> Sql:
     return exp.Case(ifs=[exp.If(this=when, true=then) for when, then in branches], default=default)
 
 
@@ -91,6 +98,28 @@ def least(one: Sql, other: Sql) -> Sql:
 
 def greatest(one: Sql, other: Sql) -> Sql:
     return exp.Greatest(this=one, expressions=[other], ignore_nulls=True)
+
+
+def coalesce(first: Sql, *others: Sql) -> Sql:
+    return exp.Coalesce(this=first, expressions=list(others))
+
+
+def array(*items: Sql) -> Sql:
+    return exp.Array(expressions=list(items))
+
+
+def contains(items: Sql, item: Sql) -> Sql:
+    return exp.ArrayContains(this=items, expression=item)
+
+
+def joined(items: Sql, separator: Sql) -> Sql:
+    """The texts of a list as one. Nulls are skipped."""
+    return exp.ArrayToString(this=items, expression=separator)
+
+
+def gathered(item: Sql, order: Sequence[Sql]) -> Sql:
+    """The aggregate that makes a list, with its nulls, in ascending order."""
+    return exp.ArrayAgg(this=exp.Order(this=item, expressions=[*map(ascending, order)]))
 
 
 def as_double(value: Sql) -> Sql:
@@ -138,6 +167,13 @@ def select(
     }
     given = {clause: node for clause, node in clauses.items() if node}
     return exp.Select(expressions=list(columns), from_=exp.From(this=source), **given)
+
+
+def restrict(select: exp.Select, *conditions: Sql) -> None:
+    if earlier := select.args.get("where"):
+        conditions = (*conditions, earlier.this)
+    if conditions:
+        select.set("where", exp.Where(this=every(*conditions)))
 
 
 def named(value: Sql, alias: str, quoted: bool = False) -> Sql:

@@ -1,15 +1,19 @@
 """A plan's values and conditions as SQL. A condition that is null counts as false."""
 
 from collections.abc import Mapping
+from typing import assert_never
 
 from sqlglot import exp
 
-from raq2sql.compiler import geometry
+from raq2sql.compiler import build, geometry
 from raq2sql.compiler.build import Sql, case, constant, either, equal, every, is_null, negated, one_of
-from raq2sql.compiler.stages import Box, Columns, box_of, identity
+from raq2sql.compiler.functions import FUNCTIONS
+from raq2sql.compiler.stages import Box, Columns, Key, box_of, identity
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Value
-from raq2sql.model.folding import text_key
+from raq2sql.language.printer import wording
+from raq2sql.language.sources import COLUMNS, Source
+from raq2sql.model.folding import fold, stem, text_key
 from raq2sql.model.snapshot import LEAD, REST
 
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
@@ -19,28 +23,24 @@ def value(node: Value, row: Columns) -> Sql:
     match node:
         case plan.Constant(given):
             return constant(given)
-        case plan.Number(text):
-            from raq2sql.compiler.numbers import number
-
-            boxes = plan.free_variables(text)
-            read = number(value(text, row), row((boxes[0], "lang")) if boxes else constant("en"))
-            if not boxes or boxes[0].is_text:
-                return read
-            # The cells 5 and 120 are not 5,120.
-            spaced = exp.RegexpLike(this=value(text, row), expression=constant(r"\p{Nd} \p{Nd}"))
-            return case([(every(row((boxes[0], "parts_figures")), spaced), exp.Null())], read)
-        case plan.Extract(text, pattern, group):
-            found = exp.RegexpExtract(
-                this=value(text, row), expression=constant(pattern), group=constant(group)
-            )
-            return exp.Nullif(this=found, expression=constant(""))
+        case plan.Call(name):
+            return FUNCTIONS[name](node, lambda each: value(each, row))
+        case plan.Each():
+            return build.coalesce(row(list_key(node)), build.array())
         case plan.Attribute(box, name):
             return row((box, name if name in ("id", "class") else f"@{name}"))
         case plan.Property(box, "width"):
             return row((box, "x2")) - row((box, "x1"))
         case plan.Property(box, "height"):
             return row((box, "y2")) - row((box, "y1"))
-    return row((node.box, node.name))
+        case plan.Property(box, name):
+            return row((box, COLUMNS.get(name, name)))
+    assert_never(node)
+
+
+def list_key(each: plan.Each) -> Key:
+    """The column in which the rows carry a list."""
+    return each.box, f"each {wording(each)}"
 
 
 def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = None) -> Sql:
@@ -54,18 +54,19 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
             limit = None if within is None else constant(within)
             return geometry.placed(box_of(row, box), direction, box_of(row, anchor), limit)
         case plan.SameText(box, other, same):
-            key = constant(text_key(other)) if isinstance(other, str) else row((other, "text_key"))
-            test = _COMPARISONS["=" if same else "!="](this=row((box, "text_key")), expression=key)
-            if isinstance(other, str):  # for whoever reads the SQL; only characters that can't end a comment
-                key.comments = [
-                    "".join(each if each.isalnum() else " " for each in other[:60]).strip() or "text"
-                ]
-            return test
-        case plan.HasWord(box, "tag", word, has) if not box.is_text:
+            key = _key_of(other) if isinstance(other, str) else row((other, "text_key"))
+            return _COMPARISONS["=" if same else "!="](this=row((box, "text_key")), expression=key)
+        case plan.SameName(name, other_name, same):
+            test = _same_name(name, other_name, row)
+            return test if same else negated(test)
+        case plan.HasLabel(box, label, exact):
+            column, folded = ("labels", fold(label)) if exact else ("stems", stem(label))
+            return build.contains(row((box, column)), constant(folded))
+        case plan.HasWord(box, "tag", word, has) if box.source is Source.MATCH:
             return _COMPARISONS["=" if has else "!="](this=row((box, "tag")), expression=value(word, row))
         case plan.HasWord(box, name, word, has):
             words = exp.Split(this=row((box, "tags" if name == "tag" else name)), expression=constant(" "))
-            contains = exp.ArrayContains(this=words, expression=value(word, row))
+            contains = build.contains(words, value(word, row))
             return contains if has else negated(contains)
         case plan.Compare(operator, left, right):
             return _COMPARISONS[operator](this=value(left, row), expression=value(right, row))
@@ -79,13 +80,40 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
         case plan.Not(plan.IsNull() | plan.Exists() | plan.Not() as inner):
             return negated(condition(inner, row, found))
         case plan.Not(inner):
-            return negated(exp.Coalesce(this=condition(inner, row, found), expressions=[exp.false()]))
+            return negated(build.coalesce(condition(inner, row, found), exp.false()))
         case plan.And(conditions):
             return every(*(condition(each, row, found) for each in conditions))
         case plan.Or(conditions):
             return either(*(condition(each, row, found) for each in conditions))
-    assert found is not None
-    return found[id(node)]
+        case plan.Exists():
+            assert found is not None
+            return found[id(node)]
+    assert_never(node)
+
+
+def _key_of(text: str) -> Sql:
+    key = constant(text_key(text))
+    # The comment is for whoever reads the SQL, and has only characters that can't end it.
+    key.comments = ["".join(each if each.isalnum() else " " for each in text[:60]).strip() or "text"]
+    return key
+
+
+def _same_name(name: plan.Property, other: plan.Property | str, row: Columns) -> Sql:
+    """Text and a row's heading are stored with a hash, and labels and headings as folded lists."""
+
+    def folded(each: plan.Property) -> Sql:
+        return row((each.box, f"{each.name}_key" if each.name in ("text", "row") else "labels"))
+
+    if not isinstance(other, str):
+        test = equal(folded(name), folded(other))
+    elif name.name == "row":
+        test = equal(folded(name), _key_of(other))
+    else:
+        whole = build.joined(folded(name), constant(" "))
+        test = either(build.contains(folded(name), constant(fold(other))), equal(whole, fold(other)))
+    # A record's part may have no label, which is null and not an empty list of labels.
+    named = [build.not_null(value(each, row)) for each in (name, other) if isinstance(each, plan.Property)]
+    return case([(every(*named), test)])
 
 
 def is_part(box: Box) -> Sql:

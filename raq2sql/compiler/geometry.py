@@ -1,6 +1,7 @@
 """Relations and directions as comparisons of coordinates. The macros are made from these too."""
 
 from collections.abc import Iterator
+from typing import assert_never
 
 from sqlglot import exp
 
@@ -19,7 +20,9 @@ from raq2sql.compiler.build import (
 )
 from raq2sql.compiler.stages import Box
 from raq2sql.language.algebra import ANY, cover
-from raq2sql.language.plan import SLACK, Direction
+from raq2sql.language.plan import Direction
+from raq2sql.language.sources import Source
+from raq2sql.model.geometry import IN_LINE_SHARE, SLACK
 
 Interval = tuple[Sql, Sql]
 
@@ -68,7 +71,7 @@ def _in_zones(edge: Sql, low: int, high: int, a: Interval, tolerance: Sql | None
 
 def _in_line(a: Interval, b: Interval) -> Sql:
     shared = least(a[1], b[1]) - greatest(a[0], b[0])
-    return shared * 5 > least(a[1] - a[0], b[1] - b[0]) * 2
+    return shared * IN_LINE_SHARE[1] > least(a[1] - a[0], b[1] - b[0]) * IN_LINE_SHARE[0]
 
 
 def _in_table_of(heading: Box, box: Box) -> Sql:
@@ -99,21 +102,32 @@ def _under(upper: Box, lower: Box) -> Sql:
     )
 
 
+def in_pane_of(box: Box, outer: Box) -> Sql:
+    """The box is scrolled out of a pane that the outer one holds."""
+    return every(box.scrolled_out, between(box.pane, outer.box_id, outer.last_id))
+
+
 def _inside(box: Box, outer: Box) -> Sql:
-    fits = []
+    centred: list[Sql] = []
+    roughly: list[Sql] = []
+    enclosed: list[Sql] = []
     for start, end, low, high in (
         (box.x1, box.x2, outer.slot_x1, outer.slot_x2),
         (box.y1, box.y2, outer.slot_y1, outer.slot_y2),
     ):
-        fits.append(between(start + end, low * 2, high * 2))
-        fits += (
-            [end - start <= (high - low) * 2] if box.is_text else [start >= low - SLACK, end <= high + SLACK]
-        )
-    inside = every(*fits, _seen_together(outer, box))
-    if not outer.is_text:
-        in_its_pane = every(box.scrolled_out, between(box.pane, outer.box_id, outer.last_id))
-        inside = case([(in_its_pane, equal(box.layer, outer.layer))], inside)
-    return every(box.phrase_id.neq(outer.phrase_id), inside) if box.is_text == outer.is_text else inside
+        centred.append(between(start + end, low * 2, high * 2))
+        roughly.append(end - start <= (high - low) * 2)
+        enclosed += [start >= low - SLACK, end <= high + SLACK]
+    if box.source.has_slot:
+        fits = roughly
+    elif box.source is Source.MATCH:
+        fits = enclosed
+    else:  # its padding may stick out, but what has more text is the holder and not the held
+        fits = [either(every(*enclosed), every(*roughly, box.text_length <= outer.text_length))]
+    inside = every(*centred, *fits, _seen_together(outer, box))
+    if not outer.source.has_slot:
+        inside = case([(in_pane_of(box, outer), equal(box.layer, outer.layer))], inside)
+    return every(box.identity.neq(outer.identity), inside) if box.source is outer.source else inside
 
 
 def placed(box: Box, direction: Direction, anchor: Box, within: Sql | None) -> Sql:
@@ -130,6 +144,8 @@ def placed(box: Box, direction: Direction, anchor: Box, within: Sql | None) -> S
             parts = [_under(box, anchor)]
         case "inside":
             parts = []
+        case _:
+            assert_never(direction)
     parts.append(_inside(box, anchor) if direction == "inside" else _seen_together(anchor, box))
     return every(*parts) if within is None else every(*parts, gap(box, direction, anchor) <= within)
 

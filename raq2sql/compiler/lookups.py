@@ -1,217 +1,143 @@
-"""The box that a `let` picks, as a table with one row for each combination of anchors."""
+"""`field("X")`, `r["X"]` and `r[2]`, as joins on the stored labels.
 
-from collections.abc import Hashable
-from functools import partial
+All the lookups of one owner share a scan, and end as one row for each owner with columns for each lookup.
+"""
 
 from sqlglot import exp
 
 from raq2sql.compiler import build
-from raq2sql.compiler.bands import Overlap, find_overlap, whole_height
-from raq2sql.compiler.build import Sql, ascending, descending, equal
-from raq2sql.compiler.expressions import condition, divides, reads_as
-from raq2sql.compiler.geometry import slot_edge
-from raq2sql.compiler.optimiser import Strategy
+from raq2sql.compiler.build import Sql, ascending, column, constant, equal
 from raq2sql.compiler.sources import Sources
-from raq2sql.compiler.stages import LAYOUT, Box, Columns, Key, Stage, Statement, box_of, identity
-from raq2sql.language.plan import SLACK, Placed, Step, Variable
-from raq2sql.model.snapshot import EMPTY
+from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement, identity
+from raq2sql.language.plan import Lookup, Variable
+from raq2sql.language.printer import source_wording
+from raq2sql.language.sources import LABELS_TABLE, OWNER_KINDS, Source
+from raq2sql.model.folding import fold, stem
 
-Side = list[Placed]
-
-# How far up or down to look, in turn, before looking at the whole page.
-_DISTANCES = (256, 4096)
-_CLOSEST: Key = (None, "closest")
-_WALL: Key = (None, "wall")
-
-
-def anchors_of(side: Side) -> list[Variable]:
-    return list(dict.fromkeys(placed.anchor for placed in side))
-
-
-def takes_whatever_is_next(step: Step) -> bool:
-    """Its filters judge the box after it is picked, and play no part in picking it."""
-    return step.pick == "next" and step.variable.is_text
+_OWNER: Key = (None, "owner_id")
+_NUMBER: Key = (None, "n")  # tells the lookups apart
+_FIELD: Key = (None, "field_id")
+_LOOSE: Key = (None, "loose")
+_OPTION: Key = (None, "option")  # which side of an "or"
+_HAS_VALUE: Key = (None, "has_value")
+# The fields with the lowest and the highest text_key, which differ only where the value is in doubt.
+_RIVALS: tuple[Key, Key] = ((None, "one_id"), (None, "other_id"))
 
 
-def shape(step: Step, side: Side) -> Hashable:
-    """Equal for sides that differ only in their anchors, and so can share one lookup."""
-    variable, anchors = step.variable, anchors_of(side)
-    source = None if takes_whatever_is_next(step) else (variable.wording, variable.leads)
-    places = [(each.direction, each.within, anchors.index(each.anchor), each.anchor.is_text) for each in side]
-    return step.pick, source, *places
+def by_owner(variables: list[Variable]) -> list[dict[Variable, Lookup]]:
+    """The variables that are looked up, in groups that can share a scan."""
+    groups: dict[object, dict[Variable, Lookup]] = {}
+    for variable in variables:
+        if lookup := variable.lookup:
+            groups.setdefault((lookup.owner, not lookup.position), {})[variable] = lookup
+    return list(groups.values())
 
 
-def same_boxes(left: Columns, right: Columns, variables: list[Variable]) -> list[Sql]:
-    return [equal(left(key), right(key)) for key in (LAYOUT, *map(identity, variables))]
+class Lookups:
+    """One group from `by_owner`."""
 
+    def __init__(self, statement: Statement, sources: Sources, group: dict[Variable, Lookup]) -> None:
+        self._statement = statement
+        self._sources = sources
+        self._numbers = {each: group[each].position or number for number, each in enumerate(group, 1)}
+        first = next(iter(group.values()))
+        self.owner = first.owner
+        self._name = self.owner.name if self.owner else "page"
+        self._found = self._by_position() if first.position else self._by_label(group)
 
-class Lookup:
-    """Serves every side of one shape. Its columns are named after the first of them."""
+    def join(self, rows: Stage) -> tuple[Sql, Columns]:
+        """The join that gives these rows the boxes, and the columns of the boxes."""
+        found = self._found
+        select, stored = self._sources.scan(Source.FIELD.table, False)
+        on = [equal(found(key), stored(key[1])) for key in (LAYOUT, _FIELD)]
+        select.append("joins", build.join(found.table(), on))
+        select.set("group", exp.Group(expressions=self._owners(found)))
 
-    def __init__(
-        self,
-        statement: Statement,
-        sources: Sources,
-        strategy: Strategy,
-        rows: Stage,
-        step: Step,
-        sides: list[Side],
-    ) -> None:
-        self.statement = statement
-        self.sources = sources
-        self.step = step
-        self.variable = variable = step.variable
-        self.side = sides[0]
-        self.anchors = anchors_of(self.side)
-        self.overlap = find_overlap(variable, [*self.side]) if strategy.on_bands else None
-        if not self.side:
-            self.picked = self._pick(sources.matches(variable, with_parts=False, in_scope=True))
-            return
-        loops = {each.variable for each in strategy.every_step if not each.pick}
-        asked = self._anchor_rows(rows, sides, any(loops - {*anchors_of(side)} for side in sides))
-        if takes_whatever_is_next(step):
-            source = sources.places()
-        else:
-            source = sources.matches(
-                variable, with_parts=any(each.is_text for each in self.anchors), in_scope=False
-            )
-        if step.pick == "next" and not variable.is_text:
-            self.picked = self._pick(
-                self._before_walls(asked, self._pairs(asked, source, variable, self.overlap))
-            )
-        elif variable in strategy.near_first and not self.overlap and self.side[0].direction != "inside":
-            self.picked = self._pick_near_first(asked, source)
-        else:
-            self.picked = self._pick(self._pairs(asked, source, variable, self.overlap))
+        def columns(key: Key) -> Sql:
+            if not key[0]:
+                return found(key)
+            return exp.Max(this=build.case([(equal(found(_NUMBER), self._numbers[key[0]]), stored(key[1]))]))
 
-    def usable(self, row: Columns) -> list[Sql]:
-        """What `next` asks of the place beside its anchor."""
-        if not takes_whatever_is_next(self.step):
-            return []
-        box = box_of(row, self.variable)
-        return [box.kind < EMPTY, build.negated(_is_label(box, box_of(row, self.anchors[0])))]
+        values = self._statement.add(f"{self._name}_fields", select, columns)
+        return build.join(values.table(), self._owned_by(values, rows), "LEFT"), values
 
-    def _anchor_rows(self, rows: Stage, sides: list[Side], repeats: bool) -> Stage:
-        def renamed(anchors: list[Variable]) -> tuple[exp.Select, Columns]:
-            theirs: dict[Variable | None, Variable] = dict(zip(self.anchors, anchors, strict=True))
-            select = build.select(
-                rows.table(), where=[build.not_null(rows(identity(each))) for each in anchors]
-            )
-            return select, lambda key: rows((theirs.get(key[0]), key[1]))
+    def doubts(self, rows: Stage) -> tuple[exp.Select, Columns]:
+        """The lookups of these rows that have two values, as the columns `lookup`, `one` and `other`."""
+        found = self._found
+        texts = {}
+        joins = [build.join(rows.table(), self._owned_by(found, rows), "SEMI")]
+        for name, end in (("one", build.least), ("other", build.greatest)):
+            on = [equal(column("layout_id", name), found(LAYOUT))]
+            on.append(equal(column("field_id", name), end(*map(found, _RIVALS))))
+            joins.append(build.join(build.table(Source.FIELD.table, name), on))
+            texts[name] = column("text", name)
+        texts["lookup"] = build.case(
+            [(equal(found(_NUMBER), n), constant(source_wording(each))) for each, n in self._numbers.items()]
+        )
+        select = build.select(found.table(), *joins, where=[build.is_null(found(_FIELD))])
+        return select, lambda key: found(key) if key == LAYOUT else texts[key[1]]
 
-        # One anchor that comes twice only repeats its pairs, of which one is picked.
-        branches = [renamed([*each]) for each in dict.fromkeys(tuple(anchors_of(side)) for side in sides)]
-        for select, _ in branches if repeats else ():
-            select.set("distinct", exp.Distinct())
-        return self.statement.union(f"{self.variable.name}_anchors", branches)
+    def _owners(self, rows: Columns) -> list[Sql]:
+        return [rows(LAYOUT), rows(_OWNER)] if self.owner else [rows(LAYOUT)]
 
-    def _pairs(
-        self, asked: Stage, source: Stage, variable: Variable, overlap: Overlap | None, distance: int = 0
-    ) -> Stage:
-        outer = overlap.spread(self.statement, asked) if overlap else asked
+    def _owned_by(self, found: Stage, rows: Stage) -> list[Sql]:
+        on = [equal(found(LAYOUT), rows(LAYOUT))]
+        return [*on, equal(found(_OWNER), rows(identity(self.owner)))] if self.owner else on
 
-        def row(key: Key) -> Sql:
-            return source(key) if key[0] is variable else outer(key)
+    def _labels(self) -> tuple[exp.Select, Columns]:
+        select, stored = self._sources.scan(LABELS_TABLE, True)
+        build.restrict(
+            select, equal(stored("owner_kind"), OWNER_KINDS[self.owner.source if self.owner else None])
+        )
+        return select, lambda key: stored(key[1])
 
-        box = box_of(row, variable)
-        on = [equal(outer(LAYOUT), source(LAYOUT)), *([overlap.meets(outer, box)] if overlap else [])]
-        where = [
-            condition(Placed(variable, each.direction, each.anchor, each.within), row) for each in self.side
+    def _by_position(self) -> Stage:
+        select, stored = self._labels()
+        position: Key = (None, "position")
+        build.restrict(select, build.one_of(stored(position), sorted({*self._numbers.values()})))
+        return self._statement.add(
+            f"{self._name}_parts", select, lambda key: stored(position if key == _NUMBER else key)
+        )
+
+    def _by_label(self, group: dict[Variable, Lookup]) -> Stage:
+        """For each owner and lookup, the field that wins. Its id is null if it has two values."""
+        has_options = any(len(lookup.labels) > 1 for lookup in group.values())
+        choice = [_NUMBER, _OPTION] if has_options else [_NUMBER]
+        wanted: list[tuple[str | int, ...]] = [
+            (self._numbers[variable], *([option] if has_options else []), fold(label), stem(label))
+            for variable, lookup in group.items()
+            for option, label in enumerate(lookup.labels, 1)
         ]
-        divided = [divides(box_of(row, each), box) for each in self.anchors if each.is_text and box.is_text]
-        if divided or variable is not self.variable or takes_whatever_is_next(self.step):
-            where.append(reads_as(box, divided, box.own))
-        if distance:
-            where.append(slot_edge(box, self.side[0].direction) <= self._limit(row, distance))
-        select = build.select(outer.table(), build.join(source.table(), on), where=where)
-        return self.statement.add(f"{variable.name}_candidates", select, row)
+        select, stored = self._labels()
+        table = build.values(wanted, "wanted", [*(name for _, name in choice), "label", "stem"])
+        select.append("joins", build.join(table, [equal(stored((None, "stem")), column("stem", "wanted"))]))
 
-    def _limit(self, row: Columns, distance: int) -> Sql:
-        return slot_edge(box_of(row, self.anchors[0]), self.side[0].direction, far=True) + distance
+        def columns(key: Key) -> Sql:
+            text, field = stored((None, "text_key")), stored(_FIELD)
+            if key in choice:
+                return column(key[1], "wanted")
+            if key == _LOOSE:
+                return stored((None, "label")).neq(column("label", "wanted"))
+            if key == _FIELD:
+                return build.case(
+                    [(equal(exp.Min(this=text), exp.Max(this=text.copy())), exp.Min(this=field))]
+                )
+            if key == _HAS_VALUE:
+                return exp.Count(this=field) > 0
+            if key in _RIVALS:
+                return (exp.ArgMin if key == _RIVALS[0] else exp.ArgMax)(this=field, expression=text)
+            return stored(key)
 
-    def _pick_near_first(self, asked: Stage, source: Stage) -> Stage:
-        rounds = []
-        for distance in _DISTANCES:
-            near = Overlap(self.anchors[0], partial(_stretched, self.side[0], distance), whole_height)
-            rounds.append(self._pick(self._pairs(asked, source, self.variable, near, distance), distance))
-            unanswered = build.join(rounds[-1].table(), same_boxes(asked, rounds[-1], self.anchors), "ANTI")
-            asked = self.statement.add(
-                f"{self.variable.name}_farther", build.select(asked.table(), unanswered), asked
-            )
-        rounds.append(self._pick(self._pairs(asked, source, self.variable, None)))
-        branches: list[tuple[exp.Select, Columns]] = [(build.select(each.table()), each) for each in rounds]
-        return self.statement.union(f"{self.variable.name}_picked", branches)
+        def each_option() -> list[Sql]:
+            return [*self._owners(columns), *map(columns, choice)]
 
-    def _before_walls(self, asked: Stage, pairs: Stage) -> Stage:
-        """An element must start before the adjacent text ends, and before any label starts."""
-        direction, place = self.side[0].direction, Variable("place", True, "")
-        overlap = self.overlap and find_overlap(
-            place, [Placed(place, each.direction, each.anchor, each.within) for each in self.side]
-        )
-        around = self._pairs(asked, self.sources.places(), place, overlap)
-        text = box_of(around, place)
-        edge = build.case(
-            [(_is_label(text, box_of(around, self.anchors[0])), slot_edge(text, direction))],
-            slot_edge(text, direction, far=True),
-        )
-        walls = self.statement.add(
-            f"{self.variable.name}_walls",
-            build.select(around.table(), group=self._partition(around)),
-            lambda key: exp.Min(this=edge) if key == _WALL else around(key),
-        )
-        box = box_of(pairs, self.variable)
-        where = [build.either(build.is_null(walls(_WALL)), slot_edge(box, direction) + SLACK < walls(_WALL))]
-        where += [] if self.variable.filters else [box.text_length > 0]
-        joined = build.join(walls.table(), same_boxes(pairs, walls, self.anchors), "LEFT")
-        return self.statement.add(
-            f"{self.variable.name}_adjacent", build.select(pairs.table(), joined, where=where), pairs
-        )
-
-    def _partition(self, rows: Columns) -> list[Sql]:
-        return [rows(key) for key in (LAYOUT, *map(identity, self.anchors))]
-
-    def _pick(self, pairs: Stage, distance: int = 0) -> Stage:
-        name, where = self.variable.name, list[Sql]()
-        if self.step.pick in ("nearest", "next"):
-            pairs = self._measured(pairs)
-            where.append(
-                slot_edge(box_of(pairs, self.variable), self.side[0].direction) <= pairs(_CLOSEST) + SLACK
-            )
-            if distance:  # otherwise a box that ties may lie past the limit
-                where.append(pairs(_CLOSEST) + SLACK <= self._limit(pairs, distance))
-        box = box_of(pairs, self.variable)
-        order = _reading_order(box)
-        if self.step.pick == "largest":
-            size = box.font_size if box.is_text else build.as_double(box.x2 - box.x1) * (box.y2 - box.y1)
-            order.insert(0, descending(size))
-        select = build.select(
-            pairs.table(), where=where, qualify=build.is_first(self._partition(pairs), order)
-        )
-        return self.statement.add(f"{name}_picked", select, pairs)
-
-    def _measured(self, pairs: Stage) -> Stage:
-        edge = slot_edge(box_of(pairs, self.variable), self.side[0].direction)
-        closest = build.over(exp.Min(this=edge), self._partition(pairs))
-        return self.statement.add(
-            f"{self.variable.name}_measured",
-            build.select(pairs.table()),
-            lambda key: closest if key == _CLOSEST else pairs(key),
-        )
-
-
-def _stretched(placed: Placed, distance: int, box: Box) -> tuple[Sql, Sql]:
-    top, bottom = whole_height(box)
-    return (top - distance, bottom) if placed.direction == "above" else (top, bottom + distance)
-
-
-def _reading_order(box: Box) -> list[Sql]:
-    if box.is_text:
-        return [ascending(box.phrase_id)]
-    start = build.case([(box.rtl, -box.x2)], box.x1)
-    return [*map(ascending, (box.layer, box.y1, start, box.twin_id)), descending(box.box_id)]
-
-
-def _is_label(box: Box, anchor: Box) -> Sql:
-    if not anchor.is_text:
-        return box.label > 0
-    return build.either(equal(box.label, 2), build.every(equal(box.label, 1), equal(box.look, anchor.look)))
+        # An exact label hides those that resemble it, even where it has no value.
+        select.set("group", exp.Group(expressions=[*each_option(), columns(_LOOSE)]))
+        select.set("qualify", exp.Qualify(this=build.is_first(each_option(), [ascending(columns(_LOOSE))])))
+        found = self._statement.add(f"{self._name}_labels", select, columns)
+        if not has_options:
+            return found
+        order = [ascending(found(_LOOSE)), ascending(found(_OPTION))]
+        best = build.is_first([*self._owners(found), found(_NUMBER)], order)
+        select = build.select(found.table(), where=[found(_HAS_VALUE)], qualify=best)
+        return self._statement.add(f"{self._name}_best", select, found)

@@ -17,6 +17,7 @@ from raq2sql.compiler.compiler import duckdb_sql
 from raq2sql.compiler.numbers import number
 from raq2sql.compiler.stages import Box
 from raq2sql.language.plan import RELATIONS, Direction
+from raq2sql.language.sources import Source
 
 
 @cache
@@ -39,8 +40,8 @@ def _of_two_rows(name: str, option: str, test: Callable[[Sql | None], Sql]) -> s
     return f"{name}(box, anchor) AS {plain}, (box, anchor, {option}) AS {longer}"
 
 
-def _row(name: str, is_text: bool = True) -> Box:
-    return Box(is_text, lambda field: column(field, name))
+def _row(name: str, is_phrase: bool = True) -> Box:
+    return Box(Source.TEXT if is_phrase else Source.MATCH, lambda field: column(field, name))
 
 
 def _related(axis: str, relation: str, tolerance: Sql | None) -> Sql:

@@ -1,25 +1,24 @@
 """Rules that make a plan's SQL faster. None changes its rows, whichever others run."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import combinations
 
 from raq2sql.language.algebra import ANY, closure, cover
 from raq2sql.language.plan import (
     RA,
-    IsNull,
-    Placed,
     Plan,
-    Property,
     Step,
     Test,
     Variable,
     free_variables,
+    sought_labels,
     sought_texts,
     walk,
     with_anchors,
     with_tests,
 )
+from raq2sql.language.sources import Source
 
 
 @dataclass
@@ -34,7 +33,6 @@ class Strategy:
     near_first: set[Variable] = field(default_factory=set)
     semi_joined: set[Variable] = field(default_factory=set)
     text_last: bool = False
-    cached: dict[Variable, str] = field(default_factory=dict)  # values to read from the cache, by label
 
     @property
     def tests(self) -> list[Test]:
@@ -44,36 +42,6 @@ class Strategy:
     def every_step(self) -> list[Step]:
         """With those inside `exists`."""
         return [node for node in walk(self.steps) if isinstance(node, Step)]
-
-
-def read_label_cache(strategy: Strategy) -> None:
-    """The text beside the first label of each name is stored. This runs first, where the store has it."""
-    steps = {step.variable: step for step in strategy.steps}
-    uses = [
-        strategy.tests,
-        list(strategy.plan.fields.values()),
-        [step.variable.filters for step in strategy.steps],
-    ]
-    nodes = list(walk(uses))
-    anchors = {placed.anchor for step in strategy.every_step for side in step.sides for placed in side}
-    for step in steps.values():
-        value = step.variable
-        match step.sides:
-            case [[Placed(_, "right_of", label, None)]] if (
-                value.is_text and label.is_text and value not in anchors
-            ):
-                plain_label = (
-                    steps[label].pick == "first" and steps[label].sides == [[]] and len(label.filters) == 1
-                )
-                plain_value = step.pick == "next" or (step.pick == "nearest" and not value.filters)
-                text_only = nodes.count(value) == nodes.count(Property(value, "text")) + nodes.count(
-                    IsNull(value)
-                )
-                if plain_label and plain_value and text_only and len(sought_texts(label)) == 1:
-                    [strategy.cached[value]] = sought_texts(label)
-    strategy.steps = [
-        replace(step, sides=[[]]) if step.variable in strategy.cached else step for step in strategy.steps
-    ]
 
 
 def drop_unused_lets(strategy: Strategy) -> None:
@@ -89,11 +57,14 @@ def imply_equal_edges(strategy: Strategy) -> None:
     tests = strategy.tests
     for axis in "xy":
         network = closure(tests, axis) or {}
-        for a, b in combinations((step.variable for step in strategy.steps), 2):
+        related = {a for a, _ in network}
+        for a, b in combinations((step.variable for step in strategy.steps if step.variable in related), 2):
             stated = any({a, b} == set(free_variables(test)) for test in strategy.tests)
             relations = network.get((a, b), ANY)
             if not stated and has_equal_edge(relations):
-                tests.append(Test(RA(a, b, *((relations, ANY) if axis == "x" else (ANY, relations)))))
+                tests.append(
+                    Test(RA(a, b, *((relations, ANY) if axis == "x" else (ANY, relations))), implied=True)
+                )
     strategy.steps = with_tests(strategy.steps, tests)
 
 
@@ -107,7 +78,7 @@ def selective_first(strategy: Strategy) -> None:
     tests = strategy.tests
     mentions = [set(free_variables(test)) for test in tests]
     tested = with_anchors(strategy.steps, set().union(*mentions))
-    anchors = {step.variable: set(free_variables(step.sides)) - {step.variable} for step in strategy.steps}
+    anchors = {step.variable: set(step.anchors) for step in strategy.steps}
     depth: dict[Variable, int] = {}
     for step in strategy.steps:
         depth[step.variable] = 1 + max((depth[each] for each in anchors[step.variable]), default=0)
@@ -120,7 +91,7 @@ def selective_first(strategy: Strategy) -> None:
         joined = any(
             variable in each and len(each) > 1 and each - {variable} <= ordered.keys() for each in mentions
         )
-        return 1, not joined, not sought_texts(variable), not variable.filters
+        return 1, not joined, not (sought_texts(variable) or sought_labels(variable)), not variable.filters
 
     while waiting := [step for step in strategy.steps if step.variable not in ordered]:
         best = min((step for step in waiting if anchors[step.variable] <= ordered.keys()), key=rank)
@@ -132,8 +103,8 @@ def one_scan_for_anchors(strategy: Strategy) -> None:
     sought = [
         step.variable for step in strategy.every_step if step.pick != "next" and sought_texts(step.variable)
     ]
-    for is_text in (True, False):
-        if len(alike := [variable for variable in sought if variable.is_text == is_text]) > 1:
+    for source in Source:
+        if len(alike := [variable for variable in sought if variable.source is source]) > 1:
             strategy.shared_scan += alike
 
 
@@ -143,7 +114,7 @@ def one_scan_for_fields(strategy: Strategy) -> None:
     for step in strategy.steps:
         if not step.pick:
             stage = set()
-        elif stage and stage.isdisjoint(free_variables(step.sides)):
+        elif stage and stage.isdisjoint(step.anchors):
             strategy.shared_stage.add(step.variable)
             stage.add(step.variable)
         else:
@@ -161,7 +132,7 @@ def search_near_first(strategy: Strategy) -> None:
     for step in strategy.every_step:
         if not step.pick:
             many.add(step.variable)
-        elif not many.isdisjoint(free_variables(step.sides)):
+        elif not many.isdisjoint(step.anchors):
             many.add(step.variable)
             if step.pick in ("nearest", "next"):
                 strategy.near_first.add(step.variable)
@@ -181,9 +152,9 @@ def fetch_text_last(strategy: Strategy) -> None:
     strategy.text_last = True
 
 
-Rule = Callable[[Strategy], None]
+Optimisation = Callable[[Strategy], None]
 
-RULES: tuple[Rule, ...] = (
+RULES: tuple[Optimisation, ...] = (
     drop_unused_lets,
     imply_equal_edges,
     selective_first,
@@ -196,7 +167,7 @@ RULES: tuple[Rule, ...] = (
 )
 
 
-def optimise(plan: Plan, rules: Iterable[Rule] = RULES) -> Strategy:
+def optimise(plan: Plan, rules: Iterable[Optimisation] = RULES) -> Strategy:
     strategy = Strategy(plan, plan.steps)
     for rule in rules:
         rule(strategy)

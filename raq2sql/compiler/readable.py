@@ -80,7 +80,8 @@ def _shorten_names(select: exp.Select) -> None:
             column.set("table", build.name(letters[column.table]) if len(tables) > 1 else None)
     for table in tables if len(tables) > 1 else ():
         if table.alias_or_name in letters:
-            table.set("alias", exp.TableAlias(this=build.name(letters[table.alias_or_name])))
+            columns = [*map(build.name, table.alias_column_names)]
+            table.set("alias", exp.TableAlias(this=build.name(letters[table.alias_or_name]), columns=columns))
 
 
 def _listed(head: str, nodes: list[Sql]) -> Iterator[str]:

@@ -7,9 +7,11 @@ from sqlglot import exp
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, column, constant, equal, one_of
 from raq2sql.compiler.expressions import condition
+from raq2sql.compiler.markdown import with_markdown
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.stages import LAYOUT, Key, Stage, Statement
-from raq2sql.language.plan import Leads, Step, Variable, sought_texts
+from raq2sql.language.plan import Call, LineReading, Variable, exactly, free_variables, sought_texts, walk
+from raq2sql.language.sources import Source
 from raq2sql.model.folding import text_key
 from raq2sql.model.snapshot import EMPTY, LEAD, PHRASE, REST
 
@@ -39,50 +41,51 @@ class Sources:
         self._scope = scope
         self._layouts = layouts
         self._shared: dict[Variable, Stage] = {}
-        for is_text in (True, False):
-            if variables := [each for each in strategy.shared_scan if each.is_text == is_text]:
+        for source in Source:
+            if variables := [each for each in strategy.shared_scan if each.source is source]:
                 texts = [text for each in variables for text in sought_texts(each)]
-                self._shared |= dict.fromkeys(variables, self._sought(_table(is_text), texts))
-        self._labels = strategy.cached
-        if self._labels:
-            self._shared |= dict.fromkeys(
-                self._labels, self._sought("label_values", [*self._labels.values()])
-            )
+                self._shared |= dict.fromkeys(variables, self._sought(source.table, texts))
+        nodes = walk([strategy.steps, [*strategy.plan.fields.values()]])
+        marked = free_variables(
+            [each for each in nodes if isinstance(each, Call) and each.name == "markdown"]
+        )
+        self.needing_markdown = {each for each in marked if not each.source.has_slot}
 
     def matches(self, variable: Variable, with_parts: bool, in_scope: bool) -> Stage:
         """With `with_parts`, every reading that passes; the column `own` then tells the variable's own."""
-        shared = self._shared.get(variable)
+        source, shared = variable.source, self._shared.get(variable)
         select, stored = (
-            _over(shared)
-            if shared
-            else self._scan(_table(variable.is_text), in_scope or bool(variable.filters))
+            _over(shared) if shared else self.scan(source.table, in_scope or bool(variable.filters))
         )
 
         def columns(key: Key) -> Sql:
             return _own(variable, stored) if key[1] == "own" else stored(key[1])
 
         where = [condition(each, columns) for each in variable.filters]
-        if variable.is_text:
-            last = REST if with_parts else PHRASE if variable.leads == Leads.WHOLE else LEAD
+        if source is Source.TEXT:
+            last = REST if with_parts else PHRASE if variable.reading == LineReading.WHOLE else LEAD
             where.append(stored("kind") <= last if last else equal(stored("kind"), last))
-            if not with_parts and variable.leads in (Leads.LEAD_FIRST, Leads.WHOLE_FIRST):
+            if not with_parts and variable.reading in (LineReading.LEAD_FIRST, LineReading.WHOLE_FIRST):
                 select.set("qualify", exp.Qualify(this=_own(variable, stored)))
-        _restrict(select, where)
-        return self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
-
-    def cached(self, step: Step) -> Stage:
-        """A `let`'s box on each layout, from the cache of label values."""
-        variable = step.variable
-        select, stored = _over(self._shared[variable])
-        where = [equal(stored("text_key"), text_key(self._labels[variable])), stored(f"is_{step.pick}")]
-        _restrict(select, where + [condition(each, lambda key: stored(key[1])) for each in variable.filters])
-        return self._statement.add(
-            f"{variable.name}_cached", select, lambda key: stored(key[1]), prefixed=False
-        )
+        elif source is Source.FIELD:  # the table also has the parts of records that have no label
+            where.append(build.not_null(stored("label")))
+        if strict := [
+            condition(exactly(each), columns) for each in variable.filters if exactly(each) != each
+        ]:
+            # Where some box has the labels exactly, those that only resemble them drop out.
+            exact_first = build.case([(build.every(*strict), constant(0))], constant(1))
+            rank = build.over(exp.Rank(), [stored("layout_id")], [build.ascending(exact_first)])
+            select.set("qualify", exp.Qualify(this=equal(rank, 1)))
+        build.restrict(select, *where)
+        boxes = self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
+        if variable not in self.needing_markdown:
+            return boxes
+        phrase = Variable("phrase", Source.TEXT)
+        return with_markdown(self._statement, boxes, variable, self.matches(phrase, False, True), phrase)
 
     def places(self) -> Stage:
         """Whatever may stand next to an anchor: every reading, and the empty places too."""
-        select, stored = self._scan("readings", False)
+        select, stored = self.scan("readings", False)
         return self._statement.add(
             "places",
             select,
@@ -91,12 +94,12 @@ class Sources:
         )
 
     def _sought(self, table: str, texts: list[str]) -> Stage:
-        select, stored = self._scan(table, True)
+        select, stored = self.scan(table, True)
         keys = dict.fromkeys(map(text_key, texts))
-        _restrict(select, [build.either(*(equal(stored("text_key"), key) for key in keys))])
+        build.restrict(select, build.either(*(equal(stored("text_key"), key) for key in keys)))
         return self._statement.add("sought", select, lambda key: stored(key[1]), prefixed=False)
 
-    def _scan(self, table: str, in_scope: bool) -> Scan:
+    def scan(self, table: str, in_scope: bool) -> Scan:
         select = build.select(build.table(table))
 
         def stored(name: str) -> Sql:
@@ -105,37 +108,28 @@ class Sources:
             if name == "text" and table == "elements":
                 join_text(select, stored("layout_id"))
                 return element_text(stored("text_start"), stored("text_length"))
+            if name == "text_length" and table != "elements":
+                return exp.Anonymous(this="STRLEN", expressions=[stored("text")])
             return column(name, table)
 
         if self._layouts:
-            _restrict(select, [build.between(stored("layout_id"), *map(constant, self._layouts))])
+            build.restrict(select, build.between(stored("layout_id"), *map(constant, self._layouts)))
         if in_scope:
             scoped = build.select(self._scope.table(), columns=[self._scope(LAYOUT)])
-            _restrict(select, [exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped))])
+            build.restrict(select, exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped)))
         return select, stored
-
-
-def _table(is_text: bool) -> str:
-    return "readings" if is_text else "elements"
 
 
 def _over(stage: Stage) -> Scan:
     return build.select(stage.table()), lambda name: stage((None, name))
 
 
-def _restrict(select: exp.Select, conditions: list[Sql]) -> None:
-    if earlier := select.args.get("where"):
-        conditions = [*conditions, earlier.this]
-    if conditions:
-        select.set("where", exp.Where(this=build.every(*conditions)))
-
-
 def _own(variable: Variable, stored: Callable[[str], Sql]) -> Sql:
-    if variable.leads == Leads.WHOLE:
+    if variable.reading == LineReading.WHOLE:
         return equal(stored("kind"), PHRASE)
-    if variable.leads == Leads.EITHER:
+    if variable.reading == LineReading.EITHER:
         return stored("kind") <= LEAD
     usable = build.case([(stored("kind") <= LEAD, stored("kind"))], exp.Null())
-    preferred = exp.Max(this=usable) if variable.leads == Leads.LEAD_FIRST else exp.Min(this=usable)
+    preferred = exp.Max(this=usable) if variable.reading == LineReading.LEAD_FIRST else exp.Min(this=usable)
     best = build.over(preferred, [stored("layout_id"), stored("whole_id")])
     return build.every(stored("kind") <= LEAD, equal(stored("kind"), best))

@@ -13,12 +13,13 @@ from sqlglot import exp
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, constant
 from raq2sql.compiler.java_regex import glob_regex, java_regex
+from raq2sql.language.sources import TABLES
 from raq2sql.model.errors import QueryError
 
 # CHR agrees only on ASCII, and UNICODE only on text that is not empty: `number` asks no more of them.
 _SAME_ON_SPARK = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Cast, exp.TryCast),
-    *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber),
+    *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber, exp.Rank),
     *(exp.Array, exp.ArrayConcat, exp.ArrayContains, exp.ArrayToString, exp.Explode, exp.Transform),
     *(exp.Length, exp.Replace, exp.Translate, exp.Trim, exp.Chr, exp.Unicode),
 )
@@ -36,6 +37,12 @@ def spark_sql(tree: exp.Query, tables: Mapping[str, str] | None = None) -> str:
         if text.is_string:
             text.replace(exp.Var(this=_quoted(text.name)))
     return tree.sql("spark", comments=False, copy=False, pretty=True, max_text_width=110)
+
+
+def tables_read(tree: exp.Select) -> list[str]:
+    """The tables of layouts that a statement reads."""
+    names = {table.name for table in tree.find_all(exp.Table)}
+    return [name for name in TABLES if name in names]
 
 
 def cut_out_stages(tree: exp.Select) -> tuple[dict[str, exp.Query], exp.Query]:
@@ -89,6 +96,14 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
         case exp.Anonymous(this="ARRAY_SLICE"):  # of a blob
             blob, first, last = node.expressions
             return _call("SUBSTRING", blob, first, last - first + 1)
+        case exp.Anonymous(this="STRLEN"):
+            return _call("OCTET_LENGTH", *node.expressions)
+        case exp.ArrayCompact():
+            return _call("ARRAY_COMPACT", node.this)
+        case exp.ArraySize():
+            return _call("ARRAY_SIZE", node.this)
+        case exp.ArrayAgg():
+            return _in_order(node.this.this, [each.this for each in node.this.expressions])
         case exp.Anonymous(this="DECODE"):
             return _call("STRING", *node.expressions)
         case exp.Glob() | exp.RegexpLike() | exp.RegexpFullMatch() | exp.RegexpExtract():
@@ -103,6 +118,15 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
         case exp.Func() if not isinstance(node, _SAME_ON_SPARK):
             raise QueryError(f"Spark can't run {node.sql('duckdb')[:60]} as DuckDB does")
     return node
+
+
+def _in_order(item: Sql, order: list[Sql]) -> Sql:
+    """COLLECT_LIST has no order and drops nulls, so each item travels in a struct that sorts."""
+    named = [part for index, each in enumerate(order) for part in (constant(f"key{index}"), each)]
+    structs = _call(
+        "SORT_ARRAY", _call("COLLECT_LIST", _call("NAMED_STRUCT", *named, constant("item"), item))
+    )
+    return exp.Dot(this=structs, expression=build.name("item"))
 
 
 def _search(node: Sql) -> Sql:

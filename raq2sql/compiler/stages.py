@@ -11,6 +11,7 @@ from sqlglot import exp
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql
 from raq2sql.language.plan import Variable
+from raq2sql.language.sources import TABLES, Source
 
 # A column of a variable's box, or one that belongs to the whole row, such as layout_id.
 Key: TypeAlias = tuple[Variable | None, str]
@@ -18,13 +19,12 @@ Columns: TypeAlias = Callable[[Key], Sql]
 
 LAYOUT: Key = (None, "layout_id")
 
-# An element is its own slot, and faces its neighbours with its own edges.
-_OF_ELEMENTS = {
-    **{f"slot_{edge}": edge for edge in ("x1", "y1", "x2", "y2")},
+_OWN_SLOT = {f"slot_{edge}": edge for edge in ("x1", "y1", "x2", "y2")}
+# Only a phrase can wrap so that the edges which face its neighbours are not those of its box.
+_OWN_EDGES = {
     **{f"{side}_{edge}": edge for side in ("left", "right") for edge in ("y1", "y2")},
     "left_x": "x1",
     "right_x": "x2",
-    "phrase_id": "box_id",
 }
 
 
@@ -32,19 +32,29 @@ _OF_ELEMENTS = {
 class Box:
     """The columns of a box, as attributes."""
 
-    is_text: bool
+    source: Source
     column: Callable[[str], Sql]
 
+    @property
+    def identity(self) -> Sql:
+        return self.column(self.source.id_column)
+
     def __getattr__(self, name: str) -> Sql:
-        return self.column(name if self.is_text else _OF_ELEMENTS.get(name, name))
+        if not self.source.has_slot:
+            name = _OWN_SLOT.get(name, name)
+        return self.column(name if self.source is Source.TEXT else _OWN_EDGES.get(name, name))
 
 
 def box_of(columns: Columns, variable: Variable) -> Box:
-    return Box(variable.is_text, lambda name: columns((variable, name)))
+    return Box(variable.source, lambda name: columns((variable, name)))
 
 
 def identity(variable: Variable) -> Key:
-    return variable, "phrase_id" if variable.is_text else "box_id"
+    return variable, variable.source.id_column
+
+
+def same_boxes(left: Columns, right: Columns, variables: list[Variable]) -> list[Sql]:
+    return [build.equal(left(key), right(key)) for key in (LAYOUT, *map(identity, variables))]
 
 
 class Names:
@@ -54,7 +64,7 @@ class Names:
         self._taken = set(taken)
 
     def new(self, wanted: str) -> str:
-        name = stem = re.sub(r"[^A-Za-z0-9_]", "_", wanted)[:60]
+        name = stem = re.sub(r"[^A-Za-z0-9]+", "_", wanted)[:60]
         copies = 1
         while name.lower() in self._taken:
             copies += 1
@@ -89,7 +99,7 @@ class Stage:
 
 class Statement:
     def __init__(self) -> None:
-        self.names = Names("snapshots", "layouts", "elements", "readings", "label_values")
+        self.names = Names("snapshots", "wanted", *TABLES)
         self._stages: list[Stage] = []
 
     def add(self, name: str, select: exp.Select, columns: Columns, prefixed: bool = True) -> Stage:

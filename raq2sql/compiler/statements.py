@@ -42,6 +42,10 @@ def latest_attempts(scope: Scope, troubled_only: bool) -> str:
     )
 
 
+def layout_rows(table: str, layout_id: int) -> str:
+    return f"SELECT * FROM {table} WHERE layout_id = {layout_id:d}"
+
+
 def element_count(scope: Scope) -> str:
     return f"SELECT count(*) FROM elements JOIN ({snapshots_sql(scope, 'layout_id')}) USING (layout_id)"
 

@@ -6,20 +6,18 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from raq2sql.compiler.compiler import SNAPSHOT_FIELDS
-from raq2sql.compiler.optimiser import RULES, Rule
-from raq2sql.engine.survey import Survey, snapshots_in, surveyed
+from raq2sql.compiler.compiler import SNAPSHOT_FIELDS, column_types
+from raq2sql.compiler.optimiser import RULES, Optimisation
+from raq2sql.engine.survey import Survey, surveyed
 from raq2sql.engine.targets import Target
-from raq2sql.language.plan import Plan, Property, Value, type_of
+from raq2sql.language.plan import Plan
 from raq2sql.model.errors import InputError, PageWarning
-from raq2sql.model.scope import Scope
 from raq2sql.output import Batch
 from raq2sql.output.results import Notice, Result
 
 if TYPE_CHECKING:
     import pyarrow
 
-    from raq2sql.interpreter.executor import Executor
 
 ENGINES = ("duckdb", "native", "spark")
 
@@ -28,30 +26,14 @@ Diagnosis = Callable[[Plan, Survey], list[Notice]]
 
 def columns_of(plan: Plan) -> tuple[list[str], list[str]]:
     """The names and SQL types of its rows."""
-    types = [*map(_sql_type, plan.fields.values()), "VARCHAR", "VARCHAR", "TIMESTAMP"]
-    return [*plan.fields, *SNAPSHOT_FIELDS], types
-
-
-def _sql_type(value: Value) -> str:
-    if type_of(value) == "number":
-        return "INTEGER" if isinstance(value, Property) and value.name != "font_size" else "DOUBLE"
-    return "BOOLEAN" if type_of(value) == "boolean" else "VARCHAR"
-
-
-def native_batches(executor: "Executor", scope: Scope) -> Iterator[Batch]:
-    latest: tuple[int | None, Batch] = (None, [])
-    for layout_id, *provenance in snapshots_in(executor.database, scope):
-        if layout_id != latest[0]:
-            latest = layout_id, executor.rows(executor.load(layout_id))
-        if latest[1]:
-            yield [(*row, *provenance) for row in latest[1]]
+    return [*plan.fields, *SNAPSHOT_FIELDS], [*column_types(plan).values(), "VARCHAR", "VARCHAR", "TIMESTAMP"]
 
 
 def run(
     plan: Plan,
     target: Target,
     engine: str = "duckdb",
-    rules: Iterable[Rule] = RULES,
+    rules: Iterable[Optimisation] = RULES,
     warn: bool = False,
     master: str | None = None,
     why_nothing: Diagnosis | None = None,
@@ -81,7 +63,7 @@ class _Running:
     plan: Plan
     target: Target
     engine: str
-    rules: tuple[Rule, ...]
+    rules: tuple[Optimisation, ...]
     warn: bool
     master: str | None
     why_nothing: Diagnosis | None
@@ -125,9 +107,10 @@ class _Running:
 
             return spark.batches(self.plan, self.target, database, self.rules, self.master)
         if self.engine == "native":
+            from raq2sql.engine.native import native_batches
             from raq2sql.interpreter.executor import Executor
 
-            return native_batches(Executor(self.plan, database), self.target.scope)
+            return native_batches(Executor(self.plan), database, self.target.scope)
         return database.stream(survey.compile(self.plan, self.rules)).batches()
 
     def _finish(self, survey: Survey, answered: set[str]) -> None:

@@ -15,12 +15,13 @@ from typing import TYPE_CHECKING, Any
 
 from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan
-from raq2sql.compiler.optimiser import RULES, Rule, search_near_first
-from raq2sql.compiler.spark import cut_out_stages, spark_sql
+from raq2sql.compiler.optimiser import RULES, Optimisation, search_near_first
+from raq2sql.compiler.spark import cut_out_stages, spark_sql, tables_read
 from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
 from raq2sql.language.queries import Parameters, Query, load_plan
+from raq2sql.language.sources import TABLES
 from raq2sql.model.errors import Error, InputError
 from raq2sql.model.scope import Moment, Scope
 from raq2sql.output import Batch
@@ -28,7 +29,6 @@ from raq2sql.output import Batch
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame, SparkSession
 
-_TABLES = ("snapshots", "layouts", "elements", "readings")
 _NO_LOG = "rootLogger = off, none\nappender.none.type = Null\nappender.none.name = none\n"
 # With this on, Spark's planner restates a condition for every subset of the columns that a stage renames,
 # and runs out of memory. It changes no query's rows.
@@ -70,7 +70,7 @@ def dataframe(
 
 
 def batches(
-    plan: Plan, target: Target, database: store.Database, rules: Iterable[Rule], master: str | None
+    plan: Plan, target: Target, database: store.Database, rules: Iterable[Optimisation], master: str | None
 ) -> Iterator[Batch]:
     """The rows for a target, which is open as `database`."""
     sql(plan, target.scope, rules)  # what Spark can't run is refused before Java starts
@@ -86,11 +86,11 @@ def batches(
             yield batch
 
 
-def sql(plan: Plan, scope: Scope, rules: Iterable[Rule] = RULES) -> str:
+def sql(plan: Plan, scope: Scope, rules: Iterable[Optimisation] = RULES) -> str:
     return f"-- SET {_INFERENCE} = false;\n{spark_sql(compile_plan(plan, scope, _for_spark(rules)))}"
 
 
-def _for_spark(rules: Iterable[Rule]) -> list[Rule]:
+def _for_spark(rules: Iterable[Optimisation]) -> list[Optimisation]:
     """Searching in rounds would cost a shuffle for each."""
     return [each for each in rules if each is not search_near_first]
 
@@ -141,7 +141,7 @@ def _require_local(master: str | None) -> None:
 
 def _copy_scope(spark: "SparkSession", database: store.Database, scope: Scope, folder: Path) -> Path:
     _require_local(spark.conf.get("spark.master", None))
-    wanted = {name: f"{name} WHERE layout_id IN ({snapshots_sql(scope, 'layout_id')})" for name in _TABLES}
+    wanted = {name: f"{name} WHERE layout_id IN ({snapshots_sql(scope, 'layout_id')})" for name in TABLES}
     wanted["snapshots"] = f"({snapshots_sql(scope, '*')})"
     store.write_parquet(database, folder, {name: f"FROM {rows}" for name, rows in wanted.items()})
     return folder
@@ -152,13 +152,14 @@ def _as_pattern(folder: Path) -> str:
 
 
 def _dataframe(
-    spark: "SparkSession", plan: Plan, scope: Scope, folder: str, rules: Iterable[Rule] = RULES
+    spark: "SparkSession", plan: Plan, scope: Scope, folder: str, rules: Iterable[Optimisation] = RULES
 ) -> "DataFrame":
     for name, needed in _NEEDED_SETTINGS.items():
         if str(spark.conf.get(name)).lower() != needed:
             raise InputError(f"raq2sql needs the Spark setting {name} to be {needed}")
     spark.conf.set(_INFERENCE, "false")
-    stages, last = cut_out_stages(compile_plan(plan, scope, _for_spark(rules)))
+    tree = compile_plan(plan, scope, _for_spark(rules))
+    stages, last = cut_out_stages(tree)
     views: dict[str, str] = {}
 
     def offer(name: str, rows: "DataFrame") -> None:
@@ -167,7 +168,7 @@ def _dataframe(
 
     try:
         with _explained():
-            for name, rows in _read(spark, folder).items():
+            for name, rows in _read(spark, folder, tables_read(tree)).items():
                 offer(name, rows)
             for name, stage in stages.items():
                 offer(name, spark.sql(spark_sql(stage, views)).localCheckpoint(eager=False))
@@ -177,14 +178,14 @@ def _dataframe(
             spark.catalog.dropTempView(view)
 
 
-def _read(spark: "SparkSession", folder: str) -> dict[str, "DataFrame"]:
+def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str, "DataFrame"]:
     # Snapshots are listed first, since an export that is running writes them last.
-    tables = {table: spark.read.parquet(f"{folder}/{table}") for table in _TABLES}
+    tables = {table: spark.read.parquet(f"{folder}/{table}") for table in ("snapshots", *wanted)}
     names = {table: {file.rpartition("/")[2] for file in rows.inputFiles()} for table, rows in tables.items()}
     store.require_current(
         names["snapshots"], folder, lambda: [row[0] for row in spark.read.text(f"{folder}/rules").collect()]
     )
-    for table in _TABLES:
+    for table in tables:
         if missing := names["snapshots"] - names[table]:
             raise InputError(f"the export in {folder} is not whole: {table}/{min(missing)} is missing")
     if len(names["snapshots"]) > 1:  # folders exported apart and then copied together may repeat a snapshot

@@ -7,7 +7,7 @@ from typing import Any
 
 from raq2sql.compiler import statements
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
-from raq2sql.compiler.optimiser import RULES, Rule
+from raq2sql.compiler.optimiser import RULES, Optimisation
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
 from raq2sql.model.scope import Scope
@@ -48,7 +48,7 @@ class Survey:
         self.count: int = count
         self.layouts: tuple[int, int] | None = (low, high) if count else None
 
-    def compile(self, plan: Plan, rules: tuple[Rule, ...] = RULES) -> str:
+    def compile(self, plan: Plan, rules: tuple[Optimisation, ...] = RULES) -> str:
         return duckdb_sql(compile_plan(plan, self.scope, rules, self.layouts))
 
     def troubles(self) -> Iterator[Notice]:

@@ -1,14 +1,18 @@
 """A stored page as objects that the reference executor can walk."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-from raq2sql.store import Database
+from raq2sql.language.sources import LABELS_TABLE, Source
+
+Rows = list[dict[str, Any]]
 
 
 class Box:
-    """A row of `elements` or `readings`, with a field for each column."""
+    """A row of a source's table, with a field for each column."""
+
+    source: Source
 
     def __init__(self, columns: dict[str, Any]) -> None:
         self.__dict__ = columns
@@ -16,21 +20,29 @@ class Box:
     def __getattr__(self, name: str) -> Any:
         raise AttributeError(name)
 
+    @property
+    def is_text(self) -> bool:
+        return self.source is Source.TEXT
+
 
 class Page:
-    def __init__(self, database: Database, layout_id: int, with_elements: bool) -> None:
-        self.readings = sorted(_load(database, "readings", layout_id), key=lambda box: box.phrase_id)
-        for box in self.readings:
-            vars(box).update(
-                is_text=True, reading_order=box.phrase_id, row_order=(box.line, box.x1, box.phrase_id)
-            )
-        self.elements = _load(database, "elements", layout_id) if with_elements else []
+    def __init__(self, tables: Mapping[str, Rows]) -> None:
+        """`tables` has one layout's rows, for those tables that are needed. Elements need `layouts` too."""
+        self.boxes: dict[Source, list[Box]] = {}
+        for source in Source:
+            rows = tables.get(source.table, [])
+            for row in rows if source is Source.MATCH else ():
+                start = row["text_start"]
+                row["text"] = tables["layouts"][0]["text"][start : start + row["text_length"]].decode()
+            self.boxes[source] = sorted((_box(source, row) for row in rows), key=lambda box: box.identity)
+        self.readings, self.elements = self.boxes[Source.TEXT], self.boxes[Source.MATCH]
+        self.fields = {box.field_id: box for box in self.boxes[Source.FIELD]}
         self.children: dict[int, list[Box]] = {}
-        if self.elements:
-            [(text,)] = database.rows(f"SELECT text FROM layouts WHERE layout_id = {layout_id:d}")
-            for box in sorted(self.elements, key=lambda box: box.box_id):
-                self.children.setdefault(box.parent, []).append(box)
-                _complete(box, text)
+        for box in self.elements:
+            self.children.setdefault(box.parent, []).append(box)
+        self.labels: dict[tuple[int, int], Rows] = {}
+        for row in tables.get(LABELS_TABLE, []):
+            self.labels.setdefault((row["owner_kind"], row["owner_id"]), []).append(row)
 
     def breadth_first(self) -> Iterator[Box]:
         queue = deque(self.children.get(-1, ()))
@@ -40,27 +52,22 @@ class Page:
             queue.extend(self.children.get(box.box_id, ()))
 
 
-def _load(database: Database, table: str, layout_id: int) -> list[Box]:
-    stream = database.stream(f"SELECT * FROM {table} WHERE layout_id = {layout_id:d}")
-    return [Box(dict(zip(stream.columns, row, strict=True))) for batch in stream.batches() for row in batch]
-
-
-def _complete(box: Box, text: bytes) -> None:
-    """An element is its own slot, and of two with one rectangle and text the inner comes first."""
-    vars(box).update(
-        is_text=False,
-        text=text[box.text_start : box.text_start + box.text_length].decode(),
-        tags=box.tag,
-        slot_x1=box.x1,
-        slot_y1=box.y1,
-        slot_x2=box.x2,
-        slot_y2=box.y2,
-        left_x=box.x1,
-        left_y1=box.y1,
-        left_y2=box.y2,
-        right_x=box.x2,
-        right_y1=box.y1,
-        right_y2=box.y2,
-        reading_order=(box.layer, box.y1, -box.x2 if box.rtl else box.x1, box.twin_id, -box.box_id),
-        row_order=(box.y1, box.x1, box.twin_id),
-    )
+def _box(source: Source, row: dict[str, Any]) -> Box:
+    """Whatever its table leaves out follows from its own rectangle and id."""
+    x1, y1, x2, y2, identity = row["x1"], row["y1"], row["x2"], row["y2"], row[source.id_column]
+    row.update(source=source, identity=identity, reading_order=identity, row_order=identity)
+    if not source.has_slot:
+        row.update(slot_x1=x1, slot_y1=y1, slot_x2=x2, slot_y2=y2)
+    if source is Source.TEXT:
+        row.update(row_order=(row["line"], x1, identity), parts_figures=False)
+    else:
+        row.update(left_x=x1, left_y1=y1, left_y2=y2, right_x=x2, right_y1=y1, right_y2=y2)
+    if source is Source.MATCH:  # of two with one rectangle and text, the inner comes first
+        row.update(
+            tags=row["tag"],
+            reading_order=(row["layer"], y1, -x2 if row["rtl"] else x1, row["twin_id"], -identity),
+            row_order=(y1, x1, row["twin_id"]),
+        )
+    else:
+        row.update(text_length=len(row["text"].encode()))
+    return Box(row)

@@ -1,19 +1,20 @@
 """Values and conditions, for one row at a time."""
 
 import operator
-import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, assert_never
 
-from raq2sql.interpreter.boxes import Box
+from raq2sql.interpreter.boxes import Box, Page
+from raq2sql.interpreter.functions import FUNCTIONS, Origin
 from raq2sql.interpreter.geometry import is_placed, relation
-from raq2sql.interpreter.numbers import number
 from raq2sql.interpreter.regexes import regex
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Step, Value, Variable
-from raq2sql.model.folding import fold
+from raq2sql.language.sources import COLUMNS, Source
+from raq2sql.model.folding import fold, stem
 from raq2sql.model.snapshot import LEAD, REST
 
+# A variable that `all` bound has a copy of its first box, with all of them as `members`.
 Row = dict[Variable, Box | None]
 
 _OPERATORS = {
@@ -26,48 +27,42 @@ _OPERATORS = {
 }
 
 
-def evaluate(value: Value, row: Row) -> Any:
-    match value:
-        case plan.Constant(constant):
-            return constant
-        case plan.Number(text):
-            shown = evaluate(text, row)
-            source = next((row[variable] for variable in plan.free_variables(text)), None)
-            if (
-                shown
-                and source
-                and not source.is_text
-                and source.parts_figures
-                and re.search(r"\d \d", shown)
-            ):
-                return None
-            return number(shown, source.lang if source else None)
-        case plan.Extract(text, pattern, group):
-            subject = evaluate(text, row)
-            found = None if subject is None else regex(pattern).search(subject)
-            return (found.group(group) or None) if found else None
-    box = row[value.box]
-    if box is None:
-        return None
-    if isinstance(value, plan.Attribute) and value.name not in ("id", "class"):
-        return box.attrs.get(value.name)
-    if value.name in ("width", "height"):
-        return box.x2 - box.x1 if value.name == "width" else box.y2 - box.y1
-    return getattr(box, value.name)
-
-
 def is_part(box: Box | None) -> bool:
-    return box is not None and box.is_text and box.kind in (LEAD, REST)
+    return box is not None and box.source is Source.TEXT and box.kind in (LEAD, REST)
 
 
 class Judge:
-    """Decides conditions. It is told how to run an `exists`, and which readings are a variable's own."""
+    """Evaluates on one page. It is told how to run an `exists`, and which readings are a variable's own."""
 
     def __init__(
-        self, exists: Callable[[list[Step], Row], bool], owns: Callable[[Variable, Box], bool]
+        self, page: Page, exists: Callable[[list[Step], Row], bool], owns: Callable[[Variable, Box], bool]
     ) -> None:
+        self.page = page
         self.exists = exists
         self.owns = owns
+
+    def evaluate(self, value: Value, row: Row) -> Any:
+        match value:
+            case plan.Constant(constant):
+                return constant
+            case plan.Call(name, arguments):
+                given = [self.evaluate(each, row) for each in arguments]
+                return FUNCTIONS[name](Origin(self._origin(value, row), self.page), *given)
+            case plan.Each(variable, item):
+                first = row[variable]
+                return [self.evaluate(item, {variable: box}) for box in (first.members if first else ())]
+            case plan.Property(variable) | plan.Attribute(variable):
+                box = row[variable]
+                return box and _read(box, value)
+        assert_never(value)
+
+    def _origin(self, value: Value, row: Row) -> Box | None:
+        """The box that a value comes from."""
+        if isinstance(value, plan.Call):
+            options = value.arguments if value.name == "coalesce" else value.arguments[:1]
+            found = (each for each in options[:-1] if self.evaluate(each, row) is not None)
+            return self._origin(next(found, options[-1]), row)
+        return None if isinstance(value, plan.Constant) else row[value.box]
 
     def holds(self, condition: Condition, row: Row) -> bool:
         match condition:
@@ -84,20 +79,26 @@ class Judge:
                 return bool(box and anchor and is_placed(box, direction, anchor, within))
             case plan.SameText(variable, other, equal):
                 box = row[variable]
-                text = other if isinstance(other, str) else evaluate(plan.Property(other, "text"), row)
+                text = other if isinstance(other, str) else self.evaluate(plan.Property(other, "text"), row)
                 return box is not None and text is not None and (fold(box.text) == fold(text)) == equal
+            case plan.SameName(one_name, other_name, equal):
+                same = self._same_name(one_name, other_name, row)
+                return same is not None and same == equal
+            case plan.HasLabel(variable, label, exact):
+                box = row[variable]
+                return box is not None and (fold(label) in box.labels if exact else stem(label) in box.stems)
             case plan.HasWord(variable, name, word, equal):
-                box, wanted = row[variable], evaluate(word, row)
+                box, wanted = row[variable], self.evaluate(word, row)
                 words = getattr(box, "tags" if name == "tag" else name) if box else None
                 return words is not None and wanted is not None and (wanted in words.split(" ")) == equal
             case plan.Compare(comparator, left, right):
-                one, two = evaluate(left, row), evaluate(right, row)
+                one, two = self.evaluate(left, row), self.evaluate(right, row)
                 return one is not None and two is not None and _OPERATORS[comparator](one, two)
             case plan.Search(text, pattern):
-                subject = evaluate(text, row)
+                subject = self.evaluate(text, row)
                 return subject is not None and regex(pattern).search(subject) is not None
             case plan.IsNull(value):
-                return (row[value] if isinstance(value, Variable) else evaluate(value, row)) is None
+                return (row[value] if isinstance(value, Variable) else self.evaluate(value, row)) is None
             case plan.Reads():
                 return self._reads(condition, row)
             case plan.Not(inner):
@@ -108,6 +109,19 @@ class Judge:
                 return any(self.holds(each, row) for each in conditions)
             case plan.Exists(steps):
                 return self.exists(steps, row)
+        assert_never(condition)
+
+    def _same_name(self, name: plan.Property, other: plan.Property | str, row: Row) -> bool | None:
+        box, shown = row[name.box], self.evaluate(name, row)
+        wanted = other if isinstance(other, str) else self.evaluate(other, row)
+        if box is None or shown is None or wanted is None:
+            return None
+        if name.name in ("text", "row"):
+            return fold(shown) == fold(wanted)
+        if isinstance(other, str):
+            return fold(other) in (*box.labels, " ".join(box.labels))
+        other_box = row[other.box]
+        return other_box is not None and box.labels == other_box.labels
 
     def _reads(self, reads: plan.Reads, row: Row) -> bool:
         box = row[reads.box]
@@ -119,3 +133,11 @@ class Judge:
         if any(other and is_part(other) and other.whole_id == box.whole_id for other in dividers):
             return is_part(box)
         return self.owns(reads.box, box)
+
+
+def _read(box: Box, value: plan.Property | plan.Attribute) -> Any:
+    if isinstance(value, plan.Attribute) and value.name not in ("id", "class"):
+        return box.attrs.get(value.name)
+    if value.name in ("width", "height"):
+        return box.x2 - box.x1 if value.name == "width" else box.y2 - box.y1
+    return getattr(box, COLUMNS.get(value.name, value.name))

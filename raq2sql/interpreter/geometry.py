@@ -1,7 +1,11 @@
 """The 13 relations and the directions, each stated from its definition."""
 
+from typing import assert_never
+
 from raq2sql.interpreter.boxes import Box
-from raq2sql.language.plan import SLACK, Direction
+from raq2sql.language.plan import Direction
+from raq2sql.language.sources import Source
+from raq2sql.model.geometry import SLACK, in_line
 
 
 def relation(a1: int, a2: int, b1: int, b2: int, tolerance: int = 0) -> str:
@@ -30,11 +34,6 @@ def relation(a1: int, a2: int, b1: int, b2: int, tolerance: int = 0) -> str:
     return only
 
 
-def _in_line(a1: int, a2: int, b1: int, b2: int) -> bool:
-    """They share more than two fifths of the shorter."""
-    return 5 * (min(a2, b2) - max(a1, b1)) > 2 * min(a2 - a1, b2 - b1)
-
-
 def _in_table_of(heading: Box, box: Box) -> bool:
     return bool(heading.table_first <= box.box_id <= heading.table_last)
 
@@ -51,7 +50,7 @@ def _follows(left: Box, right: Box) -> bool:
     return (
         right.left_x >= left.right_x - SLACK
         and right.left_x > left.x1
-        and _in_line(left.right_y1, left.right_y2, right.left_y1, right.left_y2)
+        and in_line(left.right_y1, left.right_y2, right.left_y1, right.left_y2)
     )
 
 
@@ -59,25 +58,31 @@ def _under(upper: Box, lower: Box) -> bool:
     return (
         lower.y1 > (upper.y1 + upper.y2) / 2
         and (lower.y1 + lower.y2) / 2 > upper.y2
-        and _in_line(upper.slot_x1, upper.slot_x2, lower.slot_x1, lower.slot_x2)
+        and in_line(upper.slot_x1, upper.slot_x2, lower.slot_x1, lower.slot_x2)
     )
 
 
 def _inside(box: Box, outer: Box) -> bool:
-    if box.is_text == outer.is_text and box.reading_order == outer.reading_order:
+    if box.source is outer.source and box.identity == outer.identity:
         return False
-    if box.scrolled_out and not outer.is_text and outer.box_id <= box.pane <= outer.last_id:
+    if box.scrolled_out and not outer.source.has_slot and outer.box_id <= box.pane <= outer.last_id:
         return bool(box.layer == outer.layer)
+    roughly = enclosed = True
     for start, end, low, high in (
         (box.x1, box.x2, outer.slot_x1, outer.slot_x2),
         (box.y1, box.y2, outer.slot_y1, outer.slot_y2),
     ):
         if not low <= (start + end) / 2 <= high:
             return False
-        # Ink often spills out of a tight line; an element's edges mean what they say.
-        if end - start > 2 * (high - low) if box.is_text else start < low - SLACK or end > high + SLACK:
-            return False
-    return _seen_together(outer, box)
+        roughly &= end - start <= 2 * (high - low)
+        enclosed &= start >= low - SLACK and end <= high + SLACK
+    if box.source.has_slot:  # ink often spills out of a tight line
+        fits = roughly
+    elif box.source is Source.MATCH:  # an element's edges mean what they say
+        fits = enclosed
+    else:  # a record's padding may stick out, but what has more text is the holder and not the held
+        fits = enclosed or (roughly and box.text_length <= outer.text_length)
+    return fits and _seen_together(outer, box)
 
 
 def is_placed(box: Box, direction: Direction, anchor: Box, within: float | None) -> bool:
@@ -94,6 +99,8 @@ def is_placed(box: Box, direction: Direction, anchor: Box, within: float | None)
             placed, gap = _under(box, anchor), anchor.y1 - box.y2
         case "inside":
             return _inside(box, anchor) and (within is None or box.y1 - anchor.slot_y1 <= within)
+        case _:
+            assert_never(direction)
     return placed and _seen_together(anchor, box) and (within is None or gap <= within)
 
 

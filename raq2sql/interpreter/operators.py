@@ -1,4 +1,7 @@
-"""Match and RAJoin, as section III of the paper has them, and Pick for `let`. Each has `get_next`."""
+"""Match and RAJoin, as section III of the paper has them, and Pick and LookUp for `let`.
+
+Each has `get_next`.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +11,10 @@ from time import perf_counter
 from raq2sql.interpreter.boxes import Box, Page
 from raq2sql.interpreter.evaluate import Judge, Row, is_part
 from raq2sql.interpreter.geometry import is_placed, reach
-from raq2sql.language.plan import SLACK, Leads, Placed, Step, Variable
+from raq2sql.language.plan import And, LineReading, Placed, Step, Variable, exactly
+from raq2sql.language.sources import OWNER_KINDS, Source
+from raq2sql.model.folding import fold, stem
+from raq2sql.model.geometry import SLACK
 from raq2sql.model.snapshot import EMPTY, LEAD, PHRASE, REST
 
 
@@ -30,7 +36,7 @@ class Context:
     def __init__(self, page: Page, tallies: dict[Variable, Tally]) -> None:
         self.page = page
         self.tallies = tallies
-        self.judge = Judge(self._exists, self.owns)
+        self.judge = Judge(page, self._exists, self.owns)
         self._matches: dict[Variable, list[Box]] = {}
         self._own: dict[Variable, set[Box]] = {}
 
@@ -41,24 +47,29 @@ class Context:
         """The inner side of a nested loop is read once, and kept."""
         if variable not in self._matches:
             started = perf_counter()
-            self._matches[variable] = list(iter(Match(self, variable).get_next, None))
+            found = list(iter(Match(self, variable).get_next, None))
+            # Where some box has the labels exactly, those that only resemble them drop out.
+            strict = And([exactly(each) for each in variable.filters if exactly(each) != each])
+            self._matches[variable] = [
+                box for box in found if self.judge.holds(strict, {variable: box})
+            ] or found
             self.tallies[variable].matched += sum(self.owns(variable, box) for box in self._matches[variable])
             self.tallies[variable].match_seconds += perf_counter() - started
         return self._matches[variable]
 
     def owns(self, variable: Variable, box: Box) -> bool:
         """Whether this is the variable's own reading of its line, with no anchor to divide it."""
-        if not variable.is_text:
+        if variable.source is not Source.TEXT:
             return True
         if variable not in self._own:
             wholes = [each for each in self.matches(variable) if each.kind == PHRASE]
             leads = [each for each in self.matches(variable) if each.kind == LEAD]
-            if variable.leads == Leads.WHOLE:
+            if variable.reading == LineReading.WHOLE:
                 leads = []
-            elif variable.leads == Leads.LEAD_FIRST:
+            elif variable.reading == LineReading.LEAD_FIRST:
                 led = {lead.whole_id for lead in leads}
                 wholes = [whole for whole in wholes if whole.whole_id not in led]
-            elif variable.leads == Leads.WHOLE_FIRST:
+            elif variable.reading == LineReading.WHOLE_FIRST:
                 taken = {whole.whole_id for whole in wholes}
                 leads = [lead for lead in leads if lead.whole_id not in taken]
             self._own[variable] = {*wholes, *leads}
@@ -69,14 +80,20 @@ class Context:
 
 
 class Match:
-    """The boxes that pass a variable's filters: elements breadth-first, or phrases."""
+    """The boxes that pass a variable's filters: elements breadth-first, and any others in reading order."""
 
     def __init__(self, context: Context, variable: Variable) -> None:
         self.context = context
         self.variable = variable
-        page = context.page
-        phrases = (box for box in page.readings if box.kind != EMPTY)
-        self.boxes = phrases if variable.is_text else page.breadth_first()
+        boxes = context.page.boxes[variable.source]
+        if variable.source is Source.MATCH:
+            self.boxes = context.page.breadth_first()
+        elif variable.source is Source.TEXT:
+            self.boxes = (box for box in boxes if box.kind != EMPTY)
+        else:  # among the fields are the parts of records that have no label
+            self.boxes = (
+                box for box in boxes if variable.source is not Source.FIELD or box.label is not None
+            )
 
     def get_next(self) -> Box | None:
         return next((box for box in self.boxes if self.context.passes(self.variable, box)), None)
@@ -142,7 +159,9 @@ class Pick(_Binder):
         divided = {anchor.whole_id for anchor in anchors if is_part(anchor)}
 
         def in_place(box: Box, own: bool) -> bool:
-            if not (box.kind in (LEAD, REST) if box.is_text and box.whole_id in divided else own):
+            if not (
+                box.kind in (LEAD, REST) if box.source is Source.TEXT and box.whole_id in divided else own
+            ):
                 return False
             return all(
                 is_placed(box, placed.direction, anchor, placed.within)
@@ -152,11 +171,18 @@ class Pick(_Binder):
         context, variable, pick = self.context, self.variable, self.step.pick
         if pick == "next":
             around = [box for box in context.page.readings if in_place(box, box.kind in (PHRASE, EMPTY))]
-            if variable.is_text:
+            if variable.source is Source.TEXT:
                 box = _closest(around, side[0])
                 usable = box and box.kind != EMPTY and not _is_label(box, anchors[0])
                 return box if box and usable and context.passes(variable, box) else None
         found = [box for box in context.matches(variable) if in_place(box, context.owns(variable, box))]
+        if pick == "all":
+            # Twins share a place in the order of rows, and the innermost reads first.
+            once = {
+                box.row_order: box for box in sorted(found, key=lambda box: box.reading_order, reverse=True)
+            }
+            members = sorted(once.values(), key=lambda box: box.reading_order)
+            return Box({**vars(members[0]), "members": members}) if members else None
         if pick == "first":
             return min(found, key=lambda box: box.reading_order, default=None)
         if pick == "largest":
@@ -170,8 +196,36 @@ class Pick(_Binder):
         return _closest(found, side[0])
 
 
+class LookUp(_Binder):
+    def extend(self, row: Row) -> Iterator[Row]:
+        field_id = self._field_id(row)
+        yield {**row, self.variable: None if field_id is None else self.context.page.fields[field_id]}
+
+    def _field_id(self, row: Row) -> int | None:
+        lookup = self.variable.lookup
+        assert lookup
+        owner = lookup.owner and row[lookup.owner]
+        if lookup.owner and not owner:
+            return None
+        entries = self.context.page.labels.get(
+            (OWNER_KINDS[owner.source], owner.identity) if owner else (OWNER_KINDS[None], 0), []
+        )
+        if lookup.position:
+            return next((each["field_id"] for each in entries if each["position"] == lookup.position), None)
+        claims = []
+        for label in lookup.labels:
+            exact = [each for each in entries if each["label"] == fold(label)]
+            alike = exact or [each for each in entries if each["stem"] == stem(label)]
+            if valued := [each for each in alike if each["field_id"] is not None]:
+                claims.append((not exact, valued))
+        _, best = min(claims, key=lambda claim: claim[0], default=(True, []))
+        return (
+            min(each["field_id"] for each in best) if len({each["text_key"] for each in best}) == 1 else None
+        )
+
+
 def _size(box: Box) -> float:
-    return float(box.font_size if box.is_text else (box.x2 - box.x1) * (box.y2 - box.y1))
+    return float(box.font_size if box.source.has_slot else (box.x2 - box.x1) * (box.y2 - box.y1))
 
 
 def _closest(boxes: list[Box], placed: Placed) -> Box | None:
@@ -181,12 +235,16 @@ def _closest(boxes: list[Box], placed: Placed) -> Box | None:
 
 
 def _is_label(box: Box, anchor: Box) -> bool:
-    return bool(box.label == 2 or (box.label == 1 and (not anchor.is_text or box.look == anchor.look)))
+    return bool(
+        box.label == 2 or (box.label == 1 and (anchor.source is not Source.TEXT or box.look == anchor.look))
+    )
 
 
 def build(context: Context, steps: list[Step], row: Row) -> Start | _Binder:
     """A left-deep plan, in the query's order."""
     operator: Start | _Binder = Start(row)
     for step in steps:
-        operator = (Pick if step.pick else RAJoin)(context, operator, step)
+        operator = (LookUp if step.variable.lookup else Pick if step.pick else RAJoin)(
+            context, operator, step
+        )
     return operator

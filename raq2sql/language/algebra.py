@@ -8,7 +8,8 @@ from functools import cache
 from itertools import combinations, permutations, product
 
 from raq2sql.language.plan import RA, RELATIONS, Placed, Step, Test, Variable
-from raq2sql.model.errors import QueryError, Span
+from raq2sql.language.printer import wording
+from raq2sql.model.errors import QueryError
 
 Relations = frozenset[str]
 Block = tuple[int, int, int, int]  # the lowest and highest zone of b's start, then of its end
@@ -126,7 +127,7 @@ def closure(tests: list[Test], axis: str) -> Network | None:
     return network if all(network.values()) else None
 
 
-def reject_impossible(steps: list[Step], query: str) -> None:
+def reject_impossible(steps: list[Step]) -> None:
     for axis in "xy":
         conflict = [test for step in steps for test in step.tests if _stated(test, axis)]
         if closure(conflict, axis) is not None:
@@ -135,10 +136,9 @@ def reject_impossible(steps: list[Step], query: str) -> None:
             others = [other for other in conflict if other is not test]
             if closure(others, axis) is None:
                 conflict = others
-        start = query.rindex(conflict[-1].wording)
         raise QueryError(
             f"no page can satisfy this query: on the {axis} axis, these can't all hold: "
-            + "; ".join(" ".join(test.wording.split()) for test in conflict),
-            Span(start, start + len(conflict[-1].wording)),
+            + "; ".join(map(wording, conflict)),
+            conflict[-1].span,
             "RA(a, b, ...) says where b lies relative to a",
         )

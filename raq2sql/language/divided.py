@@ -4,7 +4,8 @@ The rule: the parts when the query anchors on the lead-in, and the whole otherwi
 """
 
 from raq2sql.language import plan
-from raq2sql.language.plan import Leads, Placed, Step, Test, Variable, walk
+from raq2sql.language.plan import LineReading, Placed, Step, Test, Variable, walk
+from raq2sql.language.sources import Source
 
 
 def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
@@ -12,7 +13,7 @@ def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
     placements = [node for node in nodes if isinstance(node, Placed)]
     anchors = {placed.anchor for placed in placements}
     placed_boxes = {placed.box for placed in placements}
-    for step in (node for node in nodes if isinstance(node, Step) and node.variable.is_text):
+    for step in (node for node in nodes if isinstance(node, Step) and node.variable.source is Source.TEXT):
         variable = step.variable
         if variable in anchors and not step.pick:
             _filter_by_own_text(step)
@@ -23,13 +24,13 @@ def choose_readings(steps: list[Step], returned: list[Variable]) -> list[Step]:
         )
         is_value = variable in placed_boxes and variable in returned
         if step.pick == "next":
-            variable.leads = Leads.WHOLE
+            variable.reading = LineReading.WHOLE
         elif plan.sought_texts(variable):
-            variable.leads = Leads.EITHER
+            variable.reading = LineReading.EITHER
         elif searched and not is_value and (variable in anchors or variable in placed_boxes):
-            variable.leads = Leads.LEAD_FIRST
+            variable.reading = LineReading.LEAD_FIRST
         elif variable.filters and variable in anchors and not (searched and is_value):
-            variable.leads = Leads.WHOLE_FIRST
+            variable.reading = LineReading.WHOLE_FIRST
     for exists in (node for node in nodes if isinstance(node, plan.Exists)):
         exists.steps = _with_parts(exists.steps, set())
     return _with_parts(steps, set())
@@ -46,8 +47,6 @@ def _filter_by_own_text(step: Step) -> None:
         ):
             step.tests.remove(test)
             variable.filters.append(test.condition)
-            variable.wording += f" where {test.wording}"
-            step.wording += f" where {test.wording}"
 
 
 def _with_parts(steps: list[Step], lets: set[Variable]) -> list[Step]:
@@ -62,12 +61,14 @@ def _with_parts(steps: list[Step], lets: set[Variable]) -> list[Step]:
             lets.add(box)
             continue
         pairs = [(placed.box, placed.anchor) for placed in placements if box in (placed.box, placed.anchor)]
-        partners = dict.fromkeys(each for pair in pairs for each in pair if each is not box and each.is_text)
+        partners = dict.fromkeys(
+            each for pair in pairs for each in pair if each is not box and each.source is Source.TEXT
+        )
         earlier_lets = [each for each in partners if each in lets]
-        others = [each for each in partners if each not in lets and each.leads != Leads.WHOLE]
-        if box.is_text and (earlier_lets or others):
+        others = [each for each in partners if each not in lets and each.reading != LineReading.WHOLE]
+        if box.source is Source.TEXT and (earlier_lets or others):
             box.takes_parts = True
-            tests.append(Test(plan.Reads(box, earlier_lets, others)))
+            tests.append(Test(plan.Reads(box, earlier_lets, others), implied=True))
     return plan.with_tests(steps, tests)
 
 

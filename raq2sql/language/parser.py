@@ -16,20 +16,10 @@ MOST_NESTING = 50
 MOST_NODES = 5_000
 
 _KEYWORDS = (
-    "for",
-    "let",
-    "where",
-    "return",
-    "in",
-    "and",
-    "or",
-    "not",
-    "is",
-    "null",
-    "within",
-    "exists",
-    "RA",
+    *("for", "let", "where", "return", "otherwise"),
+    *("in", "and", "or", "not", "is", "null", "within", "exists", "RA"),
 )
+PICK_HINT = "say which box to take: first, nearest, next, largest or all"
 _DESCRIPTIONS = {
     "NAME": "a name",
     "STRING": "a string",
@@ -48,9 +38,11 @@ _HABITS = (
     (r"<", r">", 'write "not equal" as !='),
     (r"", r"&&|\|\||!", "write and, or, not"),
     (r"\blet\s+\w+\s*", r"=", "bind with :=, as in: let price := next Text(*) right_of label"),
-    (r":=\s*\w+\s*", r"\(", "say which box to take: first, nearest, next or largest"),
-    (r"\(\s*", r"\)", "Match(*) and Text(*) range over everything"),
+    (r":=\s*[A-Z]\w+\s*\(\s*", r"\*", PICK_HINT),
+    (r":=\s*[A-Z]\w+\s*\(.*\)\s*", r"\w", PICK_HINT),
+    (r"[A-Z]\w+\s*\(\s*", r"\)", "Match(*) and Text(*) range over everything"),
     (r"\b(for|let)\s+", r"\$", "a variable has no $; that marks a parameter"),
+    (r";\s*", r"otherwise", 'leave out the ";" before "otherwise"'),
     (r"", r"//|--|/\*", "a comment starts with #"),
 )
 
@@ -141,7 +133,7 @@ def _syntax_error(text: str, start: int, found: str, expected: Iterable[str]) ->
 
 
 def _check_size(tree: Node) -> None:
-    level, depth, nodes = [tree], 0, 0
+    level, depth, nodes = _parts(tree), 0, 0
     while level:
         depth, nodes = depth + 1, nodes + len(level)
         if depth > MOST_NESTING:
@@ -150,4 +142,9 @@ def _check_size(tree: Node) -> None:
             )
         if nodes > MOST_NODES:
             raise QueryError(f"the query has more terms than the limit of {MOST_NODES:,}")
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
+        level = [child for node in level for child in _parts(node)]
+
+
+def _parts(node: Node) -> list[Node]:
+    """A name belongs to the term that it stands in."""
+    return [child for child in node.children if isinstance(child, Tree) and child.data != "name"]

@@ -4,29 +4,25 @@ A plan is a list of steps over rows that bind variables to boxes. It starts from
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Enum
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, assert_never, cast
 
-Type = Literal["text", "number", "boolean"]
+from raq2sql.language.functions import FUNCTIONS, Type
+from raq2sql.language.sources import Source
+from raq2sql.model.errors import Span
+
 Direction = Literal["right_of", "left_of", "above", "below", "in_column", "inside"]
-Pick = Literal["first", "nearest", "next", "largest"]
+Pick = Literal["first", "nearest", "next", "largest", "all", "lookup"]
 
 RELATIONS = (
     *("before", "meets", "overlaps", "starts", "during", "finishes", "equal"),
     *("finishes_inverse", "during_inverse", "starts_inverse", "overlaps_inverse", "meets_inverse"),
     "before_inverse",
 )
-PROPERTIES: dict[str, Type] = {
-    **dict.fromkeys(("text", "tag", "id", "class", "href", "src", "color"), "text"),
-    **dict.fromkeys(("bold", "struck"), "boolean"),
-    **dict.fromkeys(("font_size", "width", "height", "x1", "y1", "x2", "y2"), "number"),
-}
-# Pixels by which neighbours may overlap, and by which two distances may differ and still tie.
-SLACK = 4
 
 
-class Leads(Enum):
+class LineReading(Enum):
     """Which reading of a divided line, such as "Net price: $12", a Text variable takes."""
 
     WHOLE = "the whole"
@@ -35,15 +31,40 @@ class Leads(Enum):
     WHOLE_FIRST = "the whole if it matches, else a lead-in"
 
 
+@dataclass(frozen=True)
+class Lookup:
+    """`field("A" or "B")`, `owner["A" or "B"]` or `owner[2]`."""
+
+    labels: tuple[str, ...] = ()
+    owner: "Variable | None" = None  # a record or a section; None for the page
+    position: int | None = None
+
+
 @dataclass(eq=False)
 class Variable:
     name: str
-    is_text: bool  # ranges over phrases, not elements
-    wording: str  # its source as the query has it
+    source: Source
     filters: list["Condition"] = field(default_factory=list, repr=False)
-    leads: Leads = Leads.WHOLE
+    reading: LineReading = LineReading.WHOLE
     # It may also bind the parts of a line that another variable divides.
     takes_parts: bool = False
+    lookup: Lookup | None = None
+    span: Span | None = None  # of its source or its lookup
+
+    @property
+    def is_inline(self) -> bool:
+        """Whether it is a lookup that is written where it is used. Its name is then that wording."""
+        return self.lookup is not None and self.name.endswith((")", "]"))
+
+    @property
+    def is_text(self) -> bool:
+        return self.source is Source.TEXT
+
+    @property
+    def wording(self) -> str:
+        from raq2sql.language.printer import source_wording
+
+        return source_wording(self)
 
 
 @dataclass
@@ -64,18 +85,23 @@ class Attribute:
 
 
 @dataclass
-class Number:
-    text: "Value"
+class Call:
+    name: str
+    arguments: list["Value"]
 
 
 @dataclass
-class Extract:
-    text: "Value"
-    pattern: str
-    group: int
+class Each:
+    """A list, with this value for each of the boxes that `all` bound.
+
+    Outside an `Each`, such a variable stands for the first of its boxes.
+    """
+
+    box: Variable
+    item: "Value"
 
 
-Value = Constant | Property | Attribute | Number | Extract
+Value = Constant | Property | Attribute | Call | Each
 
 
 @dataclass
@@ -92,6 +118,24 @@ class SameText:
     box: Variable
     other: Variable | str
     equal: bool
+
+
+@dataclass
+class SameName:
+    """`=` or `!=` on a `label`, a `row` or a `heading`, which folds both sides too."""
+
+    name: Property
+    other: Property | str
+    equal: bool
+
+
+@dataclass
+class HasLabel:
+    """A bare string in Field, Record or Section. Unless `exact`, it passes over a full stop or a plural."""
+
+    box: Variable
+    label: str
+    exact: bool = False
 
 
 @dataclass
@@ -163,14 +207,25 @@ class Exists:
     steps: list["Step"]
 
 
-Condition = Compare | SameText | HasWord | Search | IsNull | RA | Placed | Reads | Not | And | Or | Exists
+Condition = (
+    (Compare | SameText | SameName | HasLabel | HasWord | Search | IsNull)
+    | (RA | Placed | Reads)
+    | (Not | And | Or | Exists)
+)
 
 
 class Test(NamedTuple):
-    """One conjunct of a `where`. It has no wording if the query only implies it."""
+    """One conjunct of a `where`."""
 
     condition: Condition
-    wording: str = ""
+    implied: bool = False  # it follows from the query, which does not state it
+    span: Span | None = None
+
+    @property
+    def wording(self) -> str:
+        from raq2sql.language.printer import wording
+
+        return "" if self.implied else wording(self)
 
 
 @dataclass
@@ -179,9 +234,22 @@ class Step:
 
     variable: Variable
     pick: Pick | None = None  # None for a `for`
-    sides: list[list[Placed]] = field(default_factory=list)  # the place, as an "or" of "and"s
+    sides: list[list[Placed]] = field(default_factory=lambda: [[]])  # the place, as an "or" of "and"s
     tests: list[Test] = field(default_factory=list)
-    wording: str = ""
+    span: Span | None = None
+
+    @property
+    def anchors(self) -> list[Variable]:
+        """What it is placed against, or looked up in."""
+        if lookup := self.variable.lookup:
+            return [lookup.owner] if lookup.owner else []
+        return list(dict.fromkeys(placed.anchor for side in self.sides for placed in side))
+
+    @property
+    def wording(self) -> str:
+        from raq2sql.language.printer import wording
+
+        return wording(self)
 
 
 @dataclass
@@ -189,22 +257,78 @@ class Plan:
     steps: list[Step]
     fields: dict[str, Value]
     keys: list[Variable]  # one row for each combination of these, ordered by them
-    text: str
+    text: str = ""  # the whole query as it was written, into which spans point
+    otherwise: list["Plan"] = field(default_factory=list)  # each reads a page if none before it gives a value
 
     @property
     def types(self) -> dict[str, Type]:
         return {name: type_of(value) for name, value in self.fields.items()}
 
+    @property
+    def branches(self) -> list["Plan"]:
+        """The queries that `otherwise` joins, each as a plan of its own."""
+        return [replace(self, otherwise=[]), *self.otherwise]
+
+    def is_whole(self, name: str) -> bool:
+        """Whether a field holds integers, whichever branch gives it."""
+        return all(is_whole(branch.fields[name]) for branch in (self, *self.otherwise))
+
 
 def type_of(value: Value) -> Type:
     match value:
-        case Property(name=name):
-            return PROPERTIES[name]
-        case Constant(value=bool()):
-            return "boolean"
-        case Number() | Constant(value=int() | float()):
-            return "number"
-    return "text"
+        case Constant(given):
+            return "boolean" if isinstance(given, bool) else "text" if isinstance(given, str) else "number"
+        case Property(box, name):
+            # A plan that is built in code may also ask for a stored id.
+            return box.source.properties.get(name, "number")
+        case Attribute():
+            return "text"
+        case Call(name, arguments):
+            return FUNCTIONS[name].result or type_of(arguments[0])
+        case Each(_, item):
+            return cast(Type, f"list of {type_of(item)}")
+    assert_never(value)
+
+
+def is_whole(value: Value) -> bool:
+    """Pixels, ids and counts are integers. Any other number is a double."""
+    if isinstance(value, Each):
+        return is_whole(value.item)
+    if isinstance(value, Property):
+        return type_of(value) == "number" and value.name != "font_size"
+    return isinstance(value, Call) and value.name == "count"
+
+
+def gives_value(plan: Plan) -> Condition:
+    """Holds for a row in which some field has a value that came from the page."""
+    found = [each for value in plan.fields.values() for each in _evidence(value)]
+    return Or(found) if found else Compare("=", Constant(False), Constant(True))
+
+
+def _evidence(value: Value) -> list[Condition]:
+    """Conditions of which one holds if the value is more than a constant, an empty list or a count of 0."""
+    match value:
+        case Constant():
+            return []
+        case Each(box):
+            return [Not(IsNull(box))]
+        case Call("count"):
+            return [Compare(">", value, Constant(0))]
+        case Call("coalesce", arguments):
+            return [each for argument in arguments for each in _evidence(argument)]
+        case Call(name, [first, *_]) if FUNCTIONS[name].parameters[0] == "text":
+            return [And([each, Not(IsNull(value))]) for each in _evidence(first)]
+    return [Not(IsNull(value))]
+
+
+def exactly(condition: Condition) -> Condition:
+    """The same filter, with each label to be matched exactly."""
+    match condition:
+        case HasLabel():
+            return replace(condition, exact=True)
+        case And(conditions) | Or(conditions):
+            return type(condition)([*map(exactly, conditions)])
+    return condition
 
 
 def walk(node: object) -> Iterator[object]:
@@ -213,9 +337,11 @@ def walk(node: object) -> Iterator[object]:
     if isinstance(node, list | tuple):
         for item in node:
             yield from walk(item)
-    elif is_dataclass(node) and not isinstance(node, Variable):
+    elif is_dataclass(node) and not isinstance(node, Variable | Span):
         for each in fields(node):
             yield from walk(getattr(node, each.name))
+        if isinstance(node, Step) and node.variable.lookup:
+            yield from walk(node.variable.lookup)
 
 
 def free_variables(node: object) -> list[Variable]:
@@ -226,17 +352,17 @@ def free_variables(node: object) -> list[Variable]:
 
 
 def with_anchors(steps: Sequence[Step], variables: Iterable[Variable]) -> set[Variable]:
-    """The variables, and all that the `let`s among them are placed against, however indirectly."""
+    """The variables, and all that the `let`s among them depend on, however indirectly."""
     needed = set(variables)
     for step in reversed(steps):
         if step.variable in needed:
-            needed.update(free_variables(step.sides))
+            needed.update(step.anchors)
     return needed
 
 
 def with_tests(steps: Iterable[Step], tests: Iterable[Test]) -> list[Step]:
     """The steps, with each test at the first one that has all its variables."""
-    placed = [Step(step.variable, step.pick, step.sides, [], step.wording) for step in steps]
+    placed = [replace(step, tests=[]) for step in steps]
     position = {step.variable: index for index, step in enumerate(placed)}
     for test in tests:
         index = max((position.get(variable, 0) for variable in free_variables(test)), default=0)
@@ -261,3 +387,11 @@ def sought_texts(variable: Variable) -> list[str]:
         if len(texts) == len(options):
             return texts
     return []
+
+
+def sought_labels(variable: Variable) -> list[str]:
+    """The labels that its lookup or its filters name."""
+    if variable.lookup:
+        return list(variable.lookup.labels)
+    options = (each for condition in variable.filters for each in alternatives(condition))
+    return [each.label for each in options if isinstance(each, HasLabel)]

@@ -105,7 +105,9 @@ class Anchors:
         def finds(test: Test) -> bool:
             mentioned, nodes = set(free_variables(test)), list(walk(test))
             if not mentioned <= set(variables) or any(
-                isinstance(node, plan.Number | plan.Not | plan.Exists | plan.IsNull) for node in nodes
+                isinstance(node, plan.Not | plan.Exists | plan.IsNull)
+                or (isinstance(node, plan.Call) and node.name == "number")
+                for node in nodes
             ):
                 return False
             is_place = any(isinstance(node, plan.Placed | plan.RA | plan.Reads) for node in nodes)

@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import Any
 
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
-from raq2sql.compiler.optimiser import RULES, Rule
+from raq2sql.compiler.optimiser import RULES, Optimisation
 from raq2sql.jobs.diff.anchors import Anchors, Matched
 from raq2sql.jobs.diff.changes import Values
 from raq2sql.jobs.explain.tracing import presence
@@ -22,7 +22,7 @@ def numbers_sql(numbers: Iterable[int]) -> str:
 
 
 def on_layouts(
-    plan: Plan, layouts: Collection[int], ordered: bool = False, rules: Sequence[Rule] = RULES
+    plan: Plan, layouts: Collection[int], ordered: bool = False, rules: Sequence[Optimisation] = RULES
 ) -> str:
     """The plan's rows, once for each layout, with the layout's id in `_page`."""
     listed = (
@@ -33,7 +33,11 @@ def on_layouts(
 
 
 def _over(
-    plan: Plan, snapshots: str, layouts: tuple[int, int] | None, ordered: bool, rules: Sequence[Rule] = RULES
+    plan: Plan,
+    snapshots: str,
+    layouts: tuple[int, int] | None,
+    ordered: bool,
+    rules: Sequence[Optimisation] = RULES,
 ) -> str:
     tree = compile_plan(plan, Scope(all=True), rules, layouts)
     if not ordered:

@@ -1,14 +1,14 @@
 """Run a plan on both engines: each one's operators and times, and any difference in their rows."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from time import perf_counter
 from typing import Any
 
 from raq2sql.compiler.compiler import SNAPSHOT_FIELDS
-from raq2sql.engine.running import native_batches
+from raq2sql.engine.native import load_page, native_batches
 from raq2sql.engine.survey import surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.interpreter.boxes import Page
@@ -134,8 +134,8 @@ def compare(plan: Plan, target: Target, tick: Callable[[int], None] = lambda _: 
         rows = list(chain.from_iterable(database.stream(sql).batches()))
         compiled = Run(operators, len(rows), perf_counter() - started, written)
 
-        executor = _TimedExecutor(plan, database, lambda: tick(survey.count))
-        reference = list(chain.from_iterable(native_batches(executor, target.scope)))
+        executor = _TimedExecutor(plan, lambda: tick(survey.count))
+        reference = list(chain.from_iterable(native_batches(executor, database, target.scope, executor.load)))
         operators = _native_lines(plan.steps, executor.tallies)
         in_operators = executor.tallies[plan.steps[-1].variable].seconds
         operators.append(Timing("Return", len(reference), max(0, executor.seconds - in_operators)))
@@ -157,15 +157,15 @@ def _differences(names: list[str], compiled: Batch, native: Batch) -> Iterator[D
 
 
 class _TimedExecutor(Executor):
-    def __init__(self, plan: Plan, database: Database, tick: Callable[[], None]) -> None:
-        super().__init__(plan, database)
+    def __init__(self, plan: Plan, tick: Callable[[], None]) -> None:
+        super().__init__(plan)
         self.tick = tick
         self.seconds = self.loading_seconds = 0.0
 
-    def load(self, layout_id: int) -> Page:
+    def load(self, database: Database, layout_id: int, tables: Iterable[str]) -> Page:
         self.tick()
         started = perf_counter()
-        page = super().load(layout_id)
+        page = load_page(database, layout_id, tables)
         self.loading_seconds += perf_counter() - started
         return page
 

@@ -12,7 +12,7 @@ from raq2sql.language.plan import (
     RA,
     Condition,
     Direction,
-    Leads,
+    LineReading,
     Placed,
     Property,
     Step,
@@ -24,6 +24,7 @@ from raq2sql.language.plan import (
     walk,
     with_anchors,
 )
+from raq2sql.language.sources import Source
 from raq2sql.model.folding import fold
 from raq2sql.model.likeness import closest_texts, has_words
 from raq2sql.output.values import as_text
@@ -181,7 +182,7 @@ class Examiner:
             return
         side = step.sides[0]
         direction, anchor = side[0].direction, side[0].anchor
-        anything = Variable("anything", True, "Text(*)")
+        anything = Variable("anything", Source.TEXT)
 
         def attempt(pick: plan.Pick, box: Variable, places: list[Placed]) -> tuple[str, str, bool] | None:
             return self._picked(point, Step(box, pick, [[replace(each, box=box) for each in places]]), anchor)
@@ -236,13 +237,13 @@ class Examiner:
                 yield f"in the first of them, {' and '.join(facts)}"
 
     def _field_hints(self, value: Value) -> Iterator[str]:
-        while isinstance(value, plan.Number | plan.Extract):
-            if found := self.probe.first(self.plan.steps, self.plan.keys, [value.text]):
-                is_number = isinstance(value, plan.Number)
+        while isinstance(value, plan.Call) and value.name in ("number", "extract"):
+            if found := self.probe.first(self.plan.steps, self.plan.keys, value.arguments[:1]):
+                is_number = value.name == "number"
                 lack = "number() reads no single number" if is_number else "extract() finds no match"
                 yield f"{lack} in {quoted(as_text(found[0]))}"
                 return
-            value = value.text
+            value = value.arguments[0]
         yield from (f"its box has no {each}" for each in _tested(value))
 
 
@@ -280,7 +281,8 @@ def _tested(node: Condition | Value) -> dict[str, Value]:
 
 def _like(variable: Variable, filters: list[Condition], is_text: bool | None = None) -> Variable:
     """Another variable, with some of its filters."""
-    other = Variable(variable.name, variable.is_text if is_text is None else is_text, "", leads=Leads.EITHER)
+    source = variable.source if is_text is None else Source.TEXT if is_text else Source.MATCH
+    other = Variable(variable.name, source, reading=LineReading.EITHER)
     other.filters = [_renamed(each, variable, other) for each in filters]
     return other
 

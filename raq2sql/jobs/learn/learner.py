@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
-from raq2sql.interpreter.boxes import Box, Page
+from raq2sql.engine.native import load_page
+from raq2sql.interpreter.boxes import Box
 from raq2sql.interpreter.geometry import is_placed
 from raq2sql.jobs.learn.examples import Sample, field_names
 from raq2sql.jobs.learn.fields import Case, search, with_unlabelled
@@ -59,7 +60,7 @@ class Learner:
         searched = self._searched()
         by_layout = {shot.layout_id: shot for shot in [*opened.unlabelled, *searched]}
         views = {
-            layout: View(Page(self.database, layout, True), shot.page) for layout, shot in by_layout.items()
+            layout: View(load_page(self.database, layout), shot.page) for layout, shot in by_layout.items()
         }
         self.unlabelled = [views[layout] for layout in views.keys() - {shot.layout_id for shot in searched}]
         self.samples = [

@@ -12,7 +12,8 @@ from raq2sql.interpreter.geometry import is_placed, reach
 from raq2sql.jobs.learn.rules import Link, Role
 from raq2sql.jobs.learn.site import Site
 from raq2sql.jobs.learn.view import Bound, View
-from raq2sql.language.plan import SLACK, Direction
+from raq2sql.language.plan import Direction
+from raq2sql.model.geometry import SLACK
 from raq2sql.model.snapshot import PHRASE, REST
 from raq2sql.reading.limits import Label
 

@@ -13,7 +13,8 @@ from raq2sql.interpreter.regexes import regex
 from raq2sql.jobs.learn.rules import Filters, Link, Role
 from raq2sql.language import plan
 from raq2sql.language.checker import check
-from raq2sql.language.plan import Direction, Leads, Placed, Step, Variable
+from raq2sql.language.plan import Direction, LineReading, Placed, Step, Variable
+from raq2sql.language.sources import Source
 from raq2sql.model.folding import fold
 from raq2sql.model.snapshot import EMPTY, PHRASE
 
@@ -56,7 +57,9 @@ class View(Context):
         self.anchors = cache(self._anchors)
         self.index = cache(self._index)
         self._variable = cache(
-            lambda is_text, filters, leads: _Source("", is_text, "", [], leads, chosen=filters)
+            lambda is_text, filters, leads: _Source(
+                "", Source.TEXT if is_text else Source.MATCH, [], leads, chosen=filters
+            )
         )
         self._picks: dict[tuple[object, ...], Box | None] = {}
 
@@ -92,7 +95,7 @@ class View(Context):
         key = (link, role, *anchors)
         if key not in self._picks:
             variable = self.variable(link, role)
-            row = {Variable("", True, ""): anchor for anchor in anchors}
+            row = {Variable("", Source.TEXT): anchor for anchor in anchors}
             places = [
                 Placed(variable, place.direction, anchor, place.within)
                 for place, anchor in zip(link.places, row, strict=True)
@@ -163,9 +166,9 @@ class View(Context):
 
 
 @cache
-def _leads(pick: plan.Pick, kinds: frozenset[str], placed: bool, role: Role) -> Leads:
+def _leads(pick: plan.Pick, kinds: frozenset[str], placed: bool, role: Role) -> LineReading:
     """Ask the checker which reading such a variable takes."""
     query = f"let a := first Text(*) let v := {pick} Text({', '.join(kinds) or '*'}) {'below a' * placed}"
     if role != "value":
         query += " let b := next Text(*) below v"
-    return check(f"{query} return {'b' if role == 'anchor' else 'v'}").steps[1].variable.leads
+    return check(f"{query} return {'b' if role == 'anchor' else 'v'}").steps[1].variable.reading
