@@ -82,6 +82,43 @@ TEXTS = {
         "<p style='color:transparent;background:red;background-clip:text'>a",
         "a",
     ),
+    "filtered-away": (
+        "<p style='filter:blur(1px) opacity(0)'>x<p style='opacity:.1'><b style='filter:opacity(5%)'>y</b>"
+        "<style>i::after{content:'z';filter:opacity(0)}</style><p style='filter:opacity(.5)'><i>a</i>",
+        "a",
+    ),
+    "masked-away": (
+        "<p style='mask:linear-gradient(#0000,#0000)'>x<p style='mask:linear-gradient(red,red) 0 0/0 0'>y"
+        "<p style='mask:linear-gradient(red,#0000)'>a",
+        "a",
+    ),
+    "inkless": (
+        "<p style='color:#0000;-webkit-text-stroke:1px #0000;text-shadow:0 0 #0000'>x"
+        "<svg><text y=20 fill=none stroke=red stroke-opacity=0>y</text>"
+        "<text y=40 fill=none stroke=red>a</text></svg>",
+        "a",
+    ),
+    "clipped-to-nothing": (
+        "<p style='clip-path:xywh(0 0 0 0)'>x<p style='clip-path:ellipse(50% 0)'>y"
+        "<p style='clip-path:path(\"M0 0\")'>z"
+        "<p style='clip-path:polygon(0 0,calc(100% - 9px) 0,100% 100%,0 100%)'>a"
+        "<p style='clip-path:circle(at 0 0)'>b",
+        "a b",
+    ),
+    "svg-use": (
+        "<svg hidden style='display:none'><symbol id=s viewBox='0 0 50 50'><text y=20>a</text></symbol></svg>"
+        "<svg><defs><text id=t y=20>b</text><g id=g><use href=#t /></g><g id=loop><use href=#loop />"
+        "</g></defs>"
+        "<use href=#s width=50 height=50 /><use href=#g x=60 /><use href=#t fill=none /><use href=#t x=900 />"
+        "<use href=#loop /></svg>",
+        "a b",
+    ),
+    "deep": (
+        "<p id=p><script>let e = p; for (let n = 0; n "
+        "< 1500; n++) e = e.appendChild(document.createElement('div'));"
+        "e.append('a')</script>",
+        "a",
+    ),
     "shown-in-hidden": ("<p style='visibility:hidden'>x<b style='visibility:visible'>a</b>", "a"),
     "clip-path": ("<p style='clip-path:inset(50%)'>x<p style='clip-path:inset(0 round 4px)'>a", "a"),
     "indented-away": (f"<p style='text-indent:-999px;{HIDDEN}'>x<p>a", "a"),
@@ -94,10 +131,6 @@ TEXTS = {
         f"<div style='display:flex;width:99px;{HIDDEN}'>"
         "<p style='flex:0 0 99px'>a<p style='flex:0 0 99px'>x</div>",
         "a",
-    ),
-    "clamped-lines": (
-        f"<p style='width:1px;font:16px/20px serif;height:40px;{HIDDEN}padding-right:50px'>a b x",
-        "a b",
     ),
     "cut-figure-stays-whole": (f"<p style='width:30px;{HIDDEN}'>1234567890", "1234567890"),
     "drawer": ("<p style='position:fixed;left:100%'>x<p>a", "a"),
@@ -152,7 +185,11 @@ TEXTS = {
         f"<body style='height:2100px'><div style='position:fixed;inset:0;{HIDDEN}'>{TALL}",
         "a b",
     ),
-    "scripted-panel": (f"<div class=slimScrollDiv><div style='{HIDDEN}height:99px'>{TALL}", "a b"),
+    "shown-when-scrolled-to": (
+        "<p id=p style='margin-top:2000px;visibility:hidden'>a<script>new IntersectionObserver(([seen]) =>"
+        " seen.isIntersecting && (p.style.visibility = 'visible')).observe(p)</script>",
+        "a",
+    ),
     "fades-in-when-scrolled-to": (
         "<style>i{display:block;margin-top:2000px;opacity:0;transition:1s}</style>"
         "<i>a</i><i id=p>x</i><i>b</i>"
@@ -233,6 +270,8 @@ PAGES = {
         <div style='width:50px;{HIDDEN}'><p id=cut style='width:500px'>b</div>
         <div style='content-visibility:auto;margin-top:9000px'>
         <p id=lazy style='height:300px'>c</div><p id=end>d""",
+    "used": """<svg style='font-size:20px'><g transform='translate(10 5)'><text id=t y=20>a</text>
+        <use href=#t x=30 transform='translate(0 40)' fill=red /></g></svg>""",
     "ink": "<pre style='font:20px monospace'>ab: cd</pre><p style='width:0'>longer word",
     "styles": """<html lang=DE><s><b id=a style='color:oklch(1 0 0);font-size:20px'>a</b></s>
         <p id=b lang=he dir=rtl style='font-weight:500;color:#123456'>b""",
@@ -303,6 +342,12 @@ def test_each_piece_has_its_own_ink(seen):
     assert value["x1"] - label["x2"] == pytest.approx((label["x2"] - label["x1"]) / 3, abs=1)
     assert wrapped["first_y2"] <= wrapped["last_y1"] + 1
     assert wrapped["last_x2"] < wrapped["first_x2"] == wrapped["x2"]
+
+
+def test_used_text_is_where_it_is_drawn(seen):
+    own, used = rows_of(seen["used"], "runs")
+    assert (used["x1"] - own["x1"], used["y1"] - own["y1"]) == (30, 40)
+    assert seen["used"].seen.elements.color[used["box_id"]] == "#ff0000"
 
 
 def test_styles(seen):

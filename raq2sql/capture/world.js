@@ -1,31 +1,26 @@
 // What Python calls in a frame's isolated world.
 
-const laidOut = new Set();
 let frameElements = [];
-// How to take back each change made for the walk, in a page that its user goes on with.
-const undo = [];
 
-function force(element, property, value) {
-  const written = attributeOf(element, "style");
-  const style = element instanceof HTMLElement ? getter(HTMLElement, "style")(element) : element.style;
-  if (!style) return;
-  undo.push(() => {
-    style.cssText = written ?? "";
-    if (written === null && attributeOf(element, "style") === "") method(Element, "removeAttribute")(element, "style");
-  });
-  style.setProperty(property, value, "important");
-}
-
-// The browser skips the layout of such boxes while they are off screen, and guesses their size.
+// Brings out what the page holds back from its first layout. Returns the panels that a script scrolls.
 function layOutEverything() {
-  const skipped = [...everyElement()].map((element) => [element, getComputedStyle(element)])
-    .filter(([, style]) => style.contentVisibility === "auto").map(([element, style]) => [element, style.contain]);
-  for (const [element, contain] of skipped) {
-    laidOut.add(element);
-    force(element, "content-visibility", "visible");
-    if (contain === "none") force(element, "contain", "content");
+  const clipping = [], skipped = [];
+  for (const waiting = [rootElement()]; waiting.length;) {
+    const element = waiting.pop(), style = getComputedStyle(element);
+    if (style.display === "none" || element instanceof SVGElement) continue;
+    if (style.contentVisibility === "auto") skipped.push([element, style.contain]);
+    if (style.overflowY !== "visible" && !CHILDLESS.has(tagOf(element)) && !matches(element, "html, body, select")) clipping.push(element);
+    for (const node of childNodesOf(element)) if (node instanceof Element) waiting.push(node);
   }
-  return skipped.length > 0;
+  // The browser skips the layout of such boxes while they are off screen, and guesses their size.
+  for (const [element, contain] of skipped) {
+    force(element, { "content-visibility": "visible", contain: contain === "none" ? "content" : contain });
+  }
+  const overflowing = findOverflowing(clipping), scripted = findScriptedPanels(overflowing);
+  for (const element of showWholeTexts(overflowing.filter(({ element }) => !scripted.get(element)?.[1]))) {
+    scripted.set(element, { ...scripted.get(element), 1: true });
+  }
+  return scripted;
 }
 
 // Takes animations to their end. Those without one are lifted.
@@ -55,23 +50,19 @@ function walk(request) {
     scrollTo({ left: 0, top: 0, behavior: "instant" });
     undo.push(() => scrollTo({ left, top, behavior: "instant" }));
   }
-  for (const [element, style] of unveiled) {
-    for (const property in style) force(element, property, style[property]);
-  }
+  for (const [element, style] of unveiled) force(element, style);
   finishAnimations([document, ...(request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [])]);
   fonts.clear(); // one may have loaded since the last walk
-  for (;;) {
-    try {
-      const walker = new Walk(request), seen = walker.run();
-      frameElements = walker.frames.map(({ element }) => element);
-      const isVeiled = noteVeiled(walker.veiled);
-      const title = cleanText(getter(Document, "title")(document));
-      const metadata = request.frame ? null : readMetadata();
-      return JSON.stringify({ ...seen, metadata, title, type, isVeiled, viewport: [innerWidth, innerHeight] });
-    } catch (stop) {
-      if (!(stop instanceof Interruption)) throw stop;
-      if (stop.need !== "layout" || !layOutEverything()) return JSON.stringify({ need: stop.need });
-    }
+  try {
+    const walker = new Walk(request, layOutEverything()), seen = walker.run();
+    frameElements = walker.frames.map(({ element }) => element);
+    const isVeiled = noteVeiled(walker.veiled);
+    const title = cleanText(getter(Document, "title")(document));
+    const metadata = request.frame ? null : readMetadata();
+    return JSON.stringify({ ...seen, metadata, title, type, isVeiled, viewport: [innerWidth, innerHeight] });
+  } catch (stop) {
+    if (!(stop instanceof Interruption)) throw stop;
+    return JSON.stringify({ need: stop.need });
   }
 }
 
@@ -80,20 +71,17 @@ function hide(selectors) {
   const invalid = selectors.find((selector) => !CSS.supports(`selector(:is(${selector}))`));
   if (invalid) return invalid;
   for (const element of everyElement()) {
-    if (selectors.some((selector) => matches(element, selector))) force(element, "display", "none");
+    if (selectors.some((selector) => matches(element, selector))) force(element, { display: "none" });
   }
   return null;
-}
-
-function restore() {
-  laidOut.clear();
-  while (undo.length) undo.pop()();
 }
 
 globalThis.raq2sql = {
   walk,
   hide,
-  restore,
+  restore: () => undoDownTo(0),
+  expandNext,
+  showPanels,
   scrollOn,
   scrollBack,
   stir,

@@ -26,8 +26,10 @@ def script(name: str) -> str:
 
 @cache
 def walker_script() -> str:
-    names = "dom clipping paint lines markers runs baselines layers metadata walker settling world"
-    parts = "\n".join(map(script, names.split()))
+    # The constants of the other files are made with dom.js.
+    names = sorted(file.name.removesuffix(".js") for file in (files(__package__) / "walker").iterdir())
+    names.sort(key=lambda name: name != "dom")
+    parts = "\n".join(map(script, [*(f"walker/{name}" for name in names), "settling", "world"]))
     return f"(() => {{\n'use strict';\n{parts}\n}})()"
 
 

@@ -48,15 +48,12 @@ const scaleOf = (element, rect) => {
   const width = element instanceof HTMLElement ? offsetWidthOf(element) : 0;
   return width && Math.abs(rect[2] - rect[0] - width) > 1 ? (rect[2] - rect[0]) / width : 1;
 };
-const offsetWidthOf = getter(HTMLElement, "offsetWidth"), offsetHeightOf = getter(HTMLElement, "offsetHeight");
 
 function contentBox(element, style, rect) {
   const scale = scaleOf(element, rect);
   const inset = (side) => (parseFloat(style[`border${side}Width`]) + (parseFloat(style[`padding${side}`]) || 0)) * scale;
   return [rect[0] + inset("Left"), rect[1] + inset("Top"), rect[2] - inset("Right"), rect[3] - inset("Bottom")];
 }
-
-const SCRIPTED_PANEL = ".ps, .ps-container, .slimScrollDiv > :first-child, .mCustomScrollBox, .jspContainer";
 
 // The space of a box that holds the page still: a body that a dialog has locked, or a fixed box whose content
 // a script moves as the page scrolls. Null for any other.
@@ -70,24 +67,13 @@ function spaceOfHeldPage({ element, style, tag, whole }, isFixed, page) {
   return { ...page, reach: [left, Math.min(top, whole[1]), right, Math.max(bottom, whole[1] + scrollHeight)] };
 }
 
-// The far side of a card that turns over.
-function facesAway(style, parent) {
-  if (style.backfaceVisibility !== "hidden") return false;
-  let turn = new DOMMatrix(style.transform);
-  for (let box = parent; box.style?.transformStyle === "preserve-3d"; box = box.parent) {
-    turn = new DOMMatrix(box.style.transform).multiply(turn);
-  }
-  return turn.m33 < -0.01;
-}
-
-function overflowSpace(element, style, rect, outer, id) {
-  const overflow = [style.overflowX, style.overflowY];
+// `scripted` says for each axis whether a script scrolls the box.
+function overflowSpace({ element, style, whole: rect, outer, id }, scripted) {
+  const overflow = [style.overflowX, style.overflowY].map((value, axis) => (scripted?.[axis] ? "auto" : value));
   if (element instanceof SVGElement) return spaceWithin(outer, rect, rect, overflow, id);
   const metrics = metricsOf(element), scale = scaleOf(element, rect);
   const border = (side) => parseFloat(style[`border${side}Width`]) * scale;
   const port = [rect[0] + border("Left"), rect[1] + border("Top"), rect[2] - border("Right"), rect[3] - border("Bottom")];
-  // Panels with a scroll bar drawn by script hide the browser's own.
-  if (matches(element, SCRIPTED_PANEL)) overflow.fill("auto");
   return spaceWithin(outer, port, scrollRange(metrics, port, style, scale), overflow, id);
 }
 
@@ -102,20 +88,20 @@ function maskOf(style, rect, positioned) {
   }
   const path = style.clipPath;
   if (path === "none") return mask;
-  const [, shape, values] = /^(inset|circle|ellipse|polygon)\(([^()]*?)(?: (?:round|at) [^()]*)?\)/.exec(path) ?? [];
-  const length = (value, whole) => parseFloat(value) * (value.endsWith("%") ? whole / 100 : 1);
+  const [, shape, values] = /^(inset|circle|ellipse|polygon|path)\((.*?)(?: ?\b(?:round|at) .*)?\)[^)]*$/.exec(path) ?? [];
   let kept = EVERYWHERE;
   if (shape === "inset") {
-    const [top, right = top, bottom = top, left = right] = values.split(" ");
-    kept = [rect[0] + length(left, width), rect[1] + length(top, height),
-      rect[2] - length(right, width), rect[3] - length(bottom, height)];
+    const [top, right = top, bottom = top, left = right] = splitLengths(values);
+    kept = [rect[0] + pixels(left, width), rect[1] + pixels(top, height),
+      rect[2] - pixels(right, width), rect[3] - pixels(bottom, height)];
   } else if (shape === "polygon") {
-    kept = values.split(", ").map((point) => point.split(" ")).filter((point) => point.length === 2)
-      .map(([x, y]) => [rect[0] + length(x, width), rect[1] + length(y, height)])
+    kept = splitList(values).map(splitLengths).filter((point) => point.length === 2)
+      .map(([x, y]) => [rect[0] + pixels(x, width), rect[1] + pixels(y, height)])
       .reduce((all, [x, y]) => unite(all, [x, y, x, y]), null) ?? kept;
-  } else if (shape && parseFloat(values) === 0) {
+  } else if (shape === "path" ? !/[1-9]/.test(values) : shape && splitLengths(values).some((radius) => parseFloat(radius) === 0)) {
     kept = NOWHERE;
   }
+  if (kept.some(Number.isNaN) || /\b(min|max|clamp)\(/.test(path)) kept = EVERYWHERE;
   return mask ? intersect(mask, kept) : kept;
 }
 

@@ -7,7 +7,7 @@ function baselineOf(line, fragments, { ascent, descent }) {
 }
 
 // Fills the `shift` column of a finished Walk.
-function findShifts({ runs, boxes, lastBaselines }) {
+function findShifts({ runs: { columns: runs, lastBaselines }, boxes }) {
   const boxOf = (run) => boxes[runs.box_id[run]];
   const continuesLine = (run) => {
     const before = run - 1, size = Math.max(boxOf(run).font.size, boxOf(before).font.size);

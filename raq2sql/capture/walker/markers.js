@@ -14,7 +14,7 @@ function markerOf(box, walk) {
     const number = type === "decimal" && parent.tag === "ol" && (parent.numbers ??= numbersOf(parent)).get(element);
     if (number) return number;
   }
-  return cleanText(walk.takeGenerated(box, "marker").map(([text]) => text).join("")) || null;
+  return cleanText(takeGenerated(box, "marker", walk).map(([text]) => text).join("")) || null;
 }
 
 // The markers of a list's items, or none if it does anything but count up from its start.

@@ -1,20 +1,7 @@
-// The borders and the background that a box draws.
+// What a box paints: its borders and background, and whether it shows at all.
 
 const SIDES = ["Top", "Right", "Bottom", "Left"], ALL_SIDES = 15;
-const COLOR = /(?:rgba?|color|(?:ok)?l(?:ab|ch))\([^()]*\)/;
 const TABLE_PART = /^table-(row|column|.*-group)$/;
-
-// The items of a computed list, whose functions have commas of their own.
-function splitList(css) {
-  const items = [""];
-  let depth = 0;
-  for (const [piece] of css.matchAll(/"(?:[^"\\]|\\.)*"|[^"(),]+|./g)) {
-    depth += (piece === "(") - (piece === ")");
-    if (piece === "," && !depth) items.push("");
-    else items[items.length - 1] += piece;
-  }
-  return items.map((item) => item.trim());
-}
 
 // A colour as it looks on its backdrop: 5% of black on white is a light grey.
 function blend(color, backdrop) {
@@ -97,4 +84,43 @@ function readShapePaint(box) {
     box.border = stroke ? ALL_SIDES : 0;
     box.background = fill;
   }
+}
+
+const FAINTEST = 0.01;
+
+// How much of a box shows through its opacity, its filters and a mask that is clear all over.
+function opacityOf(style) {
+  const { filter, maskImage } = style;
+  let opacity = Number(style.opacity);
+  if (filter !== "none") for (const [, share] of filter.matchAll(/opacity\(([^)]*)\)/g)) opacity *= share;
+  if (maskImage === "none") return opacity;
+  const isClear = (image) => image.includes("gradient(") && image.match(new RegExp(COLOR, "g")).every((css) => readColor(css).clear);
+  const isEmpty = (size) => splitLengths(size).some((length) => parseFloat(length) === 0);
+  return splitList(maskImage).every(isClear) || splitList(style.maskSize).every(isEmpty) ? 0 : opacity;
+}
+
+// Whether the letters of a box's text leave any mark.
+function isInked(box, style) {
+  const shows = (css, opacity = 1) => css !== "none" && (COLOR.test(css) ? readColor(css).alpha : 1) * opacity * box.opacity >= 0.02;
+  if (box.svg && box.tag !== "foreignObject") {
+    return shows(style.fill, style.fillOpacity) || (shows(style.stroke, style.strokeOpacity) && parseFloat(style.strokeWidth) > 0);
+  }
+  if (shows(style.webkitTextFillColor)) return true;
+  if (parseFloat(style.webkitTextStrokeWidth) && shows(style.webkitTextStrokeColor)) return true;
+  // A sharp shadow can be read.
+  if (splitList(style.textShadow).some((shadow) => /px [01]px$/.test(shadow) && shows(COLOR.exec(shadow)[0]))) return true;
+  for (let above = box; above.style; above = above.parent) {
+    if (above.style.backgroundClip.includes("text")) return true;
+  }
+  return false;
+}
+
+// The far side of a card that turns over.
+function facesAway(style, parent) {
+  if (style.backfaceVisibility !== "hidden") return false;
+  let turn = new DOMMatrix(style.transform);
+  for (let box = parent; box.style?.transformStyle === "preserve-3d"; box = box.parent) {
+    turn = new DOMMatrix(box.style.transform).multiply(turn);
+  }
+  return turn.m33 < -0.01;
 }

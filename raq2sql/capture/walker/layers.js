@@ -4,7 +4,7 @@ const inkOf = (runs, run) => [runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[
 
 // Fixed boxes that are the page itself: they cover none of its text, and fill the window or are all there is.
 function findShells(walk) {
-  const shells = new Set(), { runs, boxes } = walk;
+  const shells = new Set(), { boxes } = walk, runs = walk.runs.columns;
   if (!walk.overlays.length) return shells;
   const texts = new Map([[0, []], ...walk.overlays.map(({ id }) => [id, []])]);
   runs.box_id.forEach((id, run) =>
@@ -26,7 +26,7 @@ function findShells(walk) {
 
 // An opaque box that is placed on the page, over a line of the text that flows there, is an overlay too.
 function liftPopups(walk) {
-  const { runs, boxes } = walk;
+  const { boxes } = walk, runs = walk.runs.columns;
   const popups = walk.placed.filter((box) => boxes[box.id] === box && box.hasText && !box.layer &&
     !(box.style.zIndex < 0) && readColor(box.style.backgroundColor).opaque);
   if (!popups.length) return;

@@ -3,13 +3,6 @@
 const THICKEST_LINE = 4;
 const isThin = (width, height) => Math.min(width, height) <= THICKEST_LINE && Math.max(width, height) > THICKEST_LINE;
 
-// A computed length, such as "2px" or "calc(50% - 1px)", in pixels.
-function pixels(css, whole) {
-  const terms = css.replace(/([+-]) /g, "$1").match(/[+-]?[\d.]+(?:e[+-]?\d+)?(?:px|%)/g);
-  return terms ? terms.reduce((sum, term) => sum + parseFloat(term) * (term.endsWith("%") ? whole / 100 : 1), 0) : NaN;
-}
-const splitLengths = (css) => css.match(/calc\([^()]*\)|\S+/g) ?? [];
-
 // The gradients of a background that are sized to a line, or are clear but for a narrow band.
 function stripesOf(style, rect) {
   if (!style.backgroundImage.includes("linear-gradient(")) return [];
@@ -58,7 +51,7 @@ function stripeOf(parts, rect) {
 function generatedLines(box, side, style) {
   const fill = readColor(style.backgroundColor), borders = bordersOf(style);
   if (fill.clear && !borders.length && style.backgroundImage === "none") return [];
-  if (style.visibility !== "visible" || style.opacity <= 0.01) return [];
+  if (style.visibility !== "visible" || opacityOf(style) <= FAINTEST) return [];
   const rect = generatedRect(box, side, style);
   if (!rect) return [];
   let lines = stripesOf(style, rect);

@@ -1,11 +1,11 @@
 // What a document says of itself to programs: <meta> elements, JSON-LD and microdata.
 
-const SECRET_NAME = new RegExp("csrf|xsrf|token|nonce|secret|passw|credential|session|signature|verif|validat|hmac|jwt|" +
-  "bearer|baggage|trace|(api|access|site|client|private|public|license)key|(^|[^a-z])(key|auth|sid|sig|otp|dsn)([^a-z]|$)");
-const isSecretName = (name) => SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, "$1-$2").toLowerCase());
-// A long string of letters and digits with no word in it, whatever its name.
-const looksLikeToken = (value) => /^[\w+/=.:|-]+$/.test(value) &&
-  (value.match(/[A-Za-z\d]{20,}/g) ?? []).some((part) => /\d/.test(part) && /[a-z]/i.test(part));
+// Nobody reads these, and they may change with every visit.
+const SECRET_META = /verif|validat|token|\b(key|baggage|trace(parent|state)?)\b/;
+// A long string of letters and digits is taken for a token whatever its name, as is data encoded for a script.
+const isSecretMeta = (name, content) => isSecret(name, content) || SECRET_META.test(wordsOfName(name)) ||
+  (/^[\w+/=.:|-]+$/.test(content) && !/^(\w+:)?\//.test(content) && /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}/i.test(content)) ||
+  /^(%7B|eyJ)/.test(content);
 
 const URL_PROPERTY = { a: "href", area: "href", link: "href", object: "data", audio: "src", embed: "src", iframe: "src",
   img: "src", source: "src", track: "src", video: "src" };
@@ -18,7 +18,7 @@ function readMetadata() {
   for (const element of selectAll(document, "meta[content]:not([itemscope] [itemprop]:not(head *))")) {
     const names = ["name", "property", "itemprop"].flatMap((name) => attributeOf(element, name)?.trim() || []);
     const content = attributeOf(element, "content").trim();
-    if (names.some(isSecretName) || looksLikeToken(content) || DATA_URL.test(content)) continue;
+    if (names.some((name) => isSecretMeta(name, content)) || DATA_URL.test(content)) continue;
     for (const name of new Set(names.map((name) => storable(name).toLowerCase()))) (meta[name] ??= []).push(storable(content));
   }
   const blocks = [...selectAll(document, "script[type^='application/ld+json' i]")];
@@ -33,7 +33,10 @@ function readMetadata() {
 // `holders` are the items that this one is a property of. An itemref may lead back to one of them.
 function readItem(scope, holders) {
   const item = { __proto__: null };
-  const add = (name, value) => (item[name] = name in item ? [item[name], value].flat() : value);
+  const add = (name, value) => {
+    if (Array.isArray(item[name])) item[name].push(value);
+    else item[name] = name in item ? [item[name], value] : value;
+  };
   for (const type of tokensOf(scope, "itemtype")) add("@type", storable(type.replace(/^https?:\/\/(www\.)?schema\.org\//i, "")));
   for (const id of tokensOf(scope, "itemid")) add("@id", storable(id));
   const referred = tokensOf(scope, "itemref").flatMap((id) => method(Document, "getElementById")(document, id) ?? []);
@@ -44,10 +47,10 @@ function readItem(scope, holders) {
     visited.add(element);
     const isItem = attributeOf(element, "itemscope") !== null;
     if (!isItem) for (const child of [...childrenOf(element)].reverse()) waiting.push(child);
-    const names = tokensOf(element, "itemprop").filter((name) => !isSecretName(name));
+    const names = tokensOf(element, "itemprop");
     if (!names.length || (isItem && holders.length >= DEEPEST_ITEM)) continue;
     const value = isItem ? readItem(element, [scope, ...holders]) : propertyValue(element);
-    if (value !== null) for (const name of names) add(storable(name), value);
+    for (const name of names) if (value !== null && (isItem || !isSecret(name, value))) add(storable(name), value);
   }
   return item;
 }
@@ -55,6 +58,7 @@ function readItem(scope, holders) {
 // Search engines take `content` from any element, so pages write it on any.
 function propertyValue(element) {
   const tag = tagOf(element), content = attributeOf(element, "content");
+  if (tag === "input" || tag === "textarea") return null; // it may be hidden or secret
   if (content !== null) return storable(content.trim());
   if (Object.hasOwn(URL_PROPERTY, tag)) return absoluteUrl(attributeOf(element, URL_PROPERTY[tag]) ?? undefined);
   const value = Object.hasOwn(VALUE_PROPERTY, tag) ? attributeOf(element, VALUE_PROPERTY[tag]) : null;
