@@ -7,21 +7,13 @@ import asyncio
 import json
 import sys
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from playwright.async_api import Browser, async_playwright
 from playwright.sync_api import sync_playwright
 
-from raq2sql.capture import CaptureOptions, Source, capture, launch_options, sources
-from raq2sql.capture.bare_tab import BareTab
-from raq2sql.capture.batch import tabs_for_files
-from raq2sql.capture.files import NamedFiles
-from raq2sql.capture.launch import launch
-from raq2sql.capture.playwright_tab import PlaywrightTab
-from raq2sql.capture.record import new_snapshot
-from raq2sql.capture.tab import Inherited, Unfit
+from raq2sql.capture import CaptureOptions, capture, launch_options, sources
 
 _LIST_ELEMENTS = """() => [...document.querySelectorAll("*")].map(element => {
     const box = element.getBoundingClientRect(), style = getComputedStyle(element);
@@ -41,7 +33,6 @@ def measure(files: Sequence[str | Path]) -> dict[str, float]:
         "raq2sql": _capture,
         "playwright_script": _usual_script,
         "loading_alone": lambda paths: asyncio.run(_load_alone(paths)),
-        "loading_in_our_tabs": _load_in_our_tabs,
     }
     _capture(paths[:1])  # so that nobody pays for a cold disk cache
     rates = {}
@@ -56,34 +47,6 @@ def _capture(paths: list[Path]) -> None:
     for snapshot in capture(paths):
         if snapshot.error:
             raise RuntimeError(f"{snapshot.page}: {snapshot.error}")
-
-
-def _load_in_our_tabs(paths: list[Path]) -> None:
-    """Capture's own tabs, isolation and settling, with nothing read: the most that it could reach."""
-
-    async def load(browser: Browser, waiting: Iterator[Source]) -> None:
-        options, named = CaptureOptions(), NamedFiles(())
-        bare = driven = None
-        for page in waiting:
-            snapshot = new_snapshot(page.page, page.url, None)
-            with suppress(Unfit, Inherited):
-                if BareTab.suits(page, options):
-                    bare = bare or await BareTab.open(browser, options)
-                    await bare.load(page, named, snapshot)
-                    continue
-            driven = driven or await PlaywrightTab.open(browser, page, options, online=False)
-            with suppress(Inherited):
-                await driven.load(page, named, snapshot)
-
-    async def load_all() -> None:
-        waiting = iter(sources(paths))
-        async with (
-            async_playwright() as playwright,
-            await launch(playwright.chromium, online=False) as browser,
-        ):
-            await asyncio.gather(*(load(browser, waiting) for _ in range(tabs_for_files())))
-
-    asyncio.run(load_all())
 
 
 def _usual_script(paths: list[Path]) -> None:
@@ -108,7 +71,7 @@ async def _load_alone(paths: list[Path]) -> None:
         async_playwright() as playwright,
         await playwright.chromium.launch(**launch_options()) as browser,
     ):
-        await asyncio.gather(*(tab(browser) for _ in range(tabs_for_files())))
+        await asyncio.gather(*(tab(browser) for _ in range(CaptureOptions().tabs)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Saved pages: their encodings, what they may reach, and how they fail."""
 
 import socket
-import sys
 
 import pytest
 from web_server import by_name, serve, text_of
@@ -188,23 +187,6 @@ def test_missing_stylesheets_are_reported_without_scripts_too(tmp_path):
     assert snapshot.warnings == ["1 stylesheet was not loaded, so the layout may differ"]
 
 
-def test_a_page_is_the_same_in_either_kind_of_tab(tmp_path):
-    fonts = "".join(
-        f"<p style='font-family:{name}'>Wide" for name in ("x", "monospace", "sans-serif", "cursive")
-    )
-    html = f"""<link rel=stylesheet href=gone.css>{fonts}<pre>Wide</pre><p id=p><script>p.append([
-        outerWidth, innerWidth, innerHeight, screen.height, devicePixelRatio, document.hasFocus(), confirm(),
-        document.hidden, navigator.language, navigator.userAgent, new Date(0), (1.5).toLocaleString(),
-        matchMedia("(hover) and (prefers-color-scheme: light)").matches])</script>"""
-    options = {"viewport": (700, 500), "locale": "de-DE", "timezone": "Asia/Tokyo", "user_agent": "Reader"}
-    [page] = save(tmp_path, {"a.html": html})
-    bare, driven = by_name(page, **options)["a"], by_name(page, wait_for="p", **options)["a"]
-    assert text_of(bare) == text_of(driven)
-    assert (bare.seen, bare.warnings) == (driven.seen, driven.warnings)
-    assert "de-DE,Reader,Thu Jan 01 1970 09:00" in text_of(bare)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="bare tabs are for Linux")
 @pytest.mark.parametrize("error", ["the tab crashed", "the browser closed", "timed out after 4 s"])
 def test_a_file_that_ends_its_tab_fails_alone(tmp_path, monkeypatch, error):
     settle = tab.Tab._settle
@@ -213,7 +195,9 @@ def test_a_file_that_ends_its_tab_fails_alone(tmp_path, monkeypatch, error):
         if snapshot.page.endswith("a.html") and "crashed" in error:
             await self.session.send("Page.crash")
         elif snapshot.page.endswith("a.html"):
-            await (self.browser.close() if "closed" in error else self.world.evaluate("for (;;);"))
+            await (
+                self.page.context.browser.close() if "closed" in error else self.page.evaluate("for (;;);")
+            )
         await settle(self, snapshot)
 
     monkeypatch.setattr(tab.Tab, "_settle", end_first)

@@ -3,8 +3,6 @@
 import pytest
 from web_server import by_name, element, rows_of, text_of
 
-from raq2sql.capture import pool
-
 ABSOLUTE = "position:absolute;"
 HIDDEN = "overflow:hidden;"
 TALL = "<p>a<p style='margin-top:2000px'>b"
@@ -300,9 +298,7 @@ def seen(tmp_path_factory):
     folder = tmp_path_factory.mktemp("walker")
     for name, html in ({name: case[0] for name, case in (TEXTS | RUNS).items()} | PAGES).items():
         (folder / f"{name}.html").write_text(f"<!doctype html>{html}", encoding="utf-8")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(pool, "_MOST_CREDIT", 1000)  # so that each page is tried in a bare tab
-        return by_name(folder)
+    return by_name(folder)
 
 
 def rect(box):

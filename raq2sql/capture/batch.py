@@ -1,7 +1,6 @@
 """Capture many pages at once, behind a plain iterator."""
 
 import asyncio
-import os
 import queue
 import sys
 import threading
@@ -58,12 +57,6 @@ async def capture_live(
     return await read_live(page, options, name, at)
 
 
-def tabs_for_files() -> int:
-    """Files keep the processor busy, so more tabs than this only get in each other's way."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min((cores or 2) + 1, 8)
-
-
 def _as_it_stands(page: Any, options: CaptureOptions, name: str | None, at: datetime | None) -> Snapshot:
     from raq2sql.capture.live import read_sync
     from raq2sql.capture.record import in_utc
@@ -102,16 +95,16 @@ class _Batch:
         self.waiting: dict[str | None, deque[Source]] = defaultdict(deque)
         for page in pages:
             self.waiting[page.host].append(page)
-        self.tabs = options.tabs or (tabs_for_files() if list(self.waiting) == [None] else 6)
         self.finished: queue.SimpleQueue[tuple[Snapshot, Any] | BaseException] = queue.SimpleQueue()
         # A page holds its place until the caller takes it, so a slow caller slows the tabs down.
-        self.places = asyncio.Semaphore(2 * self.tabs)
+        self.places = asyncio.Semaphore(2 * options.tabs)
         self.stopping = asyncio.Event()
 
     def results(self) -> Generator[Snapshot, None, None]:
         from raq2sql.capture.record import record
 
-        loop = asyncio.new_event_loop()
+        # On Windows, Jupyter makes the default a kind of loop that can't start a program.
+        loop = getattr(asyncio, "ProactorEventLoop", asyncio.new_event_loop)()
         thread = threading.Thread(
             target=loop.run_until_complete, args=(self._run(),), name="raq2sql-browser", daemon=True
         )
@@ -152,19 +145,16 @@ class _Batch:
             self.finished.put(error)
 
     async def _work(self, pool: Any) -> None:
-        tabs = asyncio.Semaphore(self.tabs)
-
         async def lane(pages: deque[Source]) -> None:
             while pages:
                 page = pages.popleft()
-                async with tabs:
-                    await self.places.acquire()
-                    self.finished.put(await pool.capture(page, self.name, self.at))
+                await self.places.acquire()
+                self.finished.put(await pool.capture(page, self.name, self.at))
 
         try:
             async with asyncio.TaskGroup() as lanes:
                 for host, pages in self.waiting.items():
-                    for _ in range(min(len(pages), self.options.per_host if host else self.tabs)):
+                    for _ in range(min(len(pages), self.options.per_host if host else self.options.tabs)):
                         lanes.create_task(lane(pages))
         except ExceptionGroup as errors:
             self.finished.put(errors.exceptions[0])

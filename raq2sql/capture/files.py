@@ -8,17 +8,21 @@ from os.path import realpath
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from raq2sql.capture.markup import XHTML_NAMESPACE, mend_html
 from raq2sql.capture.sources import ARCHIVES, DOCUMENTS, Source, file_of
 from raq2sql.model.errors import PageError
 
-_DECLARED = re.compile(rb"<meta\s[^>]*charset\s*=|\A\s*<\?xml[^>]*encoding", re.IGNORECASE)
-_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*multipart/related", re.IGNORECASE)
+_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*(multipart/related|text/html)", re.I)
 ARCHIVE_TYPE = "multipart/related"
+# A file reaches Chromium as one message in base64, and a message of 100 MB ends the browser.
+MAX_FILE_BYTES = 64_000_000
 
 
 def read_page(path: Path) -> tuple[str, bytes] | None:
     """The content type and bytes to give Chromium, or None for a file that it should open by itself."""
     try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise PageError(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB, which is the limit")
         data = path.read_bytes()
     except OSError as error:
         raise PageError(f"can't read the file: {error.strerror}") from None
@@ -26,25 +30,23 @@ def read_page(path: Path) -> tuple[str, bytes] | None:
     bare = data.removeprefix(codecs.BOM_UTF8).lstrip()
     if not bare:
         raise PageError("the file is empty")
-    if _ARCHIVE.match(bare[:8192]):
-        return ARCHIVE_TYPE, _mend_archive(bare)
+    if header := _ARCHIVE.match(bare[:8192]):
+        return ARCHIVE_TYPE, _mend_archive(bare, has_parts=header[1].lower() != b"text/html")
     if suffix in ARCHIVES:
-        raise PageError("the file is not an MHTML archive: it has no multipart/related header")
+        raise PageError("the file is not an MHTML archive: it has no Content-Type header of one")
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if data.startswith((b"%PDF-", b"\x1f\x8b")) or (not is_wide and b"\0\0" in data[:1024]):
         raise PageError("the file is not HTML or MHTML")
-    if suffix in (".xhtml", ".svg") or (suffix not in DOCUMENTS and not is_wide and bare[:1] != b"<"):
+    is_xml = suffix in (".xhtml", ".xht", ".svg") or (suffix == ".xml" and XHTML_NAMESPACE in data[:4096])
+    if is_xml or (suffix not in DOCUMENTS and not is_wide and bare[:1] != b"<"):
         return None
-    # Chromium guesses an encoding from the first bytes alone.
-    if not data.isascii() and not _DECLARED.search(data) and _is_utf8(data):
-        return "text/html; charset=utf-8", data
-    return "text/html", data
+    return mend_html(data)
 
 
-def _mend_archive(data: bytes) -> bytes:
+def _mend_archive(data: bytes, has_parts: bool) -> bytes:
     """Chromium shows a blank page, and no error, for an archive with LF line ends or without its end."""
     boundary = re.search(rb'boundary="?([^"\r\n;]+)', data[:8192], re.IGNORECASE)
-    if not boundary or b"--" + boundary[1] + b"--" not in data:
+    if has_parts and not (boundary and b"--" + boundary[1] + b"--" in data):
         raise PageError("the MHTML archive is cut short")
     if not data.partition(b"\n")[0].endswith(b"\r"):
         data = data.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n")
@@ -67,7 +69,7 @@ class NamedFiles:
 
     def may_show(self, page: Path, url: str) -> bool:
         """A saved page may show the parts saved with it and what was named, but not its other neighbours."""
-        if urlsplit(url).netloc != urlsplit(page.as_uri()).netloc or "%00" in url:
+        if urlsplit(url).hostname != urlsplit(page.as_uri()).hostname or "%00" in url:
             return False
         if file_of(url) == page:
             return True
@@ -89,11 +91,3 @@ def _steps(file: Path, folder: Path) -> tuple[str, ...]:
     """The names that lead from the folder to the file. There are none if it is outside or hidden."""
     steps = file.relative_to(folder).parts if file.is_relative_to(folder) else ()
     return () if any(step.startswith(".") for step in steps) else steps
-
-
-def _is_utf8(data: bytes) -> bool:
-    try:
-        data.decode()
-    except UnicodeDecodeError:
-        return False
-    return True

@@ -1,62 +1,65 @@
-"""Decide on a tab's requests: which documents a saved page may open, and who gets the user's headers."""
+"""Answer a tab's requests: what a saved page may open, and who gets the user's headers and logins."""
 
-from base64 import b64encode
-from collections.abc import Mapping
+from base64 import b64decode, b64encode
 from contextlib import suppress
 from os.path import isfile
-from urllib.parse import urlsplit
 
 from playwright.async_api import Error
 
 from raq2sql.capture import files
-from raq2sql.capture.sources import Source, file_of
+from raq2sql.capture.markup import mend_html, missing_charset
+from raq2sql.capture.options import CaptureOptions
+from raq2sql.capture.sources import Login, Source, file_of
 from raq2sql.capture.worlds import Json, Session
+from raq2sql.model.addresses import origin_of
 from raq2sql.model.errors import PageError
 
-_GO_ON: tuple[str, Json] = "Fetch.continueRequest", {}
-_STOP: tuple[str, Json] = (
-    "Fetch.failRequest",
-    {"errorReason": "Aborted"},
-)  # unlike others, shows no error page
+Answer = tuple[str, Json]  # a DevTools method and its parameters
+
+_TEXT_TYPES = ("text/html", "text/plain", "")
+_GO_ON: Answer = "Fetch.continueRequest", {}
+_STOP: Answer = "Fetch.failRequest", {"errorReason": "Aborted"}  # unlike other reasons, shows no error page
 # The browser has no network anyway. This fails a request before it leaves the tab, which is faster.
-_LOCAL_ONLY = "default-src file: data: blob: 'unsafe-inline' 'unsafe-eval'; frame-src * file: data: blob:"
+_LOCAL_ONLY = "; ".join(f"{kind}-src file: data: blob:" for kind in ("img", "font", "media"))
 
 
 class Gate:
-    def __init__(self, session: Session, top_frame: str, headers: Mapping[str, str], online: bool) -> None:
+    def __init__(self, session: Session, options: CaptureOptions, online: bool) -> None:
         self.session = session
-        self.top_frame = top_frame
-        self.headers = headers
+        self.headers = {name.lower(): value for name, value in options.headers.items()}
         self.online = online
+        self.top_frame = ""
+        self.proxy_login: Login | None = None
         self.source = Source("")
-        self.body: tuple[str, bytes] | None = None
-        self.has_entered = False
-        self.may_leave = False
-        self.tried_to_leave = False
-        self.is_watching = False
         self.named = files.NamedFiles(())
+        self.body: tuple[str, bytes] | None = None
+        self.has_entered = self.may_leave = self.tried_to_leave = False
         self.refused: list[str] = []  # local files that the page may not show
+        self.logins_tried: set[tuple[str, bool]] = set()
+        session.cdp.on("Fetch.requestPaused", self._decide)
+        session.cdp.on("Fetch.authRequired", self._log_in)
 
     async def admit(self, source: Source, named: files.NamedFiles) -> None:
         """Get ready for a visit to this page."""
+        is_first = not self.source.url
         self.source, self.named, self.refused = source, named, []
         self.has_entered = self.may_leave = self.tried_to_leave = False
         self.body = files.read_page(source.path) if source.path else None
-        if not self.is_watching and (source.path or self.headers):
-            self.is_watching = True
-            self.session.cdp.on("Fetch.requestPaused", self._decide)
-            await self.session.send(
-                "Fetch.enable", patterns=[{"resourceType": "Document"} if source.path else {}]
-            )
+        if is_first:
+            has_login = bool(source.login or self.proxy_login)
+            patterns: list[Json] = [{}] if has_login or (self.headers and self.online) else []
+            if source.path:
+                patterns.append({"resourceType": "Document"})
+            else:
+                patterns.append({"resourceType": "Document", "requestStage": "Response"})
+            await self.session.send("Fetch.enable", patterns=patterns, handleAuthRequests=has_login)
 
     @property
     def is_archive(self) -> bool:
         return self.body is not None and self.body[0] == files.ARCHIVE_TYPE
 
     def may_read(self, url: str) -> bool:
-        if not url.startswith("file:"):
-            return True
-        return self.is_archive or self._may_open(url)
+        return not url.startswith("file:") or self.is_archive or self._may_open(url)
 
     def warnings(self) -> list[str]:
         left_out = [file for file in dict.fromkeys(map(file_of, self.refused)) if isfile(file)]
@@ -70,13 +73,23 @@ class Gate:
         return self.source.path is not None and self.named.may_show(self.source.path, url)
 
     async def _decide(self, paused: Json) -> None:
-        decide = self._for_file if self.source.path else self._for_address
-        method, params = decide(paused)
-        with suppress(Error):  # the tab has closed, or the page gave the request up
+        try:
+            if "responseStatusCode" in paused or "responseErrorReason" in paused:
+                method, params = await self._for_response(paused)
+            else:
+                method, params = self._for_file(paused) if self.source.path else self._for_address(paused)
             await self.session.send(method, requestId=paused["requestId"], **params)
+        except Error:
+            # A request that stayed paused would hang its page. If the tab has closed, this fails too.
+            with suppress(Error):
+                await self.session.send(
+                    "Fetch.failRequest", requestId=paused["requestId"], errorReason="Failed"
+                )
 
-    def _for_file(self, paused: Json) -> tuple[str, Json]:
+    def _for_file(self, paused: Json) -> Answer:
         url, is_top = paused["request"]["url"], paused["frameId"] == self.top_frame
+        if paused["resourceType"] != "Document":
+            return _GO_ON
         if is_top and not self.has_entered and url.startswith("file:") and file_of(url) == self.source.path:
             self.has_entered = True
             return self._serve(self.body)
@@ -93,37 +106,66 @@ class Gate:
             self.refused.append(url)
         return _STOP
 
-    def _for_address(self, paused: Json) -> tuple[str, Json]:
-        """Headers given here hold for one hop, so a redirect can't carry them to another host."""
-        request = paused["request"]
-        if not _is_same_site(self.source.url, request["url"]):
-            return _GO_ON
-        headers = {
-            name.lower(): value for name, value in (*request["headers"].items(), *self.headers.items())
-        }
-        return "Fetch.continueRequest", {"headers": [{"name": k, "value": v} for k, v in headers.items()]}
-
-    def _serve(self, body: tuple[str, bytes] | None) -> tuple[str, Json]:
+    def _serve(self, body: tuple[str, bytes] | None) -> Answer:
         if body is None:
             return _GO_ON
         content_type, data = body
-        if content_type == files.ARCHIVE_TYPE or self.online:
-            policy = []
-        else:
-            policy = [{"name": "Content-Security-Policy", "value": _LOCAL_ONLY}]
-        return "Fetch.fulfillRequest", {
-            "responseCode": 200,
-            "responseHeaders": [{"name": "Content-Type", "value": content_type}, *policy],
-            "body": b64encode(data).decode(),
-        }
+        headers = [{"name": "Content-Type", "value": content_type}]
+        if content_type != files.ARCHIVE_TYPE and not self.online:
+            headers.append({"name": "Content-Security-Policy", "value": _LOCAL_ONLY})
+        return _fulfil(headers, data)
+
+    def _for_address(self, paused: Json) -> Answer:
+        """Headers given here hold for one hop, so a redirect can't carry them to another host."""
+        request = paused["request"]
+        if not (self.headers and _is_same_site(self.source.url, request["url"])):
+            return _GO_ON
+        own = {name.lower(): value for name, value in request["headers"].items()}
+        headers = own | self.headers
+        if "cookie" in own and "cookie" in self.headers:
+            headers["cookie"] = _merge_cookies(own["cookie"], self.headers["cookie"])
+        return "Fetch.continueRequest", {"headers": [{"name": k, "value": v} for k, v in headers.items()]}
+
+    async def _for_response(self, paused: Json) -> Answer:
+        """A document that names no charset is mended as a saved file is."""
+        headers = paused.get("responseHeaders", [])
+        others = [header for header in headers if header["name"].lower() != "content-type"]
+        named = next((header["value"].lower() for header in headers if header not in others), "")
+        kind = named.partition(";")[0].strip()
+        if paused.get("responseStatusCode") != 200 or "charset" in named or kind not in _TEXT_TYPES:
+            return _GO_ON
+        body = await self.session.send("Fetch.getResponseBody", requestId=paused["requestId"])
+        data = b64decode(body["body"]) if body["base64Encoded"] else body["body"].encode()
+        kind = kind or ("text/html" if data.lstrip().startswith(b"<") else "text/plain")
+        mended = mend_html(data) if kind == "text/html" else (kind + missing_charset(data), data)
+        if mended == (kind, data) or len(data) > files.MAX_FILE_BYTES:
+            return _GO_ON
+        return _fulfil([*others, {"name": "Content-Type", "value": mended[0]}], mended[1])
+
+    async def _log_in(self, event: Json) -> None:
+        """Playwright's own way would offer the proxy's login to any site that asks for one."""
+        is_proxy = event["authChallenge"].get("source") == "Proxy"
+        own_login = self.source.login if _is_same_site(self.source.url, event["request"]["url"]) else None
+        login, attempt = self.proxy_login if is_proxy else own_login, (event["requestId"], is_proxy)
+        answer = {"response": "CancelAuth"}
+        if login and attempt not in self.logins_tried:
+            self.logins_tried.add(attempt)
+            answer = {"response": "ProvideCredentials", "username": login[0], "password": login[1]}
+        with suppress(Error):
+            await self.session.send(
+                "Fetch.continueWithAuth", requestId=event["requestId"], authChallengeResponse=answer
+            )
 
 
-def origin_of(url: str) -> tuple[str, str, int]:
-    parts = urlsplit(url)
-    host = parts.hostname or ""
-    with suppress(UnicodeError):
-        host = host.encode("idna").decode()
-    return parts.scheme, host, parts.port or (443 if parts.scheme == "https" else 80)
+def _fulfil(headers: list[Json], data: bytes) -> Answer:
+    body = b64encode(data).decode()
+    return "Fetch.fulfillRequest", {"responseCode": 200, "responseHeaders": headers, "body": body}
+
+
+def _merge_cookies(own: str, given: str) -> str:
+    """The browser's cookies and the user's. Where both have a name, the user's counts."""
+    names = {cookie.partition("=")[0].strip() for cookie in given.split(";")}
+    return "; ".join([*(each for each in own.split("; ") if each.partition("=")[0] not in names), given])
 
 
 def _is_same_site(asked: str, requested: str) -> bool:

@@ -7,11 +7,13 @@ from typing import Any
 
 from playwright.async_api import Error
 
+from raq2sql.capture.masking import hide_secrets
 from raq2sql.capture.options import CaptureOptions
-from raq2sql.capture.reader import Reader
+from raq2sql.capture.reader import Reader, Sight
 from raq2sql.capture.record import new_snapshot, record, take_screenshot
-from raq2sql.capture.sources import file_of, without_credentials
+from raq2sql.capture.sources import file_of
 from raq2sql.capture.worlds import Session, done, remote_sessions
+from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.snapshot import Snapshot
 
@@ -28,10 +30,9 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
         raise InputError(f"a live page must be in Chromium, Chrome or Edge, not {browser.browser_type.name}")
     if options.click or options.scroll:
         raise InputError("click and scroll don't apply to a live page", "do that in Playwright, then capture")
-    url = without_credentials(page.url)
-    url = "data:" if url.startswith("data:") else url
-    snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else url), url, at)
-    snapshot.final_url = url
+    url = "data:" if page.url.startswith("data:") else page.url
+    snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else masked(url)), url, at)
+    snapshot.final_url, sight = url, None
     try:
         if options.wait_for:
             shown = page.locator(options.wait_for).filter(visible=True).first
@@ -39,14 +40,17 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
         await done(page.wait_for_load_state("domcontentloaded", timeout=options.timeout * 1000))
         session = Session(await done(page.context.new_cdp_session(page)))
         try:
-            await _read(page, session, options, snapshot)
+            sight = await _read(page, session, options, snapshot)
         finally:
             with suppress(Error):
                 await done(session.cdp.detach())
     except PageError as error:
         snapshot.error = error.reason
     except Error as error:
-        snapshot.error = without_credentials(error.message.splitlines()[0])
+        snapshot.error = error.message.splitlines()[0]
+    hide_secrets(snapshot, sight)
+    if sight:
+        record(snapshot, sight)
     return snapshot
 
 
@@ -60,7 +64,7 @@ def read_sync(page: Any, options: CaptureOptions, name: str | None, at: datetime
     raise AssertionError("a sync page was awaited")
 
 
-async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: Snapshot) -> None:
+async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: Snapshot) -> Sight:
     top = next(iter((await session.frames()).values()))
     if "unreachableUrl" in top:
         raise PageError("the tab shows the browser's error page")
@@ -77,4 +81,4 @@ async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: 
             await take_screenshot(page, snapshot, options.timeout)
     finally:
         await reader.restore()
-    record(snapshot, sight)
+    return sight

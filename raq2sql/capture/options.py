@@ -8,11 +8,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from raq2sql.capture.proxies import parse_proxy
 from raq2sql.model.errors import InputError
 
 MAX_BOXES = 500_000
 _LARGEST_SIDE = 10_000
 _MOST_TABS = 64
+_BROWSERS_OWN_HEADERS = re.compile(
+    r"host|content-length|connection|keep-alive|transfer-encoding|te|trailer|upgrade|cookie2|set-cookie|proxy-.*"
+    r"|available-dictionary"
+)
 
 
 @dataclass(frozen=True)
@@ -27,12 +32,13 @@ class CaptureOptions:
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
     user_agent: str | None = None
     storage_state: str | os.PathLike[str] | Mapping[str, Any] | None = field(default=None, repr=False)
+    proxy: str | None = field(default=None, repr=False)  # by default, as the environment says
     locale: str = "en-US"
     timezone: str = "UTC"
     screenshot: bool = False
     timeout: float = 30  # seconds for one attempt at a page
     retries: int = 1
-    tabs: int | None = None  # by default, as suits the machine
+    tabs: int = 6
     per_host: int = 2
 
     def __post_init__(self) -> None:
@@ -42,6 +48,10 @@ class CaptureOptions:
         for selector in (*self.click, *self.hide, *([] if self.wait_for is None else [self.wait_for])):
             if not isinstance(selector, str) or not selector.strip():
                 raise InputError(f"{selector!r} is not a selector", "write one such as '#price'")
+        if self.tabs is None:
+            object.__setattr__(self, "tabs", CaptureOptions.tabs)
+        if self.proxy is not None:
+            parse_proxy(str(self.proxy))
         self._check_numbers()
         self._check_headers()
         if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*", str(self.locale)):
@@ -66,7 +76,7 @@ class CaptureOptions:
             raise InputError(f"timeout must be more than 0 seconds and at most a day, not {self.timeout!r}")
         for name, least, most in (("retries", 0, 100), ("tabs", 1, _MOST_TABS), ("per_host", 1, _MOST_TABS)):
             value = getattr(self, name)
-            if (name, value) != ("tabs", None) and not (isinstance(value, int) and least <= value <= most):
+            if not (isinstance(value, int) and least <= value <= most):
                 raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")
 
     def _check_headers(self) -> None:
@@ -78,8 +88,9 @@ class CaptureOptions:
         for name, value in self.headers.items():
             if not (isinstance(name, str) and re.fullmatch(r"[\w!#$%&'*+.^`|~-]+", name, re.ASCII)):
                 raise InputError("a header's name has a character that HTTP does not allow")
-            if name.lower() in ("host", "content-length", "connection", "transfer-encoding", "upgrade"):
-                raise InputError(f"the browser sets the {name} header itself")
+            if _BROWSERS_OWN_HEADERS.fullmatch(name.lower()):
+                hint = "give a proxy's login with --proxy" if name.lower().startswith("proxy-") else None
+                raise InputError(f"the browser does not let the {name} header be set", hint)
             if not isinstance(value, str) or re.search(r"[\0\r\n]", value):
                 raise InputError(f"the value of header {name} must be one line of text")
         if self.user_agent is not None and not re.fullmatch(r"[^\0\r\n]+", str(self.user_agent)):

@@ -25,6 +25,8 @@ def record(snapshot: Snapshot, sight: Sight) -> None:
     snapshot.title = sight.title
     snapshot.lang = sight.seen.elements.lang[0]
     snapshot.viewport_width, snapshot.viewport_height = sight.viewport
+    if not sight.seen.runs.text:
+        snapshot.warnings.insert(0, "the page shows no text")
     snapshot.warnings = list(dict.fromkeys(snapshot.warnings))
     snapshot.seen = sight.seen
 

@@ -1,20 +1,20 @@
 // Bringing a page to the state in which a reader finds it.
 
-// Tells timers.js that the page has something to react to.
-const stir = () => void dispatchEvent(new Event("raq2sql-stir"));
+// Tells pending.js that the page has something to react to.
+const awaitFrames = () => void dispatchEvent(new Event("raq2sql-await-frames"));
 
 const woken = new WeakSet();
 // What loads only near the window has no size until then.
-function wakeLazy(offline) {
+function wakeLazy() {
   for (const element of selectAll(document, "iframe[loading=lazy i], img[loading=lazy i], [autofocus]")) {
-    if (woken.has(element) || (!offline && matches(element, "img[width][height]"))) continue;
+    if (woken.has(element) || matches(element, "img[width][height]")) continue;
     woken.add(element);
     const written = attributeOf(element, "loading");
     if (written) {
       element.loading = "eager";
       element.loading = written;
     }
-    if (tagOf(element) !== "img") stir();
+    if (tagOf(element) !== "img") awaitFrames();
   }
 }
 
@@ -25,7 +25,7 @@ function endShortAnimations() {
     playState === "running" && playbackRate && effect.getComputedTiming().endTime <= 3000);
   if (!short.length || animationRounds-- <= 0) return;
   for (const animation of short) animation.finish();
-  stir();
+  awaitFrames();
 }
 
 function isAboutToRefresh() {
@@ -33,17 +33,19 @@ function isAboutToRefresh() {
   return /^\s*[0-3](\.\d*)?\s*[;,]\s*\S/.test(content) && location.protocol !== "file:";
 }
 
-// The page's side, in timers.js, cancels the event while it has work to come.
-function state(offline) {
+// A page whose traffic has stalled is not held up by its load event, which may never come.
+function state(isStalled) {
   const readyState = getter(Document, "readyState")(document);
-  if (offline ? readyState !== "complete" : readyState === "loading") return "loading";
-  wakeLazy(offline);
+  // A page that writes itself anew is "loading" until it calls document.close(), which it need not do.
+  if (readyState === "loading" && !performance.getEntriesByType("navigation")[0]?.loadEventStart) return "loading";
+  wakeLazy();
   endShortAnimations();
-  const working = !dispatchEvent(new CustomEvent("raq2sql-poll", { cancelable: true, detail: offline }));
+  // pending.js cancels the event while the page has work to come.
+  const isWorking = !dispatchEvent(new Event("raq2sql-poll", { cancelable: true }));
   if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
-  const isLoading = getter(Document, "fonts")(document).status === "loading" ||
-    (offline && [...getter(Document, "images")(document)].some((image) => woken.has(image) && !image.complete));
-  return working || isLoading || isAboutToRefresh() ? "busy" : "idle";
+  const isLoading = (readyState === "interactive" && !isStalled) || getter(Document, "fonts")(document).status === "loading" ||
+    (!isStalled && [...getter(Document, "images")(document)].some((image) => woken.has(image) && !image.complete));
+  return isWorking || isLoading || isAboutToRefresh() ? "busy" : "idle";
 }
 
 // Moves the page and each of its panels on by most of a screen. Says whether anything moved.
@@ -62,14 +64,14 @@ function scrollOn() {
       scrolled.add(element);
     }
   }
-  stir();
+  awaitFrames();
   return moved;
 }
 
 function scrollBack() {
   for (const element of scrolled) Element.prototype.scrollTo.call(element, { top: 0, behavior: "instant" });
   scrolled = new Set();
-  stir();
+  awaitFrames();
 }
 
 // Many pages fade text in as it is scrolled to, and some fade it out again.
@@ -94,6 +96,6 @@ function unveilNext() {
   scrollBy({ top: boundsOf(veiled[0]).top - 0.1 * innerHeight, behavior: "instant" });
   const next = veiled.findIndex((element, at) => at && Math.abs(boundsOf(element).top / innerHeight - 0.3) > 0.3);
   inView = veiled.splice(0, next < 0 ? veiled.length : next);
-  stir();
+  awaitFrames();
   return true;
 }

@@ -5,42 +5,46 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
+from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError
 from raq2sql.model.text_files import read_text
 
 ARCHIVES = frozenset({".mhtml", ".mht"})
 DOCUMENTS = frozenset({".html", ".htm", ".xhtml", ".shtml"})
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
-_CREDENTIALS = re.compile(r"(?<=://)[^\s/?#]*@")
+# A browser saves the frames and pictures of NAME.html in a folder beside it, named in its own language.
+_PARTS_FOLDER = re.compile(
+    r"(.*)[-_.](files?|dateien|fichiers|bestanden|archivos|arquivos|ficheiros|fitxers|fitxategiak|filer"
+    r"|tiedostot|failid|fails|bylos|pliki|soubory|elemei|datoteke|fajlovi|dosyalar)",
+    re.IGNORECASE,
+)
 
 Named = str | os.PathLike[str]
+Login = tuple[str, str]  # a user and a password
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    page: str  # the URL asked for, without credentials, or the file's absolute path
+    page: str  # the URL asked for, masked, or the file's absolute path
+    url: str = field(default="", repr=False)  # what the browser is given, with its secrets
     path: Path | None = None
-    credentials: tuple[str, str] | None = field(default=None, repr=False)
+    login: Login | None = field(default=None, repr=False)
     folder: Path | None = field(default=None, compare=False)  # the named folder that it was found in
 
     @property
-    def url(self) -> str:
-        return self.path.as_uri() if self.path else self.page
-
-    @property
     def host(self) -> str | None:
-        return None if self.path else urlsplit(self.page).hostname
-
-
-def without_credentials(text: str) -> str:
-    return _CREDENTIALS.sub("", text)
+        return None if self.path else urlsplit(self.url).hostname
 
 
 def shortened(url: str) -> str:
-    """An address for a message, without the query, where tokens travel."""
-    return without_credentials(url).split("?")[0][:200]
+    """An address for a message, without its parameters."""
+    return masked(re.sub(r"[?#].*|;[^/@]*(?=/|$)", "", url))[:200]
+
+
+def login_in(address: SplitResult) -> Login | None:
+    return None if address.username is None else (unquote(address.username), unquote(address.password or ""))
 
 
 def sources(pages: Named | Source | Iterable[Named | Source]) -> list[Source]:
@@ -60,7 +64,9 @@ def read_list(path: Named) -> list[str]:
 def file_of(url: str) -> Path:
     from urllib.request import url2pathname  # slow to import
 
-    return Path(url2pathname(urlsplit(url).path))
+    parts = urlsplit(url)
+    server = "" if parts.netloc in ("", "localhost") else f"//{parts.netloc}"  # as in \\server\share
+    return Path(server + url2pathname(parts.path))
 
 
 def _expand(page: Named) -> list[Source]:
@@ -82,7 +88,7 @@ def _expand(page: Named) -> list[Source]:
         raise InputError(f"{written} is not a regular file", "save the page to a file first")
     if written.lstrip().startswith("<"):
         raise InputError("a page is a URL, a file or a folder, not HTML text", "save it to a file first")
-    written = re.sub(r"^[^/@]*:[^/]*@", "", written)
+    written = masked("http://" + re.sub(r"^[^/@]*:[^/]*@", "", written)).removeprefix("http://")
     is_address = re.match(r"(www\.|localhost\b|[\w.-]+(\.(com|org|net|io)\b|\.[a-z]{2,}/|:\d))", written)
     raise InputError(
         f"no such file: {written}", f"for a URL, write https://{written}" if is_address else None
@@ -90,11 +96,10 @@ def _expand(page: Named) -> list[Source]:
 
 
 def _file(path: Path, folder: Path | None = None) -> Source:
-    return Source(os.fsencode(path).decode(errors="backslashreplace"), path, folder=folder)
+    return Source(os.fsencode(path).decode(errors="backslashreplace"), path.as_uri(), path, folder=folder)
 
 
 def _address(url: str) -> Source:
-    page = re.sub(r"(?<=://)[^/?#]*@", "", url, count=1)
     try:
         parts = urlsplit(url)
         is_valid = bool(parts.hostname) and parts.port != 0 and not re.search(r"\s", parts.hostname or "")
@@ -102,12 +107,10 @@ def _address(url: str) -> Source:
         is_valid = False
     if not is_valid:
         # An unescaped / or # in a password ends the host early, so hide all up to the last @.
-        raise InputError(f"{re.sub(r'(?<=://).*@', '', url)} is not a valid URL")
+        raise InputError(f"{masked(re.sub(r'(?<=://).*@', '', url))} is not a valid URL")
     if parts.scheme not in ("http", "https"):
-        raise InputError(f"can't capture {page}: only http, https and file URLs are pages")
-    if parts.username is None:
-        return Source(page)
-    return Source(page, credentials=(unquote(parts.username), unquote(parts.password or "")))
+        raise InputError(f"can't capture {masked(url)}: only http, https and file URLs are pages")
+    return Source(masked(url), re.sub(r"^(\w+://)[^/?#]*@", r"\1", url), login=login_in(parts))
 
 
 def _pages_in(folder: Path) -> list[Path]:
@@ -118,8 +121,8 @@ def _pages_in(folder: Path) -> list[Path]:
     for parent, folders, names in os.walk(folder, onerror=refuse):
         files = [Path(parent, name) for name in names if not name.startswith(".")]
         pages = [file for file in files if file.suffix.lower() in DOCUMENTS | ARCHIVES]
-        # A browser saves a page's frames and pictures in a folder beside it; those are not pages.
-        parts = {f"{page.stem}_files" for page in pages}
+        stems = {page.stem for page in pages}
+        parts = {name for name in folders if (match := _PARTS_FOLDER.fullmatch(name)) and match[1] in stems}
         folders[:] = [name for name in folders if not name.startswith(".") and name not in parts]
         found += pages
     if not found:

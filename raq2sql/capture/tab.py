@@ -1,177 +1,156 @@
-"""One tab in a context of its own: load a page, let it settle, act on it and read it."""
+"""One tab in a context of its own: load a page, let it settle, act on it and read it.
+
+Files and URLs take the same steps. They differ only in how the gate answers their requests.
+"""
 
 import asyncio
 import re
 import time
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
 from os.path import isfile
 from urllib.parse import unquote, urlsplit
 
-from playwright.async_api import Error, Response
+from playwright.async_api import Error, Page
+from playwright.async_api import TimeoutError as PlaywrightTimeout
 
+from raq2sql.capture.failures import TransientError, http_failure, network_failure
 from raq2sql.capture.files import NamedFiles
-from raq2sql.capture.gate import Gate, origin_of
+from raq2sql.capture.gate import Gate
 from raq2sql.capture.options import CaptureOptions
 from raq2sql.capture.reader import Reader, Sight
-from raq2sql.capture.sources import Source, file_of, shortened, without_credentials
-from raq2sql.capture.traffic import Traffic
-from raq2sql.capture.worlds import WORLD, Session, World, script, walker_script
-from raq2sql.model.errors import PageError
+from raq2sql.capture.sources import Source, file_of, shortened
+from raq2sql.capture.traffic import LostRequest, Traffic
+from raq2sql.capture.worlds import WORLD, Json, Session, World, remote_sessions, script, walker_script
+from raq2sql.model.addresses import origin_of
+from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.snapshot import Snapshot
 
-_POLL = 0.02
-_LONGEST_UNREST = 5  # seconds that a page may keep changing with nothing left to load
+_POLL = 0.04
+_LONGEST_CHANGE = 5  # seconds that a page may keep changing with nothing left to load
 _MOST_SCREENS = 200
-POLL_FRAME = "detail => !dispatchEvent(new CustomEvent('raq2sql-poll', {cancelable: true, detail}))"
+_IS_FRAME_BUSY = "!dispatchEvent(new Event('raq2sql-poll', {cancelable: true}))"
 
 
-class Transient(PageError):
-    """A failure that another attempt may not meet."""
-
-    pause = 0.0  # the seconds that the server asked to be left alone
+class StaleTabError(Exception):
+    """An earlier page left something in the tab, so this one needs a new tab."""
 
 
-def http_failure(response: Response) -> PageError:
-    reason = f"HTTP {response.status} {response.status_text}".strip()
-    if response.status < 500 and response.status not in (408, 429):
-        return PageError(reason)
-    failure = Transient(reason)
-    with suppress(ValueError):
-        failure.pause = int(response.headers.get("retry-after", ""))
-    return failure
-
-
-class Inherited(Exception):
-    """The page found what an earlier one stored."""
-
-
-class Unfit(Exception):
-    """The page needs a tab that Playwright drives."""
-
-
-class Tab(ABC):
-    def __init__(self, session: Session, top: str, options: CaptureOptions, online: bool) -> None:
+class Tab:
+    def __init__(
+        self,
+        page: Page,
+        session: Session,
+        options: CaptureOptions,
+        online: bool,
+        pause_host: Callable[[str, float], None],
+    ) -> None:
+        self.page = page
         self.session = session
-        self.top = top
         self.options = options
         self.online = online
-        self.gate = Gate(session, top, options.headers, online)
-        self.traffic = Traffic()
+        self.gate = Gate(session, options, online)
+        self.traffic = Traffic(page, pause_host)
         self.visits = 0
         self.deadline = 0.0
-        self.hushed = False  # the page never came to rest, so don't wait long for it again
+        self.keeps_changing = False  # the page never came to rest, so don't wait long for it again
         self.world: World | None = None
+        self.has_loaded = asyncio.Event()
         self.death: str | None = None
         self.on_death: Callable[[], None] = lambda: None
-
-    @property
-    @abstractmethod
-    def url(self) -> str: ...
-
-    @abstractmethod
-    async def close(self) -> None: ...
-
-    @abstractmethod
-    async def _go_to(self, url: str) -> None:
-        """Return once the tab has taken the new document."""
-
-    @abstractmethod
-    async def _frames_are_busy(self) -> bool: ...
-
-    @abstractmethod
-    async def _remote_sessions(self) -> list[Session]: ...
-
-    async def _act(self, snapshot: Snapshot) -> None:  # noqa: B027
-        """Click and wait as the options ask."""
+        page.on("load", lambda _: self.has_loaded.set())
+        page.on("popup", _close_popup)
+        page.on("crash", lambda _: self._die("the tab crashed"))
+        page.on("close", lambda _: self._die("the browser closed"))
+        session.cdp.on("Page.frameNavigated", self._note_document)
 
     async def prepare(self) -> None:
+        setup = f"if (window === top) {walker_script()};\n{script('saved')}"
+        self.gate.top_frame = next(iter(await self.session.frames()))
+        await self.page.context.add_init_script(script("pending"))
         await self.session.send("Page.enable")
-        setup = f"if (window === top) {walker_script()};\n" + ("" if self.online else script("fresh"))
         await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
 
     async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options
         self.visits += 1
         self.deadline = time.monotonic() + options.timeout
-        self.world = None
+        self.keeps_changing = False
         await self.gate.admit(source, named)
-        self.traffic.reset()
-        self.hushed = False
-        await self._go_to(source.url)
+        self.traffic.start_visit()
+        await self.page.goto(source.url, wait_until="commit", timeout=0)
         self._check_response(source, snapshot)
-        if not self.traffic.is_listening:
-            await (await self._world()).evaluate("arrival()")
         await self._settle(snapshot)
         self._check_response(source, snapshot)
-        await self._take_account(snapshot)
-        await self._act(snapshot)
+        if source.path:
+            await self._check_saved_page(snapshot)
+        self.gate.may_leave = self.online or bool(options.click)
+        for selector in options.click:
+            await self._click(selector, snapshot)
+        if options.wait_for:
+            if not await self._shows(options.wait_for, self._time_left() * 0.9):
+                raise TransientError(f"nothing matched {options.wait_for} within {options.timeout:g} s")
+            await self._settle(snapshot)
         if options.scroll:
             await self._scroll(snapshot, "scrollOn")
         self._check_response(source, snapshot)
 
     async def read(self, snapshot: Snapshot) -> Sight:
-        traffic = self.traffic
         self.deadline = time.monotonic() + self.options.timeout
         # A sheet that is on disk failed only in what it imports.
-        absent = [
-            url for url in traffic.failed_sheets if not (url.startswith("file:") and isfile(file_of(url)))
-        ]
+        sheets = self.traffic.failed_sheets
+        absent = [url for url in sheets if not (url.startswith("file:") and isfile(file_of(url)))]
         for is_first in (True, False):
-            reader = Reader(self.session, self._remote_sessions, self.options.hide, absent, self._may_read)
+            reader = Reader(
+                self.session, lambda: remote_sessions(self.page), self.options.hide, absent, self._may_read
+            )
             sight = await reader.read(await self._world())
-            if not (is_first and sight.is_veiled and self.options.js and not self.gate.is_archive):
+            if not (is_first and sight.is_veiled and self._runs_scripts):
                 break
             await self._scroll(snapshot, "unveilNext")
         if self.gate.is_archive and sight.seen.elements.tag == ["html", "body"] and not sight.seen.runs.text:
             raise PageError("the MHTML archive shows nothing")
-        if sheets := traffic.failed_sheets:
-            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
-            is_remote = not self.online and any(sheet.startswith("http") for sheet in sheets)
-            advice = " (--online lets a saved page fetch them)" if is_remote else ""
-            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice}")
-        if traffic.document and not self.gate.source.path and not sight.seen.runs.text:
-            snapshot.warnings.append("the page shows no text")
-        if self.online and traffic.failed_data:
-            snapshot.warnings.append(f"a request for data failed: {shortened(traffic.failed_data[0])}")
+        self._report_losses(snapshot)
         snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
         return sight
 
-    async def _take_account(self, snapshot: Snapshot) -> None:
-        """From here on the page may go to another, since a click may ask it to."""
+    @property
+    def _runs_scripts(self) -> bool:
+        return self.options.js and not self.gate.is_archive
+
+    def _report_losses(self, snapshot: Snapshot) -> None:
+        traffic = self.traffic
+
+        def advice(urls: list[str]) -> str:
+            is_blocked = not self.online and any(url.startswith(("http", "ws")) for url in urls)
+            return " (--online lets a saved page fetch them)" if is_blocked else ""
+
+        if sheets := traffic.failed_sheets:
+            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
+            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice(sheets)}")
+        failed = sorted({request.name(self.online) for request in traffic.lost.values()})
+        if failed:
+            names = failed[0] + (f" and {len(failed) - 1} more" if failed[1:] else "")
+            snapshot.warnings.append(f"a script or request for data failed: {names}{advice(failed)}")
+        snapshot.lost_requests = sorted({*failed, *(each.name(self.online) for each in traffic.unanswered())})
+
+    async def _check_saved_page(self, snapshot: Snapshot) -> None:
         tried_to_leave = self.gate.tried_to_leave
-        if not self.traffic.is_listening:
-            account = await (await self._world()).evaluate(f"account({int(bool(self.options.click))})")
-            inherited, was_held, self.traffic.failed_sheets = account
+        if self._runs_scripts:
+            call = f"reportOnSavedPage({int(self.online or bool(self.options.click))})"
+            found_storage, was_held, refused = await (await self._world()).evaluate(call)
+            if found_storage and self.visits > 1:
+                raise StaleTabError
             tried_to_leave |= was_held
-            if inherited and self.visits > 1:
-                raise Inherited
+            self.traffic.lost |= {url: LostRequest(url) for url in refused}
         if tried_to_leave:
             snapshot.warnings.append("the saved page tried to go to another address, and was held")
-        self.gate.may_leave = self.online or bool(self.options.click)
-
-    def _may_read(self, frame_url: str) -> bool:
-        return frame_url not in self.traffic.failed_frames and self.gate.may_read(frame_url)
-
-    def _die(self, cause: str) -> None:
-        self.death = self.death or cause
-        self.on_death()
-
-    def _time_left(self) -> float:
-        return max(self.deadline - time.monotonic(), 0.001)
-
-    async def _world(self) -> World:
-        world = self.world or await self.session.world(self.top)
-        world.has_walker = True
-        self.world = world
-        return world
 
     def _check_response(self, source: Source, snapshot: Snapshot) -> None:
-        response, url = self.traffic.document, self.url
+        response, url, failure = self.traffic.document, self.page.url, self.traffic.failed_document
         if url.startswith("chrome-error:"):
-            raise Transient(f"the page led on to one that failed: {self.traffic.failed_document}")
-        snapshot.final_url = without_credentials(url)
+            raise network_failure(failure or "net::ERR_FAILED", "the page led on to one that failed")
+        snapshot.final_url = url
         if source.path:
             if not (self.gate.may_read(url) and (self.online or url.startswith("file:"))):
                 raise PageError("the page led on to an address that a saved page may not open")
@@ -184,47 +163,80 @@ class Tab(ABC):
             snapshot.redirected = not is_same or urlsplit(url).path != urlsplit(response.url).path
         if status >= 400 or (status >= 300 and "location" not in response.headers):
             raise http_failure(response)
-        if failure := self.traffic.failed_document:
-            raise Transient(f"the page broke off while loading ({failure})")
+        if failure:
+            raise TransientError(f"the page broke off while loading ({failure})")
 
     async def _settle(self, snapshot: Snapshot) -> None:
         """Wait until nothing is loading, no short timer is to come and the text has stopped changing."""
-        traffic, pause = self.traffic, 0.002
+        traffic = self.traffic
         # With a selector to wait for, the user has said what matters.
         patience = min(2, self.options.timeout / 3) if self.options.wait_for else self.options.timeout / 3
         start = time.monotonic()
         last_chance = start + self._time_left() * 0.7
-        give_up = start + (0.5 if self.hushed else _LONGEST_UNREST)
+        give_up = start + (0.5 if self.keeps_changing else _LONGEST_CHANGE)
         while True:
-            count, awaited = traffic.count, traffic.awaited(patience)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.has_loaded.wait(), _POLL)
+            last_event, awaited = traffic.last_event, traffic.awaited(patience)
             state = "busy" if awaited or time.monotonic() < traffic.refresh_by else await self._state()
-            if traffic.failed_document or (state == "idle" and traffic.count == count):
+            if traffic.failed_document or (state == "idle" and traffic.last_event == last_event):
                 break
             now = time.monotonic()
             is_slow = awaited and now - traffic.pending.get(awaited[0], now) > 0.5
-            if state == "loading" or (is_slow and not self.hushed):
-                give_up = now + _LONGEST_UNREST
+            if state == "loading" or (is_slow and not self.keeps_changing):
+                give_up = now + _LONGEST_CHANGE
             is_late = now > last_chance or (now > give_up and not awaited)
             if is_late and not traffic.is_navigating() and await self._state() != "loading":
-                self.hushed = True
+                self.keeps_changing = True
                 snapshot.warnings.append("the page was still changing when it was read")
                 break
-            await asyncio.sleep(pause)
-            pause = min(2 * pause, _POLL)
+            if self.has_loaded.is_set():
+                await asyncio.sleep(min(now - start + 0.002, _POLL))
         if request := next(iter(traffic.pending), None):
             snapshot.warnings.append(f"the page was still waiting for {shortened(request.url)}")
 
     async def _state(self) -> str:
         """Whether the page is "loading", "busy" or "idle"."""
+        is_stalled = time.monotonic() - self.traffic.last_event > 1
         try:
-            state: str = await (await self._world()).call("state", not self.online)
+            state: str = await (await self._world()).call("state", is_stalled)
         except (Error, PageError) as error:
             has_moved_on = self.world is None or re.search("find context|destroyed|navigated", str(error))
             if self.death or not has_moved_on:
                 raise
             self.world = None
             return "loading"
-        return "busy" if self.options.js and state != "loading" and await self._frames_are_busy() else state
+        if state == "idle" and self._runs_scripts:
+            for frame in self.page.frames[1:]:
+                if frame.url not in ("", "about:blank") and not frame.url.startswith("chrome-error:"):
+                    with suppress(Error, TimeoutError):
+                        if await asyncio.wait_for(frame.evaluate(_IS_FRAME_BUSY), 2) is True:
+                            return "busy"
+        return state
+
+    async def _shows(self, selector: str, seconds: float) -> bool:
+        try:
+            await self.page.locator(selector).filter(visible=True).first.wait_for(timeout=seconds * 1000)
+        except PlaywrightTimeout:
+            return False
+        except Error as error:
+            if "selector" in error.message.splitlines()[0]:
+                raise InputError(f"{selector!r} is not a valid selector") from None
+            raise
+        return True
+
+    async def _click(self, selector: str, snapshot: Snapshot) -> None:
+        if not await self._shows(selector, min(2, self._time_left() / 4)):
+            snapshot.warnings.append(f"nothing to click matched {selector}")
+            return
+        try:
+            target = self.page.locator(selector).filter(visible=True).first
+            await target.click(timeout=self._time_left() * 500)
+        except PlaywrightTimeout:
+            raise PageError(f"can't click {selector}: it is covered, disabled or moving") from None
+        with suppress(Error, PageError):  # the click may have led to another page
+            await (await self._world()).call("awaitFrames")
+        await self._settle(snapshot)
 
     async def _scroll(self, snapshot: Snapshot, step: str) -> None:
         give_up = time.monotonic() + self._time_left() * 0.7
@@ -237,6 +249,33 @@ class Tab(ABC):
             await self._settle(snapshot)
         await (await self._world()).call("scrollBack")
         await self._settle(snapshot)
+
+    async def _world(self) -> World:
+        world = self.world or await self.session.world(self.gate.top_frame)
+        world.has_walker = True
+        self.world = world
+        return world
+
+    def _note_document(self, event: Json) -> None:
+        if event["frame"]["id"] == self.gate.top_frame:
+            self.world = None
+            self.has_loaded.clear()
+            self.traffic.start_document()
+
+    def _may_read(self, frame_url: str) -> bool:
+        return frame_url not in self.traffic.failed_frames and self.gate.may_read(frame_url)
+
+    def _die(self, cause: str) -> None:
+        self.death = self.death or cause
+        self.on_death()
+
+    def _time_left(self) -> float:
+        return max(self.deadline - time.monotonic(), 0.001)
+
+
+async def _close_popup(popup: Page) -> None:
+    with suppress(Error):
+        await popup.close()
 
 
 def _is_same_address(asked: str, reached: str) -> bool:

@@ -1,45 +1,64 @@
-"""What a tab has asked the network for during one visit."""
+"""What a tab's document has asked for, what it still waits for, and what it lost."""
 
 import re
 import time
-from typing import Any
+from collections.abc import Callable
+from dataclasses import dataclass
+from urllib.parse import urlsplit
 
-from playwright.async_api import Page, Request, Response
+from playwright.async_api import Page, Request, Response, WebSocket
 
-_ENDLESS = frozenset({"eventsource", "websocket", "media", "ping"})
+from raq2sql.capture.failures import is_transient_network_error, is_transient_status, retry_after
+from raq2sql.capture.sources import file_of, shortened
+
+_ENDLESS = frozenset({"eventsource", "media", "ping"})
+_CONTENT = frozenset({"script", "fetch", "xhr", "eventsource"})  # without these, text may be missing or wrong
 _PICTURE_PATIENCE = 5
 
 
+@dataclass(frozen=True)
+class LostRequest:
+    """A script or a request for data that failed."""
+
+    url: str
+    is_transient: bool = False
+
+    def name(self, online: bool) -> str:
+        """What it is called in every version of the page, whatever the build or the visitor."""
+        parts = urlsplit(address := shortened(self.url))
+        if parts.scheme != "file" and not online:
+            return f"{parts.scheme}://{parts.netloc}/"  # it is the whole host that a saved page can't reach
+        origin = "" if parts.scheme == "file" else f"{parts.scheme}://{parts.netloc}"
+        path = parts.path if origin else file_of(address).name
+        return origin + re.sub(r"(?=[A-Za-z]*\d)[A-Za-z\d]{8,}", "*", path)
+
+
 class Traffic:
-    def __init__(self) -> None:
-        self.page: Page | None = None
-        self.pending: dict[Request, float] = {}
-        self.failed_sheets: list[str] = []
-        self.failed_data: list[str] = []
-        self.failed_frames: set[str] = set()
-        self.refresh_by = 0.0  # when a Refresh header will have led on to another page
+    def __init__(self, page: Page, pause_host: Callable[[str, float], None]) -> None:
+        self.pause_host = pause_host
+        self.pending: dict[Request, float] = {}  # with the time at which each began
+        self.last_event = 0.0
+        self.start_visit()
+        self.start_document()
+        page.on("request", self._start)
+        page.on("response", self._answer)
+        page.on("requestfinished", self._end)
+        page.on("requestfailed", self._fail)
+        page.on("websocket", self._watch_socket)
+
+    def start_visit(self) -> None:
+        self.pending.clear()
+        self.addresses: list[str] = []  # of each document on the way, redirects included
         self.document: Response | None = None
         self.failed_document: str | None = None
-        self.count = 0
+        self.refresh_by = 0.0  # when a Refresh header will have led on to another page
 
-    @property
-    def is_listening(self) -> bool:
-        return self.page is not None
-
-    def reset(self) -> None:
-        self.pending.clear()
-        self.failed_sheets, self.failed_data, self.failed_frames = [], [], set()
-        self.document = self.failed_document = None
-
-    def listen(self, page: Page | None) -> None:
-        """Follow the tab's requests, or stop."""
-        if page is not self.page and (tab := page or self.page):
-            self.page = page
-            change: Any = tab.on if page else tab.remove_listener
-            change("request", self._start)
-            change("response", self._answer)
-            change("requestfinished", self._end)
-            change("requestfailed", self._fail)
+    def start_document(self) -> None:
+        """What the last document still waited for gets no event of its end."""
+        self.pending = {request: at for request, at in self.pending.items() if _is_top_document(request)}
+        self.failed_sheets: list[str] = []
+        self.failed_frames: set[str] = set()
+        self.lost: dict[str, LostRequest] = {}
 
     def awaited(self, patience: float) -> list[Request]:
         """The requests under way, less those that have taken so long that they may never end."""
@@ -49,51 +68,65 @@ class Traffic:
             for request, since in self.pending.items()
             if now - since
             < (min(patience, _PICTURE_PATIENCE) if request.resource_type == "image" else patience)
-            or self._is_top_document(request)
+            or _is_top_document(request)
         ]
 
     def is_navigating(self) -> bool:
-        return any(map(self._is_top_document, self.pending))
+        return any(map(_is_top_document, self.pending))
 
-    def _is_top_document(self, request: Request) -> bool:
-        return request.is_navigation_request() and request.frame.parent_frame is None
+    def unanswered(self) -> list[LostRequest]:
+        return [LostRequest(request.url) for request in self.pending if request.resource_type in _CONTENT]
 
     def _start(self, request: Request) -> None:
+        if _is_top_document(request):
+            self.addresses.append(request.url)
         if request.resource_type not in _ENDLESS:
-            self.pending[request] = time.monotonic()
-            self.count += 1
+            self.pending[request] = self.last_event = time.monotonic()
 
     def _answer(self, response: Response) -> None:
-        request = response.request
-        if self._is_top_document(request):
+        request, status = response.request, response.status
+        if is_transient_status(status):
+            self.pause_host(response.url, retry_after(response))
+        if _is_top_document(request):
             self.document, self.failed_document = response, None
             refresh = re.match(r"\s*([0-3])(\.\d*)?\s*[;,]\s*\S", response.headers.get("refresh", ""))
             self.refresh_by = time.monotonic() + int(refresh[1]) + 2 if refresh else 0
-            # What the last document still waited for gets no event of its end.
-            self.pending = {request: time.monotonic()}
-        elif response.status >= 400:
-            self._note_failure(request)
-        elif "text/event-stream" in response.headers.get("content-type", ""):
+        elif status >= 400:
+            self._note_failure(request, is_transient_status(status))
             self._end(request)
+        else:
+            self.lost.pop(request.url, None)  # the page tried again by itself
+            if "text/event-stream" in response.headers.get("content-type", ""):
+                self._end(request)
 
     def _end(self, request: Request) -> None:
-        self.pending.pop(request, None)
+        if self.pending.pop(request, None):
+            self.last_event = time.monotonic()
 
     def _fail(self, request: Request) -> None:
         if request not in self.pending:
             return
         self._end(request)
-        if self._is_top_document(request):
-            is_shown = self.document is not None and self.document.request == request
-            if is_shown or request.failure != "net::ERR_ABORTED":
-                self.failed_document = request.failure
-        elif request.resource_type == "stylesheet" or request.failure != "net::ERR_ABORTED":
-            self._note_failure(request)
+        failure = request.failure or ""
+        was_given_up = failure == "net::ERR_ABORTED"
+        if _is_top_document(request):
+            if not was_given_up or (self.document and self.document.request == request):
+                self.failed_document = failure
+        elif not was_given_up or request.resource_type in ("stylesheet", "script"):
+            self._note_failure(request, is_transient_network_error(failure))
 
-    def _note_failure(self, request: Request) -> None:
+    def _note_failure(self, request: Request, is_transient: bool) -> None:
         if request.resource_type == "stylesheet" and request.url not in self.failed_sheets:
             self.failed_sheets.append(request.url)
-        elif request.resource_type in ("fetch", "xhr"):
-            self.failed_data.append(request.url)
+        elif request.resource_type in _CONTENT:
+            self.lost[request.url] = LostRequest(request.url, is_transient)
         elif request.resource_type == "document" and not request.failure:
             self.failed_frames.add(request.url)
+
+    def _watch_socket(self, socket: WebSocket) -> None:
+        lost = self.lost  # of the document that opened it
+        socket.on("socketerror", lambda _: lost.update({socket.url: LostRequest(socket.url, True)}))
+
+
+def _is_top_document(request: Request) -> bool:
+    return request.is_navigation_request() and request.frame.parent_frame is None

@@ -84,7 +84,7 @@ globalThis.raq2sql = {
   showPanels,
   scrollOn,
   scrollBack,
-  stir,
+  awaitFrames,
   frameElement: (index) => frameElements[index],
   addClosedRoot: (root) => void closedRoots.set(root.host, root),
   state,

@@ -106,6 +106,7 @@ rendering = _group(
     ),
     user_agent=_value("--user-agent", "TEXT", "The browser's name for itself."),
     storage_state=_value("--storage-state", "FILE", "A login saved by Playwright."),
+    proxy=_value("--proxy", "URL", "Such as http://USER:PASSWORD@HOST:PORT."),
     locale=_value("--locale", "TAG", "Such as de-DE."),
     timezone=_value("--timezone", "ZONE", "Such as Europe/Berlin."),
     timeout=_value("--timeout", "SECONDS", "For each page.", type=float),

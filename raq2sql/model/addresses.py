@@ -29,6 +29,7 @@ _INCIDENTAL_NAME = re.compile(
 )
 
 _MASK = re.compile(r"masked-[0-9a-f]{12}")
+_RANDOM = re.compile(r"[A-Za-z]\d|\d[A-Za-z]|[A-Za-z\d]{20}")
 _JSON_WEB_TOKEN = re.compile(r"eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*")
 _PATH_PARAMETER = re.compile(r"(?<=;)([^=;/]+)=([^;/]*)")
 _PARAMETER = re.compile(r"(?<=[?&;#])([^=?&;#/]+)=([^&#]*)")
@@ -46,8 +47,12 @@ def masked_message(text: str) -> str:
     return re.sub(r"""\b(?:https?|wss?)://[^\s"<>]*[^\s"<>'.,:;)]""", lambda url: masked(url[0]), text)
 
 
-def secret_hider(*urls: str) -> Callable[[str], str] | None:
-    """A function that masks these addresses' secrets wherever a text repeats them, if they have any."""
+def secret_hider(*urls: str, only_named: bool = False) -> Callable[[str], str] | None:
+    """A function that masks these addresses' secrets where a text repeats them, if they have any.
+
+    A word or a short secret may be there by chance, so it counts only in `name=secret`. With `only_named`,
+    that holds for every secret.
+    """
     masks: dict[tuple[str, str], str] = {}
     for url in urls:
         _mask_address(url, masks)
@@ -55,9 +60,9 @@ def secret_hider(*urls: str) -> Callable[[str], str] | None:
     for (name, secret), mask in sorted(masks.items(), key=lambda item: -len(item[0][1])):
         # Any character may be percent-encoded, and again for each address that it is nested in.
         pattern = "".join(f"(?:{re.escape(each)}|(?i:{_encoded(each)}))" for each in secret)
-        # A short secret may be in other text by chance, so it counts only after its name.
-        before = rf"({re.escape(name)}(?:=|%(?:25)*3[Dd]))" if len(secret) < 8 else "()"
-        after = "(?![A-Za-z0-9-])" if len(secret) < 8 else ""
+        stands_alone = not only_named and len(secret) >= (8 if _RANDOM.search(secret) else 20)
+        before = "()" if stands_alone else rf"({re.escape(name)}(?:=|%(?:25)*3[Dd]))"
+        after = "" if stands_alone else "(?![A-Za-z0-9-])"
         patterns.append((re.compile(before + pattern + after), rf"\g<1>{mask}"))
 
     def hide(text: str) -> str:
@@ -135,8 +140,7 @@ def _is_secret(name: str, value: str) -> bool:
     if name.endswith("session") and re.fullmatch(r"\d{1,4}([-/]\d{1,4})?", value):
         return False  # a parliament's or a school's
     if _DOUBTFUL_NAME.fullmatch(name) and len(value) >= 16 and not re.search(r"\s", value):
-        looks_random = re.search(r"[A-Za-z]\d|\d[A-Za-z]|[A-Za-z\d]{20}", value)
-        return bool(looks_random or _SECRET_NAME.fullmatch(name))
+        return bool(_RANDOM.search(value) or _SECRET_NAME.fullmatch(name))
     return bool(_SECRET_NAME.fullmatch(name))
 
 
