@@ -73,7 +73,7 @@ def test_bad_options_are_refused(options):
 
 
 def test_playwright_loads_only_to_capture():
-    code = "import sys, raq2sql.browser; sys.exit('playwright' in sys.modules)"
+    code = "import sys, raq2sql.capture; sys.exit('playwright' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 

@@ -120,7 +120,7 @@ def test_a_saved_page_reaches_no_network_unless_online(tmp_path):
         assert site.connections == 0
         with pytest.raises(BlockingIOError):
             udp.recv(1)
-        assert "1 stylesheet was not loaded" in offline["page"].warnings[0]
+        assert "1 stylesheet was not loaded" in offline["page"].warnings[1]
         assert text_of(by_name(page, online=True)["page"]).startswith("fetched")
 
 

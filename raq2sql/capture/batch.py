@@ -74,7 +74,7 @@ def _is_live(page: object) -> bool:
     if any(module.startswith("playwright.async_api") for module in modules):
         raise InputError(
             "an async Playwright page must be awaited",
-            "pass `await raq2sql.browser.capture_live(page)` in its place",
+            "pass `await raq2sql.capture_live(page)` in its place",
         )
     return any(module.startswith("playwright.sync_api") for module in modules)
 

@@ -55,7 +55,7 @@ class Traffic:
 
     def start_document(self) -> None:
         """What the last document still waited for gets no event of its end."""
-        self.pending = {request: at for request, at in self.pending.items() if _is_top_document(request)}
+        self.pending.clear()
         self.failed_sheets: list[str] = []
         self.failed_frames: set[str] = set()
         self.lost: dict[str, LostRequest] = {}
@@ -104,13 +104,14 @@ class Traffic:
             self.last_event = time.monotonic()
 
     def _fail(self, request: Request) -> None:
-        if request not in self.pending:
+        is_shown = self.document is not None and self.document.request == request
+        if request not in self.pending and not is_shown:
             return
         self._end(request)
         failure = request.failure or ""
         was_given_up = failure == "net::ERR_ABORTED"
         if _is_top_document(request):
-            if not was_given_up or (self.document and self.document.request == request):
+            if not was_given_up or is_shown:
                 self.failed_document = failure
         elif not was_given_up or request.resource_type in ("stylesheet", "script"):
             self._note_failure(request, is_transient_network_error(failure))
