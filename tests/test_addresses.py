@@ -72,6 +72,7 @@ def test_a_page_that_repeats_its_secrets_has_them_masked():
     assert hide(url + "#top") == masked(url) + "#top"
     assert SECRET not in hide(f"/share?u=%3Ft%3D{SECRET}%252f")
     assert hide("a banana?api_key=ab") == "a banana?api_key=ab"
+    assert secret_hider(f"{SHOP}/?token=ethereum")("/coins/ethereum") == "/coins/ethereum"
     assert secret_hider(f"{SHOP}/p?id=5") is None
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from datetime import datetime, timedelta, timezone
+from pathlib import PureWindowsPath
 
 import pytest
 from playwright.async_api import async_playwright
@@ -13,16 +14,19 @@ from web_server import element, hang, serve, text_of
 
 from raq2sql import extract
 from raq2sql.capture import CaptureOptions, capture, capture_live, launch_options, read_list, sources
+from raq2sql.capture.sources import file_of
 from raq2sql.model.errors import InputError
 
 
 def test_a_folder_stands_for_its_pages(tmp_path):
-    for name in ("b.html", "a/c.MHTML", "b_files/frame.html", ".git/d.html", "._b.html", "e.css"):
+    parts = ("b_files/frame.html", "b-Dateien/frame.html", "b.files/frame.html")
+    for name in ("b.html", "a/c.MHTML", "b-2024/d.html", *parts, ".git/d.html", "._b.html", "e.css"):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("a")
     found = sources([tmp_path, (tmp_path / "b.html").as_uri(), " https://ann:pw@shop.example/a@b "])
     assert [each.page for each in found] == [
         str(tmp_path / "a/c.MHTML"),
+        str(tmp_path / "b-2024/d.html"),
         str(tmp_path / "b.html"),
         "https://shop.example/a@b",
     ]
@@ -35,6 +39,8 @@ def test_a_folder_stands_for_its_pages(tmp_path):
         ("shop.example/kettle", "write https://shop.example/kettle"),
         ("ftp://ann:secret@shop.example/", "only http, https and file"),
         ("https://ann:secret/@shop.example/", "not a valid URL"),
+        ("shop.example/kettle?token=secret", "token=masked-"),
+        ("ftp://shop.example/?token=secret", "token=masked-"),
         ("https://", "not a valid URL"),
         ("<p>a", "not HTML text"),
         (7, "not int"),
@@ -63,6 +69,10 @@ def test_a_list_reads_however_it_was_saved(tmp_path, encoding):
         {"click": [" "]},
         {"headers": {"X-Key": "secret\r\nHost: a"}},
         {"headers": {"X-Key: secret": ""}},
+        {"headers": {"TE": "trailers"}},
+        {"headers": {"Proxy-Authorization": "secret"}},
+        {"proxy": "http://ann:secret/@proxy.example"},
+        {"proxy": "socks5://ann:secret@proxy.example"},
         {"storage_state": "gone.json"},
     ],
 )
@@ -100,6 +110,22 @@ def test_capture_works_inside_a_running_event_loop(tmp_path):
     assert (snapshot.page, snapshot.captured_at, text_of(snapshot)) == ("mine", datetime(2024, 5, 1, 10), "a")
 
 
+def test_on_windows_the_loop_is_one_that_can_start_programs(tmp_path, monkeypatch):
+    (tmp_path / "a.html").write_text("a")
+    capable = type(loop := asyncio.new_event_loop())
+    loop.close()
+    monkeypatch.setattr(asyncio, "ProactorEventLoop", capable, raising=False)
+    monkeypatch.setattr(asyncio, "new_event_loop", None)
+    assert [text_of(each) for each in capture(tmp_path)] == ["a"]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+@pytest.mark.parametrize("path", [r"\\server\share\my page.html", r"C:\pages\a.html"])
+def test_a_windows_path_comes_back_from_its_url(monkeypatch, path):
+    monkeypatch.setattr("urllib.request.url2pathname", pytest.importorskip("nturl2path").url2pathname)
+    assert PureWindowsPath(str(file_of(PureWindowsPath(path).as_uri()))) == PureWindowsPath(path)
+
+
 def test_closing_the_iterator_stops_the_batch():
     with serve({"/a": "a", "/hang": hang}) as site:
         snapshots = capture([f"{site.url}/a", f"{site.url}/hang"], CaptureOptions(timeout=600))
@@ -122,9 +148,10 @@ def test_a_live_page_is_read_as_it_stands_and_left_so():
         before = page.content()
         (snapshot,) = capture(page, CaptureOptions(hide="nav"))
         assert (page.content(), page.evaluate("scrollY")) == (before, 500)
-        page.goto(f"{site.url}/gone")
+        page.goto(f"{site.url}/gone#access_token=secret")
         (failed,) = capture(page)
     assert (failed.error, failed.http_status, failed.seen) == ("HTTP 404 Not Found", 404, None)
+    assert "secret" not in repr(failed)
     assert (text_of(snapshot), snapshot.page, snapshot.http_status) == ("typed framed", f"{site.url}/a", 200)
     assert element(snapshot, "field")["y1"] == 8
 

@@ -5,7 +5,7 @@ import socket
 import pytest
 from web_server import by_name, serve, text_of
 
-from raq2sql.capture import reader, tab
+from raq2sql.capture import files, reader, tab
 
 ARCHIVE = """From: <Saved by Blink>
 Snapshot-Content-Location: https://shop.example/
@@ -28,6 +28,18 @@ Content-Location: https://shop.example/a.css
 i { display: none } p::after { content: "!" }
 --cut--
 """
+SINGLE_PART = """From: <Saved by Windows Internet Explorer 8>
+Subject: Kettle
+MIME-Version: 1.0
+Content-Type: text/html;
+\tcharset="Windows-1252"
+Content-Transfer-Encoding: quoted-printable
+Content-Location: https://shop.example/
+
+<p>Caf=E9 ket=
+tle</p>
+"""
+XHTML = "<html xmlns='http://www.w3.org/1999/xhtml'><head><title/></head><body><p>é</p></body></html>"
 JAPANESE = "これは日本語のページです。価格は千円で、送料は無料です。"
 RUSSIAN = "Это старая страница на русском языке, и кодировка у неё не указана."
 PADDING = "<!--" + "-x" * 100_000 + "-->"
@@ -46,13 +58,17 @@ READABLE = {
     "shift-jis.html": (f"<p>{JAPANESE}".encode("shift_jis"), JAPANESE),
     "cyrillic.html": (f"<p>{RUSSIAN}".encode("cp1251"), RUSSIAN),
     "declared.html": ("<meta charset=koi8-r><p>Да".encode("koi8-r"), "Да"),
+    "single-part.mht": (SINGLE_PART.encode(), "Café kettle"),
     "no-suffix": (b"<p>a<b>b", "ab"),
     "odd #name? 100% é.HTM": (b"<p>a", "a"),
     "strict.xhtml": (b"<html xmlns='http://www.w3.org/1999/xhtml'><body><p>a</p></body></html>", "a"),
+    "xhtml.xml": (XHTML.encode(), "é"),
+    "wide-xhtml.html": (XHTML.encode("utf-16"), "é"),
     "leaves.html": (b"<p>a<script>location = 'https://shop.example/'</script><p>b", "a b"),
     "refreshes.html": (b"<meta http-equiv=refresh content='0;url=https://shop.example/'><p>a", "a"),
     "stops.html": (b"<p>a<script>stop()</script><p>x", "a"),
     "rewrites.html": (b"<script>onload = () => { document.write('a'); document.close() }</script>x", "a"),
+    "never-closes.html": (b"<script>onload = () => document.write('a')</script>x", "a"),
     "reloads.html": (b"<p>a<script>onload = () => location.reload()</script>", "a"),
     "opens.html": (b"<p>a<script>open('about:blank'); onbeforeunload = () => 'stay'</script>", "a"),
 }
@@ -66,17 +82,17 @@ BROKEN = {
 }
 
 
-def save(folder, files):
-    for name, data in files.items():
+def save(folder, contents):
+    for name, data in contents.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data.encode() if isinstance(data, str) else data)
-    return [folder / name for name in files]
+    return [folder / name for name in contents]
 
 
 @pytest.fixture(scope="module")
 def seen(tmp_path_factory):
-    files = {name: data for name, (data, _) in (READABLE | BROKEN).items()}
-    return by_name(save(tmp_path_factory.mktemp("files"), files))
+    contents = {name: data for name, (data, _) in (READABLE | BROKEN).items()}
+    return by_name(save(tmp_path_factory.mktemp("files"), contents))
 
 
 @pytest.mark.parametrize("name", READABLE)
@@ -203,6 +219,25 @@ def test_a_file_that_ends_its_tab_fails_alone(tmp_path, monkeypatch, error):
     monkeypatch.setattr(tab.Tab, "_settle", end_first)
     seen = by_name(save(tmp_path, {"a.html": "a", "b.html": "b"}), tabs=1, retries=0, timeout=4)
     assert (seen["a"].error, text_of(seen["b"])) == (error, "b")
+
+
+def test_a_file_past_the_size_limit_is_refused_unread(tmp_path):
+    with open(tmp_path / "huge.html", "wb") as file:
+        file.truncate(files.MAX_FILE_BYTES + 1)
+    assert by_name(tmp_path)["huge"].error == "the file is larger than 64 MB, which is the limit"
+
+
+def test_what_a_saved_page_lost_is_recorded_and_not_tried_again(tmp_path, monkeypatch):
+    html = """<script src=page_files/app.js></script><script src=https://cdn.example/app.7.js></script>
+        <img src=gone.png><script>fetch("price.json"); fetch("https://api.example/price?key=1");
+        new WebSocket("wss://live.example/prices")</script>$0.00"""
+    loads, load = [], tab.Tab.load
+    monkeypatch.setattr(tab.Tab, "load", lambda *arguments: loads.append(1) or load(*arguments))
+    seen = by_name(save(tmp_path, {"page.html": html, "whole.html": "a"}))
+    hosts = ["https://api.example/", "https://cdn.example/"]
+    assert seen["page"].lost_requests == ["app.js", *hosts, "price.json", "wss://live.example/"]
+    assert "failed: app.js and 4 more (--online" in seen["page"].warnings[0]
+    assert (seen["whole"].lost_requests, len(loads)) == ([], 2)
 
 
 def test_a_page_past_the_limit_fails(tmp_path, monkeypatch):

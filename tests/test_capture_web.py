@@ -5,6 +5,7 @@ import socket
 import struct
 import threading
 import time
+from collections import Counter
 from itertools import count
 
 import pytest
@@ -75,6 +76,8 @@ def test_failures_are_recorded_and_stop_nothing_else():
         "/cut": reply("<p>Price: 12", Content_Length=999),
         "/nowhere": reply("Moved", 302),
         "/circle": reply("", 302, Location="/circle"),
+        "/no-content": reply("", 204),
+        "/not-modified": reply("", 304),
         "/leads-on": script("location = '/gone'"),
         "/flaky": lambda request: (reply("fine") if next(attempts) else reply("Busy", 503))(request),
     }
@@ -93,12 +96,16 @@ def test_failures_are_recorded_and_stop_nothing_else():
         "picture": "the address holds image/gif, not a page",
         "dropped": "the server sent nothing",
         "cut": "the page broke off while loading",
+        "no-content": "HTTP 204 No Content",
+        "not-modified": "the server sent no page",
         "nowhere": "HTTP 302 Found",
         "circle": "too many redirects",
         "refused": "the connection was refused",
     }
     assert seen["broken"].http_status == 500
-    assert [len(site.headers_sent_to(path)) for path in ("/broken", "/missing")] == [2, 1]
+    asked = Counter(path for path, _ in site.requests)
+    assert [asked[path] for path in ("/broken", "/missing", "/no-content", "/not-modified")] == [2, 1, 1, 1]
+    assert asked["/circle"] <= 21  # Chromium follows 20 redirects
 
 
 def test_hangs_and_endless_scripts_time_out():
@@ -140,6 +147,7 @@ def test_a_request_that_never_ends_is_named():
     with serve({"/page": script("fetch('/poll?token=1')"), "/poll": hang}) as site:
         snapshot = by_name(urls(site, "page"), wait_for="#p")["page"]
     assert snapshot.warnings == [f"the page was still waiting for {site.url}/poll"]
+    assert snapshot.lost_requests == [f"{site.url}/poll"]
 
 
 def test_no_page_sees_another_pages_cookies_or_storage():

@@ -44,7 +44,7 @@ class Request(BaseHTTPRequestHandler):
 def reply(body, status=200, delay=0, **headers):
     def answer(request):
         time.sleep(delay)
-        data = body.encode()
+        data = body.encode() if isinstance(body, str) else body
         request.send_response(status)
         usual = {"Content_Type": "text/html; charset=utf-8", "Content_Length": len(data)}
         for name, value in (usual | headers).items():
@@ -60,8 +60,10 @@ def hang(request):
 
 
 @contextmanager
-def serve(routes):
+def serve(routes, tls=None):
     with Site(routes) as site:
+        if tls:
+            site.socket = tls.wrap_socket(site.socket, server_side=True)
         threading.Thread(target=site.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield site

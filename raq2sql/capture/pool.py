@@ -182,7 +182,7 @@ class Pool:
         if isinstance(error, TimeoutError):
             return TransientError(f"timed out after {self.options.timeout:g} s")
         response = tab and tab.traffic.document
-        if response and (response.status >= 400 or response.status in (204, 205, 304)):
+        if response and (response.status >= 400 or response.status in (204, 205)):
             snapshot.http_status = response.status
             return http_failure(response)
         return browser_failure(error.message.splitlines()[0])
