@@ -194,7 +194,13 @@ class _Writer:
     def about_structure(self, kind, of):
         equals = f'{self.pick(["=", "!="])} "{self.pick(LABELS + VALUES[4:7]).upper()}"'
         options = {
-            "Field": [f"{of}label {equals}", f"{of}row {equals}", f"{of}row = {of}text", f"{of}row is null"],
+            "Field": [
+                f"{of}label {equals}",
+                f"{of}row {equals}",
+                f"{of}row = {of}text",
+                f"{of}row is null",
+                f"{of}own",
+            ],
             "Record": [f"{of}main", f"{of}list > 1", f"{of}table is null"],
             "Section": [f"{of}heading {equals}", f'{of}heading ~ "^[A-P]"'],
         }
@@ -203,7 +209,7 @@ class _Writer:
     def lookup(self, bound):
         owner = self.pick([name for name in bound if self.kinds[name] in ("Record", "Section")] * 4 + [None])
         if owner and self.kinds[owner] == "Record" and self.random.random() < 0.3:
-            return f"{owner}[{self.pick('123')}]"
+            return f"{owner}[{self.pick('01123')}]"
         return f"{owner}[{self.labels()}]" if owner else f"field({self.labels()})"
 
     def box(self, bound):

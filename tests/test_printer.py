@@ -44,7 +44,7 @@ def test_a_printed_plan_reads_back_the_same():
     "query",
     [
         'return {price: number(field("Net price" or "Price")), "6"" nail": field("Size").href}',
-        'for r in Record("Carrier", main)\nwhere r["Cost"] is not null and not r.bold\nreturn {first: r[1]}',
+        'for r in Record("Carrier", main)\nwhere not r.bold and r["Cost"] is not null\nreturn {first: r[1]}',
         'let v := first Field("Year", row="Net loss", text="5")\nreturn v, v.label, v.@title',
         'let a := first Text("A" or "B", font_size > 0.0000001)\n'
         "let b := next Text(*) right_of a within 20 or below a and inside a\nreturn b",

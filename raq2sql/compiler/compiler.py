@@ -155,8 +155,8 @@ def _rows(
 
 
 def _branch(whole: Plan, index: int, compiler: StepCompiler) -> tuple[exp.Select, Columns, list[Sql]]:
-    plan, rows = compiler.strategy.plan, compiler.rows()
-    select = build.select(rows.table())
+    plan = compiler.strategy.plan
+    select, rows = compiler.statement.continued(compiler.rows())
     names, types = {_field(name): name for name in plan.fields}, column_types(whole)
 
     def order() -> list[Sql]:

@@ -55,7 +55,10 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
             return geometry.placed(box_of(row, box), direction, box_of(row, anchor), limit)
         case plan.SameText(box, other, same):
             key = _key_of(other) if isinstance(other, str) else row((other, "text_key"))
-            return _COMPARISONS["=" if same else "!="](this=row((box, "text_key")), expression=key)
+            test = _COMPARISONS["=" if same else "!="](this=row((box, "text_key")), expression=key)
+            # A picture has a key, but no text.
+            units = [each for each in (box, other) if not isinstance(each, str) and each.source.has_labels]
+            return every(test, *(build.not_null(row((each, "text"))) for each in units))
         case plan.SameName(name, other_name, same):
             test = _same_name(name, other_name, row)
             return test if same else negated(test)
@@ -109,8 +112,7 @@ def _same_name(name: plan.Property, other: plan.Property | str, row: Columns) ->
     elif name.name == "row":
         test = equal(folded(name), _key_of(other))
     else:
-        whole = build.joined(folded(name), constant(" "))
-        test = either(build.contains(folded(name), constant(fold(other))), equal(whole, fold(other)))
+        test = build.contains(folded(name), constant(fold(other)))
     # A record's part may have no label, which is null and not an empty list of labels.
     named = [build.not_null(value(each, row)) for each in (name, other) if isinstance(each, plan.Property)]
     return case([(every(*named), test)])

@@ -14,6 +14,7 @@ from raq2sql.compiler.build import (
     equal,
     every,
     greatest,
+    is_null,
     least,
     negated,
     not_null,
@@ -25,6 +26,14 @@ from raq2sql.language.sources import Source
 from raq2sql.model.geometry import IN_LINE_SHARE, SLACK
 
 Interval = tuple[Sql, Sql]
+
+_STOPS = {
+    "right_of": "stop_right",
+    "left_of": "stop_left",
+    "above": "stop_above",
+    "below": "stop_below",
+    "in_column": "stop_below",
+}
 
 
 def related(a: Box, b: Box, x: frozenset[str], y: frozenset[str], tolerance: Sql | None) -> Sql:
@@ -170,3 +179,12 @@ def slot_edge(box: Box, direction: Direction, far: bool = False) -> Sql:
     axis = "x" if direction in ("left_of", "right_of") else "y"
     edge: Sql = getattr(box, f"slot_{axis}{1 if far == backwards else 2}")
     return -edge if backwards else edge
+
+
+def before_stop(box: Box, direction: Direction, anchor: Box) -> list[Sql]:
+    """`next` takes nothing past an anchor's stop, such as the far edge of an empty cell."""
+    if direction == "inside":
+        return []
+    stop: Sql = getattr(anchor, _STOPS[direction])
+    edge = -stop if direction in ("left_of", "above") else stop
+    return [either(is_null(stop), slot_edge(box, direction) + SLACK < edge.copy())]

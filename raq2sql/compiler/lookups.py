@@ -29,7 +29,7 @@ def by_owner(variables: list[Variable]) -> list[dict[Variable, Lookup]]:
     groups: dict[object, dict[Variable, Lookup]] = {}
     for variable in variables:
         if lookup := variable.lookup:
-            groups.setdefault((lookup.owner, not lookup.position), {})[variable] = lookup
+            groups.setdefault((lookup.owner, bool(lookup.labels)), {})[variable] = lookup
     return list(groups.values())
 
 
@@ -39,11 +39,14 @@ class Lookups:
     def __init__(self, statement: Statement, sources: Sources, group: dict[Variable, Lookup]) -> None:
         self._statement = statement
         self._sources = sources
-        self._numbers = {each: group[each].position or number for number, each in enumerate(group, 1)}
+        self._numbers = {
+            variable: number if lookup.position is None else lookup.position
+            for number, (variable, lookup) in enumerate(group.items(), 1)
+        }
         first = next(iter(group.values()))
         self.owner = first.owner
         self._name = self.owner.name if self.owner else "page"
-        self._found = self._by_position() if first.position else self._by_label(group)
+        self._found = self._by_label(group) if first.labels else self._by_position()
 
     def join(self, rows: Stage) -> tuple[Sql, Columns]:
         """The join that gives these rows the boxes, and the columns of the boxes."""

@@ -39,6 +39,11 @@ class Strategy:
         return [test for step in self.steps for test in step.tests]
 
     @property
+    def nodes(self) -> list[object]:
+        """Everything in the steps and in the fields."""
+        return list(walk([self.steps, [*self.plan.fields.values()]]))
+
+    @property
     def every_step(self) -> list[Step]:
         """With those inside `exists`."""
         return [node for node in walk(self.steps) if isinstance(node, Step)]

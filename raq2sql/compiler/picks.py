@@ -10,15 +10,14 @@ from raq2sql.compiler import build
 from raq2sql.compiler.bands import Overlap, find_overlap, join_boxes, whole_height
 from raq2sql.compiler.build import Sql, ascending, descending, equal
 from raq2sql.compiler.expressions import condition, divides, list_key, reads_as, value
-from raq2sql.compiler.geometry import slot_edge
+from raq2sql.compiler.geometry import before_stop, slot_edge
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.sources import Sources
 from raq2sql.compiler.stages import LAYOUT, Box, Columns, Key, Stage, Statement, box_of, identity, same_boxes
-from raq2sql.language.plan import Each, Placed, Step, Variable, walk
+from raq2sql.language.plan import Each, Placed, Step, Variable, seeks_struck
 from raq2sql.language.printer import source_wording
 from raq2sql.language.sources import Source
 from raq2sql.model.geometry import SLACK
-from raq2sql.model.snapshot import EMPTY
 
 Side = list[Placed]
 
@@ -42,7 +41,11 @@ def shape(step: Step, side: Side, sources: Sources) -> Hashable:
     variable, anchors = step.variable, anchors_of(side)
     if step.pick == "all" or variable in sources.needing_markdown:
         return id(side), variable
-    source = None if takes_whatever_is_next(step) else (source_wording(variable), variable.reading)
+    source = (
+        seeks_struck(variable)
+        if takes_whatever_is_next(step)
+        else (source_wording(variable), variable.reading)
+    )
     places = [(each.direction, each.within, anchors.index(each.anchor), each.anchor.source) for each in side]
     return step.pick, source, *places
 
@@ -73,7 +76,7 @@ class Picker:
         loops = {each.variable for each in strategy.every_step if not each.pick}
         asked = self._anchor_rows(rows, sides, any(loops - {*anchors_of(side)} for side in sides))
         if takes_whatever_is_next(step):
-            source = sources.places()
+            source = sources.places(seeks_struck(variable))
         else:
             source = sources.matches(
                 variable, with_parts=any(each.source is Source.TEXT for each in self.anchors), in_scope=False
@@ -92,7 +95,7 @@ class Picker:
         if not takes_whatever_is_next(self.step):
             return []
         box = box_of(row, self.variable)
-        return [box.kind < EMPTY, build.negated(_is_label(box, box_of(row, self.anchors[0])))]
+        return [build.negated(_is_label(box, box_of(row, self.anchors[0])))]
 
     def _anchor_rows(self, rows: Stage, sides: list[Side], repeats: bool) -> Stage:
         def renamed(anchors: list[Variable]) -> tuple[exp.Select, Columns]:
@@ -117,6 +120,8 @@ class Picker:
             phrases = [each for each in self.anchors if each.source is box.source is Source.TEXT]
             if phrases or variable is not self.variable or takes_whatever_is_next(self.step):
                 found.append(reads_as(box, [divides(box_of(row, each), box) for each in phrases], box.own))
+            if self.step.pick == "next":
+                found += before_stop(box, self.side[0].direction, box_of(row, self.anchors[0]))
             if distance:
                 found.append(slot_edge(box, self.side[0].direction) <= self._limit(row, distance))
             return found
@@ -144,7 +149,7 @@ class Picker:
         """An element must start before the adjacent text ends, and before any label starts."""
         direction, place = self.side[0].direction, Variable("place", Source.TEXT)
         overlap = self.overlap and find_overlap(place, [replace(each, box=place) for each in self.side])
-        around = self._pairs(asked, self.sources.places(), place, overlap)
+        around = self._pairs(asked, self.sources.places(seeks_struck(self.variable)), place, overlap)
         text = box_of(around, place)
         edge = build.case(
             [(_is_label(text, box_of(around, self.anchors[0])), slot_edge(text, direction))],
@@ -197,8 +202,7 @@ class Picker:
             innermost = build.is_first([*self._partition(pairs), box.twin_id], [descending(box.box_id)])
             select = build.select(pairs.table(), qualify=innermost)
             pairs = self.statement.add(f"{variable.name}_once", select, pairs)
-        nodes = walk([self.strategy.steps, [*self.strategy.plan.fields.values()]])
-        items = {list_key(node): node.item for node in nodes if isinstance(node, Each)}
+        items = {list_key(node): node.item for node in self.strategy.nodes if isinstance(node, Each)}
 
         def columns(key: Key) -> Sql:
             if key[0] is not variable:

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from sqlglot import exp
 
 from raq2sql.compiler import build
-from raq2sql.compiler.build import Sql, column, constant, equal, one_of
+from raq2sql.compiler.build import Sql, column, constant, equal
 from raq2sql.compiler.expressions import condition
 from raq2sql.compiler.markdown import with_markdown
 from raq2sql.compiler.optimiser import Strategy
-from raq2sql.compiler.stages import LAYOUT, Key, Stage, Statement
-from raq2sql.language.plan import Call, LineReading, Variable, exactly, free_variables, sought_texts, walk
+from raq2sql.compiler.stages import Key, Stage, Statement
+from raq2sql.language.plan import Call, LineReading, Variable, exactly, free_variables, sought_texts
 from raq2sql.language.sources import Source
 from raq2sql.model.folding import text_key
-from raq2sql.model.snapshot import EMPTY, LEAD, PHRASE, REST
+from raq2sql.model.snapshot import LEAD, PHRASE, REST
 
 Scan = tuple[exp.Select, Callable[[str], Sql]]
 
@@ -45,11 +45,8 @@ class Sources:
             if variables := [each for each in strategy.shared_scan if each.source is source]:
                 texts = [text for each in variables for text in sought_texts(each)]
                 self._shared |= dict.fromkeys(variables, self._sought(source.table, texts))
-        nodes = walk([strategy.steps, [*strategy.plan.fields.values()]])
-        marked = free_variables(
-            [each for each in nodes if isinstance(each, Call) and each.name == "markdown"]
-        )
-        self.needing_markdown = {each for each in marked if not each.source.has_slot}
+        calls = [each for each in strategy.nodes if isinstance(each, Call) and each.name == "markdown"]
+        self.needing_markdown = {each for each in free_variables(calls) if not each.source.has_slot}
 
     def matches(self, variable: Variable, with_parts: bool, in_scope: bool) -> Stage:
         """With `with_parts`, every reading that passes; the column `own` then tells the variable's own."""
@@ -59,7 +56,7 @@ class Sources:
         )
 
         def columns(key: Key) -> Sql:
-            return _own(variable, stored) if key[1] == "own" else stored(key[1])
+            return _own(variable, stored) if key[1] == "own" and source is Source.TEXT else stored(key[1])
 
         where = [condition(each, columns) for each in variable.filters]
         if source is Source.TEXT:
@@ -83,13 +80,15 @@ class Sources:
         phrase = Variable("phrase", Source.TEXT)
         return with_markdown(self._statement, boxes, variable, self.matches(phrase, False, True), phrase)
 
-    def places(self) -> Stage:
-        """Whatever may stand next to an anchor: every reading, and the empty places too."""
+    def places(self, replaced_too: bool) -> Stage:
+        """Whatever may stand next to an anchor."""
         select, stored = self.scan("readings", False)
+        if not replaced_too:
+            build.restrict(select, build.negated(stored("replaced")))
         return self._statement.add(
             "places",
             select,
-            lambda key: one_of(stored("kind"), (PHRASE, EMPTY)) if key[1] == "own" else stored(key[1]),
+            lambda key: equal(stored("kind"), PHRASE) if key[1] == "own" else stored(key[1]),
             prefixed=False,
         )
 
@@ -109,13 +108,13 @@ class Sources:
                 join_text(select, stored("layout_id"))
                 return element_text(stored("text_start"), stored("text_length"))
             if name == "text_length" and table != "elements":
-                return exp.Anonymous(this="STRLEN", expressions=[stored("text")])
+                return build.coalesce(exp.Anonymous(this="STRLEN", expressions=[stored("text")]), constant(0))
             return column(name, table)
 
         if self._layouts:
             build.restrict(select, build.between(stored("layout_id"), *map(constant, self._layouts)))
         if in_scope:
-            scoped = build.select(self._scope.table(), columns=[self._scope(LAYOUT)])
+            scoped = build.select(self._scope.table(), columns=[column("layout_id")])
             build.restrict(select, exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped)))
         return select, stored
 

@@ -109,6 +109,15 @@ class Statement:
         self._stages.append(Stage(self.names.new(name), branches, prefixed))
         return self._stages[-1]
 
+    def continued(self, stage: Stage) -> tuple[exp.Select, Columns]:
+        """A select of a stage's rows, with no columns yet. A last stage that only joins is reused."""
+        (select, columns), *others = stage.branches
+        if others or stage is not self._stages[-1] or select.args.keys() & {"qualify", "distinct", "group"}:
+            return build.select(stage.table()), stage
+        self._stages.pop()
+        select.set("expressions", [])
+        return select, columns
+
     def ending_in(self, select: exp.Select) -> exp.Select:
         ctes = [
             exp.CTE(

@@ -75,6 +75,8 @@ class StepCompiler:
     def _for(self, variable: Variable, tests: list[Condition], rows: Stage | None) -> Stage:
         source = self.sources.matches(variable, variable.takes_parts, in_scope=rows is None)
         name = f"with_{variable.name}"
+        if rows is None and not tests:
+            return source
         if rows is None:
             where = [condition(test, source) for test in tests]
             return self.statement.add(name, build.select(source.table(), where=where), source)
@@ -126,7 +128,7 @@ class StepCompiler:
             return build.case(found, last(key)) if found else last(key)
 
         select = build.select(rows.table(), *joins, where=[condition(test, row) for test in tests])
-        return self.statement.add(f"with_{steps[0].variable.name}", select, row)
+        return self.statement.add(f"with_{picks[0][0].variable.name if picks else 'fields'}", select, row)
 
     def _join_picked(self, rows: Stage, step: Step, side: Side, picker: Picker) -> tuple[Sql, Columns]:
         alias = self.statement.names.new(f"the_{step.variable.name}")

@@ -69,5 +69,5 @@ def _box(source: Source, row: dict[str, Any]) -> Box:
             row_order=(y1, x1, row["twin_id"]),
         )
     else:
-        row.update(text_length=len(row["text"].encode()))
+        row.update(text_length=len((row["text"] or "").encode()))
     return Box(row)

@@ -78,9 +78,9 @@ class Judge:
                 box, anchor = row[variable], row[anchor_variable]
                 return bool(box and anchor and is_placed(box, direction, anchor, within))
             case plan.SameText(variable, other, equal):
-                box = row[variable]
+                shown = self.evaluate(plan.Property(variable, "text"), row)
                 text = other if isinstance(other, str) else self.evaluate(plan.Property(other, "text"), row)
-                return box is not None and text is not None and (fold(box.text) == fold(text)) == equal
+                return shown is not None and text is not None and (fold(shown) == fold(text)) == equal
             case plan.SameName(one_name, other_name, equal):
                 same = self._same_name(one_name, other_name, row)
                 return same is not None and same == equal
@@ -119,7 +119,7 @@ class Judge:
         if name.name in ("text", "row"):
             return fold(shown) == fold(wanted)
         if isinstance(other, str):
-            return fold(other) in (*box.labels, " ".join(box.labels))
+            return fold(other) in box.labels
         other_box = row[other.box]
         return other_box is not None and box.labels == other_box.labels
 

@@ -34,7 +34,7 @@ def _extract(_: Origin, text: str | None, pattern: str) -> str | None:
 def _markdown(origin: Origin, _: str | None) -> str | None:
     box, page = origin
     if box is None or box.source.has_slot:
-        return _marked(box) if box else None
+        return _marked(box) if box and box.text is not None else None
     phrases = [each for each in page.readings if each.kind == PHRASE and is_placed(each, "inside", box, None)]
     phrases.sort(key=lambda each: each.flow_id)
     return "".join(each.opening + _marked(each) for each in phrases).strip(" \n") if phrases else None

@@ -114,3 +114,19 @@ def reach(box: Box, direction: Direction) -> tuple[int, int]:
         case "above":
             return -box.slot_y2, -box.slot_y1
     return box.slot_y1, box.slot_y2
+
+
+def is_before_stop(box: Box, direction: Direction, anchor: Box) -> bool:
+    """`next` takes nothing past an anchor's stop, such as the far edge of an empty cell."""
+    match direction:
+        case "right_of":
+            stop = anchor.stop_right
+        case "left_of":
+            stop = anchor.stop_left and -anchor.stop_left
+        case "above":
+            stop = anchor.stop_above and -anchor.stop_above
+        case "below" | "in_column":
+            stop = anchor.stop_below
+        case "inside":
+            stop = None
+    return stop is None or reach(box, direction)[0] + SLACK < stop

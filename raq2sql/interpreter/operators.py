@@ -10,12 +10,12 @@ from time import perf_counter
 
 from raq2sql.interpreter.boxes import Box, Page
 from raq2sql.interpreter.evaluate import Judge, Row, is_part
-from raq2sql.interpreter.geometry import is_placed, reach
-from raq2sql.language.plan import And, LineReading, Placed, Step, Variable, exactly
+from raq2sql.interpreter.geometry import is_before_stop, is_placed, reach
+from raq2sql.language.plan import And, LineReading, Placed, Step, Variable, exactly, seeks_struck
 from raq2sql.language.sources import OWNER_KINDS, Source
 from raq2sql.model.folding import fold, stem
 from raq2sql.model.geometry import SLACK
-from raq2sql.model.snapshot import EMPTY, LEAD, PHRASE, REST
+from raq2sql.model.snapshot import LEAD, PHRASE, REST
 
 
 @dataclass
@@ -85,15 +85,12 @@ class Match:
     def __init__(self, context: Context, variable: Variable) -> None:
         self.context = context
         self.variable = variable
-        boxes = context.page.boxes[variable.source]
-        if variable.source is Source.MATCH:
-            self.boxes = context.page.breadth_first()
-        elif variable.source is Source.TEXT:
-            self.boxes = (box for box in boxes if box.kind != EMPTY)
-        else:  # among the fields are the parts of records that have no label
-            self.boxes = (
-                box for box in boxes if variable.source is not Source.FIELD or box.label is not None
-            )
+        source = variable.source
+        self.boxes = (
+            context.page.breadth_first() if source is Source.MATCH else iter(context.page.boxes[source])
+        )
+        if source is Source.FIELD:  # the table also has the parts of records that have no label
+            self.boxes = (box for box in self.boxes if box.label is not None)
 
     def get_next(self) -> Box | None:
         return next((box for box in self.boxes if self.context.passes(self.variable, box)), None)
@@ -163,6 +160,8 @@ class Pick(_Binder):
                 box.kind in (LEAD, REST) if box.source is Source.TEXT and box.whole_id in divided else own
             ):
                 return False
+            if self.step.pick == "next" and not is_before_stop(box, side[0].direction, anchors[0]):
+                return False
             return all(
                 is_placed(box, placed.direction, anchor, placed.within)
                 for placed, anchor in zip(side, anchors, strict=True)
@@ -170,10 +169,11 @@ class Pick(_Binder):
 
         context, variable, pick = self.context, self.variable, self.step.pick
         if pick == "next":
-            around = [box for box in context.page.readings if in_place(box, box.kind in (PHRASE, EMPTY))]
+            current = (box for box in context.page.readings if not box.replaced or seeks_struck(variable))
+            around = [box for box in current if in_place(box, box.kind == PHRASE)]
             if variable.source is Source.TEXT:
                 box = _closest(around, side[0])
-                usable = box and box.kind != EMPTY and not _is_label(box, anchors[0])
+                usable = box and not _is_label(box, anchors[0])
                 return box if box and usable and context.passes(variable, box) else None
         found = [box for box in context.matches(variable) if in_place(box, context.owns(variable, box))]
         if pick == "all":
@@ -210,7 +210,7 @@ class LookUp(_Binder):
         entries = self.context.page.labels.get(
             (OWNER_KINDS[owner.source], owner.identity) if owner else (OWNER_KINDS[None], 0), []
         )
-        if lookup.position:
+        if not lookup.labels:
             return next((each["field_id"] for each in entries if each["position"] == lookup.position), None)
         claims = []
         for label in lookup.labels:

@@ -395,3 +395,8 @@ def sought_labels(variable: Variable) -> list[str]:
         return list(variable.lookup.labels)
     options = (each for condition in variable.filters for each in alternatives(condition))
     return [each.label for each in options if isinstance(each, HasLabel)]
+
+
+def seeks_struck(variable: Variable) -> bool:
+    """Whether it asks for struck-out text, which `next` passes over where another value replaces it."""
+    return Compare("=", Property(variable, "struck"), Constant(True)) in variable.filters

@@ -76,7 +76,7 @@ def _place(placed: Placed) -> str:
 
 
 def _lookup(lookup: Lookup) -> str:
-    key = str(lookup.position) if lookup.position else " or ".join(map(quoted, lookup.labels))
+    key = " or ".join(map(quoted, lookup.labels)) or lookup.position
     return f"{lookup.owner.name}[{key}]" if lookup.owner else f"field({key})"
 
 

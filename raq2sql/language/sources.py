@@ -9,7 +9,7 @@ _COMMON: dict[str, Type] = {
     **dict.fromkeys(("bold", "struck"), "boolean"),
     **dict.fromkeys(("font_size", "width", "height", "x1", "y1", "x2", "y2"), "number"),
 }
-_OF_FIELDS = (("label", "text"), ("row", "text"))
+_OF_FIELDS = (("label", "text"), ("row", "text"), ("own", "boolean"))
 _OF_RECORDS = (("main", "boolean"), ("list", "number"), ("table", "number"))
 _OF_SECTIONS = (("heading", "text"),)
 # The properties that are stored under another name.

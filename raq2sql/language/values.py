@@ -78,8 +78,8 @@ class Values:
         options = [self.value(each) for each in (key.children if key.data == "either" else [key])]
         match options:
             case [Constant(float(position))] if owner and owner.source is Source.RECORD:
-                if position != int(position) or not 1 <= position <= _MOST_COLUMNS:
-                    raise QueryError("a column's number is a whole number, from 1", span(key))
+                if position != int(position) or not 0 <= position <= _MOST_COLUMNS:
+                    raise QueryError("a column's number is a whole number, and the first is 1", span(key))
                 return Lookup(owner=owner, position=int(position))
         labels = [
             each.value for each in options if isinstance(each, Constant) and isinstance(each.value, str)

@@ -19,10 +19,9 @@ class Kind(IntEnum):
     PHRASE = 0
     LEAD = 1
     REST = 2
-    EMPTY = 3
 
 
-PHRASE, LEAD, REST, EMPTY = map(int, Kind)
+PHRASE, LEAD, REST = map(int, Kind)
 
 
 @dataclass

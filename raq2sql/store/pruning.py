@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from raq2sql.model.snapshot import EMPTY
 from raq2sql.store import connections, files, schema, updating
 from raq2sql.store.compaction import compact
 from raq2sql.store.connections import Connection, StrPath, explained, literal
 
 # For diff, which must still miss a label after the last snapshot that had it is gone. Text with a digit,
 # or of some length, is rather a value than a label, and not even its hash is kept.
-_REMEMBER_LABELS = rf"""
+_REMEMBER_LABELS = r"""
     INSERT INTO pruned_labels
     WITH labels AS (
         SELECT DISTINCT layout_id, text_key FROM readings SEMI JOIN raq2sql_pruned USING (layout_id)
-        WHERE kind != {EMPTY} AND length(text) <= 60 AND NOT regexp_matches(text, '\pN|@')
+        WHERE length(text) <= 60 AND NOT regexp_matches(text, '\pN|@')
     ), removed AS (
         SELECT page, text_key, max(captured_at) AS captured_at
         FROM raq2sql_pruned SEMI JOIN snapshots USING (page) JOIN labels USING (layout_id) GROUP BY ALL

@@ -16,7 +16,7 @@ from raq2sql.language.checker import check
 from raq2sql.language.plan import Direction, LineReading, Placed, Step, Variable
 from raq2sql.language.sources import Source
 from raq2sql.model.folding import fold
-from raq2sql.model.snapshot import EMPTY, PHRASE
+from raq2sql.model.snapshot import PHRASE
 
 Bound = dict[Link, Box]  # the boxes of the `for` variables in one row
 OPPOSITE: dict[Direction, Direction] = {
@@ -48,7 +48,7 @@ class View(Context):
     def __init__(self, page: Page, name: str) -> None:
         super().__init__(page, defaultdict(Tally))
         self.name = name
-        self.texts = [box for box in page.readings if box.kind != EMPTY]
+        self.texts = page.readings
         self.phrases = [box for box in self.texts if box.kind == PHRASE]
         self.elements = sorted(page.elements, key=lambda box: box.box_id)
         self._holders = sorted(box.box_id for box in self.phrases)
