@@ -18,6 +18,10 @@ TEXTS = {
         "<iframe srcdoc='<div><template shadowrootmode=closed>in</template>out</div>'></iframe>",
         "in",
     ),
+    "closed-roots-far-down": (
+        "<div>" * 64 + "<div><template shadowrootmode=closed>" * 70 + "a" + "</template>" * 70,
+        "a",
+    ),
     "slots-reorder": (
         "<p><template shadowrootmode=open><slot name=z></slot> <slot name=y></slot> <slot name=x>c</slot>"
         "</template><i slot=y>b</i><i slot=z>a</i>unslotted</p>",

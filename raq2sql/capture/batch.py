@@ -115,9 +115,9 @@ class _Batch:
                 if isinstance(result, BaseException):
                     raise result
                 loop.call_soon_threadsafe(self.places.release)
-                snapshot, sight = result
-                if sight:
-                    record(snapshot, sight)  # in this thread, so that a large page holds up no tab
+                snapshot, rendering = result
+                if rendering:
+                    record(snapshot, rendering)  # in this thread, so that a large page holds up no tab
                 yield snapshot
         finally:
             # When Python is exiting the thread is frozen, and the browser ends as its pipe closes.

@@ -9,7 +9,7 @@ from playwright.async_api import Error
 
 from raq2sql.capture.masking import hide_secrets
 from raq2sql.capture.options import CaptureOptions
-from raq2sql.capture.reader import Reader, Sight
+from raq2sql.capture.reader import Reader, Rendering
 from raq2sql.capture.record import new_snapshot, record, take_screenshot
 from raq2sql.capture.sources import file_of
 from raq2sql.capture.worlds import Session, done, remote_sessions
@@ -32,7 +32,7 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
         raise InputError("click and scroll don't apply to a live page", "do that in Playwright, then capture")
     url = "data:" if page.url.startswith("data:") else page.url
     snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else masked(url)), url, at)
-    snapshot.final_url, sight = url, None
+    snapshot.final_url, rendering = url, None
     try:
         if options.wait_for:
             shown = page.locator(options.wait_for).filter(visible=True).first
@@ -40,7 +40,7 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
         await done(page.wait_for_load_state("domcontentloaded", timeout=options.timeout * 1000))
         session = Session(await done(page.context.new_cdp_session(page)))
         try:
-            sight = await _read(page, session, options, snapshot)
+            rendering = await _read(page, session, options, snapshot)
         finally:
             with suppress(Error):
                 await done(session.cdp.detach())
@@ -48,9 +48,9 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
         snapshot.error = error.reason
     except Error as error:
         snapshot.error = error.message.splitlines()[0]
-    hide_secrets(snapshot, sight)
-    if sight:
-        record(snapshot, sight)
+    hide_secrets(snapshot, rendering)
+    if rendering:
+        record(snapshot, rendering)
     return snapshot
 
 
@@ -64,7 +64,7 @@ def read_sync(page: Any, options: CaptureOptions, name: str | None, at: datetime
     raise AssertionError("a sync page was awaited")
 
 
-async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: Snapshot) -> Sight:
+async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: Snapshot) -> Rendering:
     top = next(iter((await session.frames()).values()))
     if "unreachableUrl" in top:
         raise PageError("the tab shows the browser's error page")
@@ -76,9 +76,9 @@ async def _read(page: Any, session: Session, options: CaptureOptions, snapshot: 
         raise PageError(f"HTTP {status} {responses.get(status, '')}".strip())
     reader = Reader(session, lambda: remote_sessions(page), options.hide, warnings=snapshot.warnings)
     try:
-        sight = await reader.read(world)
+        rendering = await reader.read(world)
         if options.screenshot:
             await take_screenshot(page, snapshot, options.timeout)
     finally:
         await reader.restore()
-    return sight
+    return rendering

@@ -4,25 +4,27 @@ from collections.abc import Callable, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from raq2sql.capture.reader import Sight
+from raq2sql.capture.reader import Rendering
 from raq2sql.model.addresses import masked, masked_message, secret_hider
 from raq2sql.model.snapshot import Snapshot
 
 
-def hide_secrets(snapshot: Snapshot, sight: Sight | None = None, redirects: Sequence[str] = ()) -> None:
+def hide_secrets(
+    snapshot: Snapshot, rendering: Rendering | None = None, redirects: Sequence[str] = ()
+) -> None:
     """Every snapshot passes through here once, with the addresses that the browser was given."""
     addresses = [url for url in (snapshot.url, *redirects, snapshot.final_url) if url]
     snapshot.url = snapshot.url and masked(snapshot.url)
     snapshot.final_url = snapshot.final_url and masked(snapshot.final_url)
     snapshot.error = snapshot.error and masked_message(snapshot.error)
     snapshot.warnings = [masked_message(warning) for warning in snapshot.warnings]
-    if sight and (anywhere := secret_hider(*addresses)):
+    if rendering and (anywhere := secret_hider(*addresses)):
         # What looks like a secret may be what the page is about, as in `?token=0x6b17`, so its text keeps it.
         in_addresses = secret_hider(*addresses, only_named=True)
         assert in_addresses
-        runs = _map_strings(sight.seen.runs, in_addresses)
-        sight.seen = replace(_map_strings(sight.seen, anywhere), runs=runs)
-        sight.title = sight.title and in_addresses(sight.title)
+        runs = _map_strings(rendering.seen.runs, in_addresses)
+        rendering.seen = replace(_map_strings(rendering.seen, anywhere), runs=runs)
+        rendering.title = rendering.title and in_addresses(rendering.title)
         snapshot.warnings = _map_strings(snapshot.warnings, anywhere)
         snapshot.lost_requests = _map_strings(snapshot.lost_requests, anywhere)
 

@@ -18,7 +18,7 @@ from raq2sql.capture.launch import launch
 from raq2sql.capture.masking import hide_secrets
 from raq2sql.capture.options import CaptureOptions, unknown_timezone
 from raq2sql.capture.proxies import proxy_for
-from raq2sql.capture.reader import Sight
+from raq2sql.capture.reader import Rendering
 from raq2sql.capture.record import new_snapshot, take_screenshot
 from raq2sql.capture.sources import Source
 from raq2sql.capture.tab import StaleTabError, Tab
@@ -49,7 +49,7 @@ class Pool:
 
     async def capture(
         self, source: Source, name: str | None, at: datetime | None
-    ) -> tuple[Snapshot, Sight | None]:
+    ) -> tuple[Snapshot, Rendering | None]:
         options, failures, may_reuse = self.options, 0, True
         while True:
             try:
@@ -57,8 +57,8 @@ class Pool:
                     snapshot = new_snapshot(name or source.page, source.url, at)
                     snapshot.viewport_width, snapshot.viewport_height = options.viewport
                     snapshot.locale, snapshot.timezone = options.locale, options.timezone
-                    sight = await self._attempt(source, snapshot, may_reuse, failures == options.retries)
-                    return snapshot, sight
+                    rendering = await self._attempt(source, snapshot, may_reuse, failures == options.retries)
+                    return snapshot, rendering
             except StaleTabError:
                 may_reuse = False
             except PageError as error:
@@ -84,7 +84,7 @@ class Pool:
         until = time.monotonic() + min(seconds, _LONGEST_PAUSE)
         self.paused_until[host] = max(self.paused_until[host], until)
 
-    async def _attempt(self, source: Source, snapshot: Snapshot, may_reuse: bool, is_last: bool) -> Sight:
+    async def _attempt(self, source: Source, snapshot: Snapshot, may_reuse: bool, is_last: bool) -> Rendering:
         """A page on the network gets a new context. Files share tabs, which saved.js keeps clean."""
         online = self.options.online or source.path is None
         browser = await self._browser(online)
@@ -94,9 +94,9 @@ class Pool:
         is_reused, keep = tab is not None, False
         try:
             tab = tab or await asyncio.wait_for(self._open(browser, source, online), _LONGEST_CHORE)
-            sight = await self._visit(tab, source, snapshot, is_last)
+            rendering = await self._visit(tab, source, snapshot, is_last)
             keep = not online and tab.visits < _VISITS_PER_TAB
-            return sight
+            return rendering
         except (Error, TimeoutError) as error:
             # The page before it would not let go of the tab, or took the browser with it.
             if (is_reused and tab and not tab.gate.has_entered) or (may_reuse and tab is None):
@@ -143,7 +143,7 @@ class Pool:
         await tab.prepare()
         return tab
 
-    async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot, is_last: bool) -> Sight:
+    async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot, is_last: bool) -> Rendering:
         options = self.options
         now = asyncio.get_running_loop().time
         async with asyncio.timeout(options.timeout) as limit:
@@ -155,13 +155,13 @@ class Pool:
                     self._check_losses(tab, source, is_last)
                 # Reading a very large page can take longer than loading it.
                 limit.reschedule(now() + 4 * options.timeout)
-                sight = await tab.read(snapshot)
+                rendering = await tab.read(snapshot)
             finally:
                 tab.on_death = lambda: None
         if options.screenshot:
             await take_screenshot(tab.page, snapshot, options.timeout)
-        hide_secrets(snapshot, sight, tab.traffic.addresses)
-        return sight
+        hide_secrets(snapshot, rendering, tab.traffic.addresses)
+        return rendering
 
     def _check_losses(self, tab: Tab, source: Source, is_last: bool) -> None:
         """Retry if that may bring a lost script or data. A dead tracker costs a batch one retry."""

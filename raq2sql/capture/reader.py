@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import orjson
 from playwright.async_api import Error
 
-from raq2sql.capture import unscripted
+from raq2sql.capture import browser_trees
 from raq2sql.capture.options import MAX_BOXES
 from raq2sql.capture.sources import shortened
 from raq2sql.capture.worlds import Json, Session, World, done
@@ -16,11 +16,13 @@ from raq2sql.model.seen import Seen
 
 
 @dataclass
-class Sight:
+class Rendering:
+    """What reading a page gave."""
+
     seen: Seen
     title: str | None
     viewport: tuple[int, int]
-    is_veiled: bool  # it has unseen text that scrolling may bring out
+    may_reveal_text: bool  # it has unseen text that scrolling may bring out
 
 
 @dataclass
@@ -38,14 +40,16 @@ class Reader:
     _with_shadows: list[Session] = field(default_factory=list)
     _worlds: list[World] = field(default_factory=list)
 
-    async def read(self, world: World) -> Sight:
+    async def read(self, world: World) -> Rendering:
         await self._survey(self.session)
         seen = await self._walk(world, None)
         if seen is None:
             raise PageError("the page has no document")
         if not seen["type"].startswith("text/") and not seen["type"].endswith(("xml", "json", "related")):
             raise PageError(f"the address holds {seen['type']}, not a page")
-        return Sight(Seen.from_dict(seen), seen["title"] or None, tuple(seen["viewport"]), seen["isVeiled"])
+        return Rendering(
+            Seen.from_dict(seen), seen["title"] or None, tuple(seen["viewport"]), seen["mayRevealText"]
+        )
 
     async def restore(self) -> None:
         """Leave the page as it was found."""
@@ -60,9 +64,9 @@ class Reader:
         frames = await session.frames()
         self._frames |= {frame_id: (session, frame) for frame_id, frame in frames.items()}
         top = next(iter(frames))
-        if await unscripted.has_shadow_roots(session):
+        if await browser_trees.has_shadow_roots(session):
             self._with_shadows.append(session)
-            self._closed_roots |= await unscripted.closed_roots(session, top)
+            self._closed_roots |= await browser_trees.closed_roots(session, top)
 
     async def _walk(self, world: World, place: Json | None) -> Json | None:
         await self._prepare(world)
@@ -74,7 +78,7 @@ class Reader:
         }
         seen: Json = orjson.loads(await world.call("walk", request))
         if seen.get("need") == "generated":
-            request["generated"] = await unscripted.generated_text(world.session, world.frame_id)
+            request["generated"] = await browser_trees.generated_text(world.session, world.frame_id)
             seen = orjson.loads(await world.call("walk", request))
         if seen.get("need") == "limit":
             raise PageError(f"the page has more than {MAX_BOXES:,} boxes, which is the limit")

@@ -5,7 +5,7 @@ from typing import Any
 
 from playwright.async_api import Error
 
-from raq2sql.capture.reader import Sight
+from raq2sql.capture.reader import Rendering
 from raq2sql.capture.worlds import done
 from raq2sql.model.snapshot import Snapshot
 
@@ -21,14 +21,14 @@ def in_utc(at: datetime) -> datetime:
     return at.astimezone(UTC).replace(tzinfo=None) if at.tzinfo else at
 
 
-def record(snapshot: Snapshot, sight: Sight) -> None:
-    snapshot.title = sight.title
-    snapshot.lang = sight.seen.elements.lang[0]
-    snapshot.viewport_width, snapshot.viewport_height = sight.viewport
-    if not sight.seen.runs.text:
+def record(snapshot: Snapshot, rendering: Rendering) -> None:
+    snapshot.title = rendering.title
+    snapshot.lang = rendering.seen.elements.lang[0]
+    snapshot.viewport_width, snapshot.viewport_height = rendering.viewport
+    if not rendering.seen.runs.text:
         snapshot.warnings.insert(0, "the page shows no text")
     snapshot.warnings = list(dict.fromkeys(snapshot.warnings))
-    snapshot.seen = sight.seen
+    snapshot.seen = rendering.seen
 
 
 async def take_screenshot(page: Any, snapshot: Snapshot, seconds: float) -> None:

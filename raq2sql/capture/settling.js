@@ -73,29 +73,3 @@ function scrollBack() {
   scrolled = new Set();
   awaitFrames();
 }
-
-// Many pages fade text in as it is scrolled to, and some fade it out again.
-let veiled = [], inView = [];
-const unveiled = new Map(); // the styles that the walk is to put back
-function noteVeiled(elements) {
-  const isScripted = selectAll(document, "script").length > 0;
-  veiled = elements.filter((element) => isScripted && boundsOf(element).bottom > 0.8 * innerHeight &&
-    /\S/.test(getter(Node, "textContent")(element)));
-  return veiled.length > 0;
-}
-
-// Notes what the last step brought out, and scrolls to the next such boxes. Says whether there were any.
-function unveilNext() {
-  finishAnimations([document]);
-  for (const element of inView) {
-    const { opacity, visibility, transform } = getComputedStyle(element);
-    if (opacity > 0.01 && visibility === "visible") unveiled.set(element, { opacity: "1", visibility, transform });
-  }
-  if (!veiled.length) return false;
-  scrolled.add(getter(Document, "scrollingElement")(document) ?? rootElement());
-  scrollBy({ top: boundsOf(veiled[0]).top - 0.1 * innerHeight, behavior: "instant" });
-  const next = veiled.findIndex((element, at) => at && Math.abs(boundsOf(element).top / innerHeight - 0.3) > 0.3);
-  inView = veiled.splice(0, next < 0 ? veiled.length : next);
-  awaitFrames();
-  return true;
-}

@@ -18,7 +18,7 @@ from raq2sql.capture.failures import TransientError, http_failure, network_failu
 from raq2sql.capture.files import NamedFiles
 from raq2sql.capture.gate import Gate
 from raq2sql.capture.options import CaptureOptions
-from raq2sql.capture.reader import Reader, Sight
+from raq2sql.capture.reader import Reader, Rendering
 from raq2sql.capture.sources import Source, file_of, shortened
 from raq2sql.capture.traffic import LostRequest, Traffic
 from raq2sql.capture.worlds import WORLD, Json, Session, World, remote_sessions, script, walker_script
@@ -95,7 +95,7 @@ class Tab:
             await self._scroll(snapshot, "scrollOn")
         self._check_response(source, snapshot)
 
-    async def read(self, snapshot: Snapshot) -> Sight:
+    async def read(self, snapshot: Snapshot) -> Rendering:
         self.deadline = time.monotonic() + self.options.timeout
         # A sheet that is on disk failed only in what it imports.
         sheets = self.traffic.failed_sheets
@@ -104,15 +104,19 @@ class Tab:
             reader = Reader(
                 self.session, lambda: remote_sessions(self.page), self.options.hide, absent, self._may_read
             )
-            sight = await reader.read(await self._world())
-            if not (is_first and sight.is_veiled and self._runs_scripts):
+            rendering = await reader.read(await self._world())
+            if not (is_first and rendering.may_reveal_text and self._runs_scripts):
                 break
-            await self._scroll(snapshot, "unveilNext")
-        if self.gate.is_archive and sight.seen.elements.tag == ["html", "body"] and not sight.seen.runs.text:
+            await self._scroll(snapshot, "revealNext")
+        if (
+            self.gate.is_archive
+            and rendering.seen.elements.tag == ["html", "body"]
+            and not rendering.seen.runs.text
+        ):
             raise PageError("the MHTML archive shows nothing")
         self._report_losses(snapshot)
         snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
-        return sight
+        return rendering
 
     @property
     def _runs_scripts(self) -> bool:

@@ -106,7 +106,7 @@ function expandNext() {
     clicked.set(control, { clicks: (clicked.get(control)?.clicks ?? 0) + 1, isAccordion: matches(control, "[aria-expanded]") });
     HTMLElement.prototype.click.call(control);
   }
-  stir();
+  awaitFrames();
   return opened || next.length > 0;
 }
 

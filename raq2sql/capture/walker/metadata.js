@@ -3,9 +3,11 @@
 // Nobody reads these, and they may change with every visit.
 const SECRET_META = /verif|validat|token|\b(key|baggage|trace(parent|state)?)\b/;
 // A long string of letters and digits is taken for a token whatever its name, as is data encoded for a script.
-const isSecretMeta = (name, content) => isSecret(name, content) || SECRET_META.test(wordsOfName(name)) ||
-  (/^[\w+/=.:|-]+$/.test(content) && !/^(\w+:)?\//.test(content) && /(?=[a-z]*\d)(?=\d*[a-z])[a-z\d]{20}/i.test(content)) ||
-  /^(%7B|eyJ)/.test(content);
+function isSecretMeta(name, content) {
+  if (isSecret(name, content) || SECRET_META.test(wordsOfName(name)) || /^(%7B|eyJ)/.test(content)) return true;
+  const isTextOrAddress = /[^\w+/=.:|-]|^(\w+:)?\//.test(content);
+  return !isTextOrAddress && content.split(/[\W_]/).some((part) => part.length >= 20 && /\d/.test(part) && /\D/.test(part));
+}
 
 const URL_PROPERTY = { a: "href", area: "href", link: "href", object: "data", audio: "src", embed: "src", iframe: "src",
   img: "src", source: "src", track: "src", video: "src" };

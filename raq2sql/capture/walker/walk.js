@@ -27,7 +27,7 @@ class Walk {
     this.frames = [];
     this.overlays = [];
     this.placed = []; // absolutely, on the page itself
-    this.veiled = []; // unseen, but perhaps only until they are scrolled to
+    this.unrevealed = []; // unseen, but perhaps only until they are scrolled to
   }
 
   run() {
@@ -72,7 +72,7 @@ class Walk {
     const visible = style.visibility === "visible", isClear = opacity <= FAINTEST;
     const whole = edgesOf(boundsOf(element));
     const hides = isClear || (!visible && parent.visible);
-    if (hides && !positioned && hasArea(intersect(whole, parent.reach))) this.veiled.push(element);
+    if (hides && !positioned && hasArea(intersect(whole, parent.reach))) this.unrevealed.push(element);
     if (!isClear && !(display !== "inline" && facesAway(style, parent))) {
       const box = { id: this.boxes.length, element, parent, style, tag, display, position, svg, opacity, visible, whole,
         generates: parent.generates, content: null };

@@ -4,6 +4,8 @@ from collections import defaultdict
 
 from raq2sql.capture.worlds import Json, Session
 
+_LEVELS_AT_ONCE = 64  # DevTools can't send a message that is nested much deeper
+
 
 async def has_shadow_roots(session: Session) -> bool:
     """A plain search enters shadow roots and XPath does not. Counting costs far less than the tree."""
@@ -16,32 +18,27 @@ async def has_shadow_roots(session: Session) -> bool:
 
 async def closed_roots(session: Session, top_frame: str) -> dict[str, list[int]]:
     """The backend node ids of each frame's closed shadow roots."""
-    # The nested form of the tree fails on deep pages.
-    await session.send("DOM.enable")
-    nodes = (await session.send("DOM.getFlattenedDocument", depth=-1, pierce=True))["nodes"]
+    document = (await session.send("DOM.getDocument", depth=0))["root"]
     await session.send("DOM.disable")
-    parents: dict[int, int | None] = {}
-    frames: dict[int | None, str] = {None: top_frame}
-    closed = []
-    for node in nodes:
-        parents[node["nodeId"]] = node.get("parentId")
-        if "contentDocument" in node:
-            frames[node["contentDocument"]["nodeId"]] = node["frameId"]
-        for root in node.get("shadowRoots", ()):
-            parents[root["nodeId"]] = node["nodeId"]
-            if root["shadowRootType"] == "closed":
-                closed.append(root)
     roots = defaultdict(list)
-    for root in closed:
-        above = root["nodeId"]
-        while above not in frames:
-            above = parents.get(above)
-        roots[frames[above]].append(root["backendNodeId"])
+    waiting = [(document, top_frame)]
+    while waiting:
+        node, frame = waiting.pop()
+        if node.get("shadowRootType") == "user-agent":
+            continue
+        if node.get("childNodeCount") and "children" not in node:
+            asked = {"backendNodeId": node["backendNodeId"], "depth": _LEVELS_AT_ONCE, "pierce": True}
+            node = node | (await session.send("DOM.describeNode", **asked))["node"]
+        if node.get("shadowRootType") == "closed":
+            roots[frame].append(node["backendNodeId"])
+        waiting += [(child, frame) for child in (*node.get("children", ()), *node.get("shadowRoots", ()))]
+        if "contentDocument" in node:
+            waiting.append((node["contentDocument"], node["frameId"]))
     return roots
 
 
 async def generated_text(session: Session, frame_id: str) -> dict[str, list[Json]]:
-    """The text of each ::before and ::after with its rectangles, under "TAG SIDE" in document order."""
+    """The text of each ::before, ::after and ::marker, with its rectangles, under "TAG SIDE"."""
     snapshot = await session.send("DOMSnapshot.captureSnapshot", computedStyles=[])
     strings = snapshot["strings"]
     found: dict[str, list[Json]] = defaultdict(list)
