@@ -19,7 +19,8 @@ class Outcome:
         found = plain(self.found) if isinstance(self.found, str) else self.found
         if found is None or found == "":
             return "missing"
-        return "right" if found in self.truth or found == ", ".join(map(str, self.truth)) else "wrong"
+        lists = [mark.join(map(str, self.truth)) for mark in (", ", " | ")]
+        return "right" if found in [*self.truth, *lists] else "wrong"
 
 
 def tally(outcomes: Iterable[Outcome]) -> tuple[int, int, int]:

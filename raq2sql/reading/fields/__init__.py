@@ -20,7 +20,7 @@ def find_fields(
             if record := rows.get((table, field.row)):
                 field.records = [record]
                 fields.append(field)
-    pairs = find_pairs(page, grid)
+    pairs = find_pairs(page, grid, sections)
     ends = {pair.label.first for pair in pairs} | {each.heading.first for each in sections if each.phrases}
     for pair in pairs:
         value = whole_value(page, pair, ends)

@@ -8,7 +8,7 @@ from raq2sql.reading.fields.candidates import Pair, ends_in_colon
 from raq2sql.reading.fields.cells import Grid
 from raq2sql.reading.marks import DIGIT, is_figure
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Position
+from raq2sql.reading.structure import Position, Section
 
 _LABEL_TAGS = frozenset({"th", "dt", "label", "legend"})
 _LABEL_ROLES = frozenset({"term", "rowheader"})
@@ -28,7 +28,8 @@ def _is_grey(color: str) -> bool:
 
 
 class Features:
-    def __init__(self, page: Page, grid: Grid) -> None:
+    def __init__(self, page: Page, grid: Grid, sections: list[Section]) -> None:
+        self.governed = {section.heading.index: len(section.phrases) for section in sections}
         self.page = page
         self.tree = page.tree
         self.grid = grid
@@ -67,6 +68,8 @@ class Features:
             or (theirs.bold and not ours.bold)
             or (_is_grey(ours.color) and not _is_grey(theirs.color) and value.href is None)
         )
+        is_under = pair.position is Position.UNDER
+        is_smaller = weights.LARGER * theirs.font_size < ours.font_size
         is_pair = value.is_divided and value.parts[0].kind == Kind.LEAD
         return {
             "bolder": bolder,
@@ -78,13 +81,18 @@ class Features:
             and not (figure or pair.cell or self._has_tag(value, {"input", "select", "textarea"})),
             "value_is_heading": not figure
             and self._has_tag(value, _HEADING_TAGS)
-            and (pair.position is not Position.UNDER or not quieter),
+            and not (is_under and quieter),
             "value_is_pair": is_pair
             and (ends_in_colon(value.parts[0]) or value.parts[0].style == ours != value.parts[1].style)
             and (pair.position is not Position.BESIDE or value.parts[0].style.bold),
             "value_is_button": self._has_tag(value, {"button"}),
             "value_goes_on": value.kind == Kind.REST and value.text[0].islower() and not ends_in_colon(label),
             "value_is_prose": len(value.text) > weights.PROSE,
+            "value_is_hint": is_under and is_smaller and not (figure or bolder),
+            "value_is_list": is_under and self._starts_a_list(value, label),
+            "heads_a_section": is_under
+            and not figure
+            and self.governed.get(label.index, 0) > weights.SHORT_SECTION,
         }
 
     def _of_place(self, pair: Pair, value: Phrase) -> dict[str, bool]:
@@ -100,6 +108,7 @@ class Features:
             "apart_in_source": pair.cell is None
             and value.index not in (labels[-1].index + 1, label.index + 1, label.index - 1),
             "label_in_another_box": is_stray,
+            "label_starts_a_column": pair.cell is None and len(labels) > 1 + weights.MOST_HINTS,
         }
         if pair.position is not Position.BESIDE:
             gap = _gap(label, value)
@@ -116,6 +125,13 @@ class Features:
         """The phrases of the child of `around` that holds it."""
         child = self.tree.child_holding(around, phrase.holders[0])
         return (child != around and self.page.phrases_in(child)) or [phrase]
+
+    def _starts_a_list(self, value: Phrase, label: Phrase) -> bool:
+        tree = self.tree
+        item = next((each for each in value.holders if tree.elements.tag[each] == "li"), None)
+        if item is None or tree.holds(tree.parent[item], label.holders[0]):
+            return False
+        return self.page.count_in(tree.parent[item]) > 1
 
     def _has_tag(self, phrase: Phrase, tags: frozenset[str] | set[str]) -> bool:
         return any(self.tree.elements.tag[holder] in tags for holder in phrase.holders)

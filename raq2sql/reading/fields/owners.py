@@ -1,9 +1,11 @@
 """Whose a field is: the page's own, or that of a record in a list that repeats its label."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from itertools import takewhile
 
-from raq2sql.model.folding import stem
-from raq2sql.reading.fields.weights import SURE_SCORE
+from raq2sql.model.folding import fold, stem
+from raq2sql.reading.fields.weights import MOST_ODD_LABELS, SURE_SCORE
+from raq2sql.reading.marks import DIGIT
 from raq2sql.reading.page import Page
 from raq2sql.reading.structure import Field, Position, Record, RecordList, Region
 
@@ -35,10 +37,10 @@ def assign_owners(page: Page, fields: list[Field], lists: list[RecordList], regi
         for record in field.records[field.position is Position.COLUMN :]:
             waiting[list_of[record]].append((field, record))
     for each in sorted(waiting, key=lambda one: sum(len(record.phrases) for record in one.records)):
-        _claim(each, [(field, record) for field, record in waiting[each] if field.own])
+        _claim(page, each, [(field, record) for field, record in waiting[each] if field.own])
     for field in fields:
         field.own = field.own and regions[field.label_phrases[0].index] is Region.CONTENT
-    _yield_to_surer(fields)
+    _settle_rivals(page, [field for field in fields if field.own and field.phrases])
 
 
 def _holds(record: Record, field: Field) -> bool:
@@ -49,35 +51,55 @@ def _holds(record: Record, field: Field) -> bool:
     )
 
 
-def _claim(cards: RecordList, fields: list[tuple[Field, Record]]) -> None:
+def _claim(page: Page, cards: RecordList, fields: list[tuple[Field, Record]]) -> None:
     """A list takes the labels that it repeats. If its records are cards, it takes their other labels too."""
-    repeats = Counter(label for label, _ in {(stem(field.labels[0]), record) for field, record in fields})
-    in_fields = {phrase.index for field, _ in fields for phrase in (*field.label_phrases, *field.phrases)}
-    titled = sum(
-        any(
-            phrase.href and phrase.href == record.href and phrase.index not in in_fields
-            for phrase in record.phrases
-        )
-        for record in cards.records
-    )
+    values: dict[str, dict[Record, str]] = defaultdict(dict)
     for field, record in fields:
-        count = repeats[stem(field.labels[0])]
-        is_whole_record = len(record.phrases) <= len(
-            {each.index for each in (*field.label_phrases, *field.phrases)}
-        )
-        is_repeated = count > 1 and (not is_whole_record or count == len(cards.records))
-        if is_repeated or (not is_whole_record and 2 * titled > len(cards.records)):
-            field.own = False
+        values[stem(field.labels[0])][record] = page.join(field.phrases)
+    in_fields = {phrase.index for field, _ in fields for phrase in (*field.label_phrases, *field.phrases)}
+    are_cards = 2 * sum(_has_title(record, in_fields) for record in cards.records) > len(cards.records)
+    if len(values) > MOST_ODD_LABELS and all(len({*each.values()}) == 1 for each in values.values()):
+        return  # these are the facts of one thing, which tabs may show several times
+    for field, record in fields:
+        count = len(values[stem(field.labels[0])])
+        has_more = len(record.phrases) > len({each.index for each in (*field.label_phrases, *field.phrases)})
+        if (has_more and (are_cards or count > 1)) or 1 < count == len(cards.records):
+            field.own, field.bound = False, True
             del field.records[field.records.index(record) + 1 :]
-            field.bound = True
             if field.position is not Position.COLUMN:
                 cards.labels.update(dict.fromkeys(field.labels))
 
 
-def _yield_to_surer(fields: list[Field]) -> None:
-    """A heading that may be a label does not put in doubt a pair that plainly has that label."""
-    sure = {
-        stem(field.labels[0]) for field in fields if field.own and field.phrases and field.score >= SURE_SCORE
-    }
+def _has_title(record: Record, in_fields: set[int]) -> bool:
+    """Whether its main link comes before its first label."""
+    before = takewhile(lambda phrase: phrase.index not in in_fields, record.phrases)
+    return record.href is not None and any(phrase.href == record.href for phrase in before)
+
+
+def _settle_rivals(page: Page, fields: list[Field]) -> None:
+    """Where several pairs have one label, those that put no value in doubt stop being the page's own."""
+    rivals: dict[str, list[Field]] = defaultdict(list)
     for field in fields:
-        field.own = field.own and (field.score >= SURE_SCORE or stem(field.labels[0]) not in sure)
+        rivals[fold(field.labels[0])].append(field)
+    for group in (each for each in rivals.values() if len(each) > 1):
+        plain = [field for field in group if not _is_doubtful(page, field)] or group
+        first = fold(page.join(plain[0].phrases))
+        for field in group:
+            field.own = field in plain and not _is_other_form(first, fold(page.join(field.phrases)))
+
+
+def _is_doubtful(page: Page, field: Field) -> bool:
+    """It may be a heading over a text, the words of a link, or a detail of what a link before it names."""
+    label = field.label_phrases[0]
+    title = None if field.cell else page.before(label)
+    return (
+        (field.position is not Position.BESIDE and field.score < SURE_SCORE)
+        or (label.href is not None and label.href == field.phrases[0].href)
+        or bool(title and title.href and title.style.bold and not title.is_divided)
+    )
+
+
+def _is_other_form(name: str, other: str) -> bool:
+    """As "Acme, Inc" is of "Acme". A figure has no other form."""
+    short, long = sorted((name, other), key=len)
+    return long.startswith((f"{short} ", f"{short},")) and not DIGIT.search(long)

@@ -3,18 +3,19 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator
 
+from raq2sql.model.geometry import SLACK
 from raq2sql.reading.fields.candidates import Pair, ends_in_colon, possible_labels, possible_pairs
 from raq2sql.reading.fields.cells import Grid
 from raq2sql.reading.fields.features import Features, is_marked_as_label
-from raq2sql.reading.fields.weights import LEAST_PEER_SCORE, LEAST_SCORE, WEIGHTS
+from raq2sql.reading.fields.weights import LEAST_PEER_SCORE, LEAST_SCORE, WEIGHTS, WORDY_LABEL
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Position
+from raq2sql.reading.structure import Position, Section
 
 
-def find_pairs(page: Page, grid: Grid) -> list[Pair]:
+def find_pairs(page: Page, grid: Grid, sections: list[Section]) -> list[Pair]:
     """They come in document order, and those of labels that lack their value have none."""
     labels = list(possible_labels(page, grid))
-    features = Features(page, grid)
+    features = Features(page, grid, sections)
     pairs = [pair for label in labels for pair in possible_pairs(page, grid, label)]
     for pair in pairs:
         pair.score = sum(WEIGHTS[name] for name, holds in features.of(pair).items() if holds)
@@ -29,15 +30,15 @@ def find_pairs(page: Page, grid: Grid) -> list[Pair]:
 def _families(page: Page, label: Phrase) -> list[Hashable]:
     """Labels are peers when they look alike and stand in one box, or in boxes side by side."""
     tree, element = page.tree, label.holders[-1]
-    look = ends_in_colon(label) or (label.style, tree.elements.tag[label.holders[0]])
-    families: list[Hashable] = []
+    looks = [(label.style, tree.elements.tag[label.holders[0]]), *[":"] * ends_in_colon(label)]
+    boxes: list[int] = []
     inside = label.last - label.first
-    while element >= 0 and len(families) < 2:
+    while element >= 0 and len(boxes) < 2:
         if (runs := tree.last_run[element] - tree.first_run[element]) > inside:
-            families.append((look, element))
+            boxes.append(element)
             inside = runs
         element = tree.parent[element]
-    return families
+    return [(look, box) for look in looks for box in boxes]
 
 
 def _reward_peers(page: Page, pairs: list[Pair]) -> None:
@@ -64,15 +65,22 @@ def _best_first(pairs: list[Pair], taken: set[int]) -> Iterator[Pair]:
 
 def _without_values(page: Page, labels: list[Phrase], chosen: list[Pair]) -> Iterator[Pair]:
     """A label lacks its value where its peers have theirs beside them, or where a box for one is empty."""
-    positions = {(pair.position, each) for pair in chosen for each in _families(page, pair.label)}
+    peers = {(pair.position, each): pair.label for pair in chosen for each in _families(page, pair.label)}
     for label in labels:
         families = _families(page, label)
-        if any((Position.BESIDE, each) in positions for each in families):
+        beside = [peer for each in families if (peer := peers.get((Position.BESIDE, each)))]
+        if any(ends_in_colon(label) or _is_in_column_with(label, peer) for peer in beside):
             yield Pair(label, None, Position.BESIDE, score=LEAST_SCORE)
         elif _is_before_empty_box(page, label) and (
-            is_marked_as_label(page, label) or any((Position.UNDER, each) in positions for each in families)
+            is_marked_as_label(page, label) or any((Position.UNDER, each) in peers for each in families)
         ):
             yield Pair(label, None, Position.UNDER, score=LEAST_SCORE)
+
+
+def _is_in_column_with(label: Phrase, peer: Phrase) -> bool:
+    """Without a colon, a label is known by being short and in line with a peer that has none either."""
+    is_like = not ends_in_colon(peer) and label.text.count(" ") < WORDY_LABEL and not label.href
+    return is_like and min(abs(label.ink[edge] - peer.ink[edge]) for edge in (0, 2)) <= SLACK
 
 
 def _is_before_empty_box(page: Page, label: Phrase) -> bool:

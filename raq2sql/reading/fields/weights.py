@@ -15,8 +15,9 @@ WEIGHTS = {
     "is_link": -3.0,
     "is_button": -5.0,
     "is_title": -4.0,
+    "heads_a_section": -3.0,
     # The value
-    "figure": 1.5,
+    "figure": 2.0,
     "value_ends_in_colon": -9.0,
     "value_marked_as_label": -3.0,
     "value_is_heading": -4.0,
@@ -24,6 +25,8 @@ WEIGHTS = {
     "value_is_button": -3.0,
     "value_goes_on": -4.0,  # as in "<b>Read</b> the terms"
     "value_is_prose": -1.5,
+    "value_is_hint": -2.5,  # small words under larger ones
+    "value_is_list": -2.5,  # which makes its label a heading
     # How they stand
     "beside": 1.0,
     "over": -2.5,
@@ -31,13 +34,14 @@ WEIGHTS = {
     "cells_of_a_row": 2.5,
     "apart_in_source": -2.0,
     "label_in_another_box": -5.0,
+    "label_starts_a_column": -2.0,
     "far": -2.5,
     "nearer_the_other_way": -1.5,
     "has_peers": 2.0,
 }
 
 LEAST_SCORE = 3.5  # of a pair
-SURE_SCORE = 5.0  # a pair below this yields to one above it with the same label
+SURE_SCORE = 5.0  # below this, a label over or under its value may be only a heading or a caption
 LEAST_PEER_SCORE = 2.0  # of a pair that counts as another's peer
 
 WORDY_LABEL = 4  # words
@@ -45,5 +49,7 @@ SENTENCE = 8  # words
 PROSE = 150  # characters
 FAR = 1.5  # lines between a label and the value under it
 LARGER = 1.1  # a ratio of font sizes that a reader notices
+SHORT_SECTION = 3  # phrases; a heading over more is seldom a label
+MOST_ODD_LABELS = 2  # that one card has alone, or that all cards give the same values
 MOST_HINTS = 2  # phrases that may follow a label in its own box
 MOST_ROWS_OF_PAIRS = 60  # in a table of two columns whose first is looked up as labels
