@@ -102,6 +102,10 @@ class Page:
             return []
         return [text for text in self.texts[runs] if not previous.text.endswith(text)]
 
+    def is_link(self, phrase: Phrase) -> bool:
+        """Whether all of it is in one link."""
+        return self.tree.href[phrase.holders[0]] is not None
+
     def first_link(self, phrases: list[Phrase], element: int | None) -> str | None:
         """That of the phrases' text, or else any in the element, such as one on an icon."""
         href, box_id = self.tree.href, self.tree.runs.box_id

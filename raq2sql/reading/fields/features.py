@@ -29,7 +29,9 @@ def _is_grey(color: str) -> bool:
 
 class Features:
     def __init__(self, page: Page, grid: Grid, sections: list[Section]) -> None:
-        self.governed = {section.heading.index: len(section.phrases) for section in sections}
+        self._long_sections = {
+            each.heading.index for each in sections if each.phrases[weights.SHORT_SECTION :]
+        }
         self.page = page
         self.tree = page.tree
         self.grid = grid
@@ -54,7 +56,7 @@ class Features:
             "is_sentence": words > weights.SENTENCE or (words > 2 and text.endswith((".", "!"))),
             "has_digits": DIGIT.search(text) is not None,
             "starts_small": text[0].islower(),
-            "is_link": label.href is not None and not (colon or marked),
+            "is_link": self.page.is_link(label) and not (colon or marked),
             "is_button": self._has_tag(label, {"button", "input", "select", "option"}),
             "is_title": label.index == self._title,
         }
@@ -90,9 +92,7 @@ class Features:
             "value_is_prose": len(value.text) > weights.PROSE,
             "value_is_hint": is_under and is_smaller and not (figure or bolder),
             "value_is_list": is_under and self._starts_a_list(value, label),
-            "heads_a_section": is_under
-            and not figure
-            and self.governed.get(label.index, 0) > weights.SHORT_SECTION,
+            "heads_a_section": is_under and not figure and label.index in self._long_sections,
         }
 
     def _of_place(self, pair: Pair, value: Phrase) -> dict[str, bool]:
