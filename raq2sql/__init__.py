@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 from raq2sql.model.errors import Error, InputError, PageError, PageWarning, QueryError
 
 if TYPE_CHECKING:
-    from raq2sql.api.pages import compare, compile, explain, extract, show
+    from raq2sql.api.pages import compare, compile, explain, extract, fields, records, show, tables
     from raq2sql.api.store import Store
     from raq2sql.capture import capture_live
     from raq2sql.jobs.diff import diff
@@ -33,8 +33,11 @@ __all__ = [
     "diff",
     "explain",
     "extract",
+    "fields",
     "learn",
+    "records",
     "show",
+    "tables",
 ]
 
 _MODULES = {

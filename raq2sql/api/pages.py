@@ -17,6 +17,7 @@ from raq2sql.output.results import Notice, Result
 if TYPE_CHECKING:
     from raq2sql.jobs.explain.comparing import Comparison
     from raq2sql.jobs.explain.explaining import Explanation
+    from raq2sql.jobs.structure import Found, Structure, Table
 
 
 def extract(
@@ -32,6 +33,38 @@ def extract(
         raise PageError(str(failures[0]))
     running.warn_of_failures(result.notices)
     return result
+
+
+def fields(page: Pages, **options: Any) -> "Found":
+    """Every labelled value of each page's own. `options` are those of capture."""
+    return _structure(page, options).fields()
+
+
+def tables(
+    page: Pages, *, match: str | None = None, links: bool = False, numbers: bool = False, **options: Any
+) -> "list[Table]":
+    """The tables of a page, or those with the text `match`.
+
+    `links` adds a column for each that has links. `numbers` reads as numbers those that hold only figures.
+    """
+    return _structure(page, options).tables(match, links, numbers)
+
+
+def records(page: Pages, *, list: int | None = None, lists: bool = False, **options: Any) -> "Found":
+    """The main list, or the one with the number `list`. With `lists`, a row for each list of the page."""
+    structure = _structure(page, options)
+    return structure.list_of_lists() if lists else structure.records(list)
+
+
+def _structure(page: Pages, options: dict[str, Any]) -> "Structure":
+    from raq2sql.jobs.structure import Structure
+
+    structure = Structure(targets.rendered(page, **options))
+    failures = [notice for notice in structure.notices if notice.failed]
+    if failures and not structure.snapshots:
+        raise PageError(str(failures[0]))
+    running.warn_of_failures(failures)
+    return structure
 
 
 def compile(

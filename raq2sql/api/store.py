@@ -6,7 +6,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 from weakref import WeakSet
 
 from raq2sql import store
@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from raq2sql.jobs.diff import Diff
     from raq2sql.jobs.explain.comparing import Comparison
     from raq2sql.jobs.explain.explaining import Explanation
+    from raq2sql.jobs.structure import Found, Structure, Table
+
+SomeResult = TypeVar("SomeResult", bound=Result)
 
 _LISTED = ("snapshot_id", "page", "captured_at", "http_status", "title", "error")
 _LISTED_TYPES = ("VARCHAR", "VARCHAR", "TIMESTAMP", "INTEGER", "VARCHAR", "VARCHAR")
@@ -105,7 +108,32 @@ class Store:
     ) -> Result:
         """Extract from each page's latest good snapshot, or from all. `page` is a page, or else a glob."""
         target = self.target(all=all, page=page, since=since, until=until)
-        result = run(load_plan(query, params), target, engine, warn=self._warn, master=master)
+        return self._tracked(run(load_plan(query, params), target, engine, warn=self._warn, master=master))
+
+    def fields(self, **scope: Any) -> "Found":
+        """Every labelled value of each page's own. `scope` is as for `run`."""
+        return self._tracked(self._structure(scope).fields())
+
+    def tables(
+        self, *, match: str | None = None, links: bool = False, numbers: bool = False, **scope: Any
+    ) -> "list[Table]":
+        """The pages' tables. The options are those of `raq2sql.tables`."""
+        return [*map(self._tracked, self._structure(scope).tables(match, links, numbers))]
+
+    def records(self, *, list: int | None = None, lists: bool = False, **scope: Any) -> "Found":
+        """Each page's main list. The options are those of `raq2sql.records`."""
+        structure = self._structure(scope)
+        return self._tracked(structure.list_of_lists() if lists else structure.records(list))
+
+    def _structure(self, scope: dict[str, Any]) -> "Structure":
+        from raq2sql.jobs.structure import Structure
+
+        structure = Structure(self.target(**scope))
+        if self._warn:
+            running.warn_of_failures(structure.notices)
+        return structure
+
+    def _tracked(self, result: SomeResult) -> SomeResult:
         self._results.add(result)
         return result
 
@@ -193,9 +221,7 @@ class Store:
             for name, compiled in tables.items():
                 database.create_view(name, compiled)
             columns, types = database.describe(sql)
-        result = Result(columns, types, batches, arrow)
-        self._results.add(result)
-        return result
+        return self._tracked(Result(columns, types, batches, arrow))
 
     def snapshots(
         self, *, page: str | None = None, since: Moment | None = None, until: Moment | None = None

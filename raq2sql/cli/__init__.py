@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from raq2sql.cli import diffing, inspecting, learning, querying, storing
+from raq2sql.cli import diffing, inspecting, learning, querying, storing, structure
 from raq2sql.cli.terminal import say
 from raq2sql.model.errors import Error
 
@@ -29,6 +29,9 @@ def cli() -> None:
 
 
 for _command in (
+    structure.fields,
+    structure.tables,
+    structure.records,
     learning.learn,
     querying.run,
     storing.capture,

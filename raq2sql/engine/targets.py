@@ -1,9 +1,10 @@
 """What a query runs on: a store, or pages rendered for the occasion."""
 
 import os
+import weakref
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -69,6 +70,20 @@ def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
             yield filled
 
     return Target(database, Scope(all=True), pages=listed)
+
+
+def kept(target: Target) -> Target:
+    """Pages are rendered now and once, and stay in memory for as long as the new target is in use."""
+    if target.path is not None:
+        return target
+    held = ExitStack()
+    database = held.enter_context(target.open())
+
+    def opened() -> AbstractContextManager[store.Database]:
+        return nullcontext(database)
+
+    weakref.finalize(opened, held.close)
+    return replace(target, open=opened)
 
 
 def as_list(pages: Pages) -> list[Any]:

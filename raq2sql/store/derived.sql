@@ -165,6 +165,8 @@ CREATE TABLE layout_lists (
     list_id INTEGER NOT NULL,
     main BOOLEAN NOT NULL,
     size INTEGER NOT NULL,       -- in records
+    links INTEGER NOT NULL,      -- how many of them have a main link
+    stems VARCHAR[] NOT NULL,    -- of the labels that it has
     heading VARCHAR,             -- of the section that it starts in
     first_text VARCHAR           -- how its first record starts
 );
@@ -176,7 +178,9 @@ CREATE TABLE layout_columns (
     position INTEGER,            -- as in layout_labels; null for a label that shares its line with others
     name VARCHAR,                -- its label, if it has one
     by_label BOOLEAN NOT NULL,   -- whether that label finds just this part in every record
-    texts INTEGER NOT NULL, links INTEGER NOT NULL, pictures INTEGER NOT NULL  -- how many records have one there
+    look VARCHAR NOT NULL,       -- how most of its parts are drawn, by which it is known on another page
+    -- How many records have there a text, their main link, another link, and a picture.
+    texts INTEGER NOT NULL, main_links INTEGER NOT NULL, other_links INTEGER NOT NULL, pictures INTEGER NOT NULL
 );
 
 CREATE TABLE layout_tables (

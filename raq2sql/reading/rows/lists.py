@@ -1,9 +1,9 @@
 """The rows that describe lists and tables: their titles, their columns and their cells."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from raq2sql.model.folding import fold
+from raq2sql.model.folding import fold, stem
 from raq2sql.reading.columns import Lookups, Positions
 from raq2sql.reading.rows.boxes import Row, edges
 from raq2sql.reading.structure import Field, Reading, RecordList, RowKind
@@ -26,6 +26,8 @@ def list_rows(reading: Reading) -> Iterator[Row]:
             "list_id": list_id,
             "main": each.main,
             "size": len(each.records),
+            "links": sum(record.href is not None for record in each.records),
+            "stems": list({stem(label): None for label in each.labels}),
             "heading": first and headings.get(min(phrase.index for phrase in first.phrases)),
             "first_text": first and reading.page.join(first.phrases[:_PREVIEW]),
         }
@@ -62,19 +64,24 @@ def column_rows(
         for record in each.records:
             for position, field in positions[record].items():
                 columns[position].append(field)
-        shown = {field for column in columns.values() for field in column}
         for position, column in sorted(columns.items()):
             name = next((field.labels[0] for field in column if field.labels), None)
-            is_enough = name and all(
-                lookups[record].get(fold(name), [])
-                == [field for field in [positions[record].get(position)] if field]
-                for record in each.records
-            )
-            yield _column(list_id, position, name, bool(is_enough), column, fields)
+            by_label = name is not None and _finds_just(fold(name), position, each, lookups, positions)
+            yield {"list_id": list_id, "position": position, **_column(name, by_label, column, fields)}
         # Several pairs on one line are one part, and still a column each.
+        shown = {field for column in columns.values() for field in column}
         for label in _other_labels(each, lookups, shown):
             column = [field for record in each.records for field in lookups[record].get(fold(label), [])]
-            yield _column(list_id, None, label, True, column, fields)
+            yield {"list_id": list_id, "position": None, **_column(label, True, column, fields)}
+
+
+def _finds_just(label: str, position: int, rows: RecordList, lookups: Lookups, positions: Positions) -> bool:
+    """Whether in each record the label finds the part at that position, and no other."""
+    return all(
+        {field for field in lookups[record].get(label, []) if field.phrases or field.cell}
+        == {positions[record].get(position)} - {None}
+        for record in rows.records
+    )
 
 
 def _other_labels(cards: RecordList, lookups: Lookups, shown: set[Field]) -> list[str]:
@@ -90,23 +97,17 @@ def _other_labels(cards: RecordList, lookups: Lookups, shown: set[Field]) -> lis
     return [shown_as for label, shown_as in labels.items() if label not in covered]
 
 
-def _column(
-    list_id: int,
-    position: int | None,
-    name: str | None,
-    by_label: bool,
-    column: list[Field],
-    fields: dict[Field, Row],
-) -> Row:
-    rows = [fields[field] for field in column if field in fields]
+def _column(name: str | None, by_label: bool, column: list[Field], fields: dict[Field, Row]) -> Row:
+    rows = [(fields[field], field.records[0].href) for field in column if field in fields]
+    looks = Counter(f"{row['tag']} {row['bold']} {row['font_size']} {row['color']}" for row, _ in rows)
     return {
-        "list_id": list_id,
-        "position": position,
         "name": name and name.rstrip(":： "),
         "by_label": by_label,
-        "texts": sum(row["text"] is not None for row in rows),
-        "links": sum(row["href"] is not None for row in rows),
-        "pictures": sum(row["src"] is not None for row in rows),
+        "look": max(looks, key=looks.__getitem__, default=""),
+        "texts": sum(row["text"] is not None for row, _ in rows),
+        "main_links": sum(row["href"] is not None and row["href"] == main for row, main in rows),
+        "other_links": sum(row["href"] not in (None, main) for row, main in rows),
+        "pictures": sum(row["src"] is not None for row, _ in rows),
     }
 
 
