@@ -97,7 +97,7 @@ PAGES = {
         <meta name=config content='{"apiKey":"SECRET"}'><meta name=env content='%7B%22key%22:%22SECRET%22%7D'>
         <script type=application/ld+json>{"name": "Kettle", "accessToken": "SECRET"}</script>
         <body data-csrf=SECRET hx-headers='{"X-CSRFToken": "SECRET"}' data-token=SECRET0123456789abcdef>
-        <a id=link href='https://a.example/out?_wpnonce=SECRET&page=2' data-token=ETH data-key=k>a</a>
+        <a id=link href='https://a.example/out?_wpnonce=SECRET&annonce=2' data-token=ETH data-key=k>a</a>
         <form itemscope><input type=hidden name=t value=SECRET itemprop=t content=SECRET>
         <div data-model='{"typed":"SECRET"}'>
         <input id=password type=password name=pw value=SECRET title=SECRET
@@ -191,7 +191,7 @@ def test_no_secret_is_recorded(seen):
     assert by_id(page, "attrs")["password"] == {"id": "password", "type": "password", "name": "pw"}
     link = {
         "id": "link",
-        "href": "https://a.example/out?_wpnonce=&page=2",
+        "href": "https://a.example/out?_wpnonce=&annonce=2",
         "data-token": "ETH",
         "data-key": "k",
     }

@@ -2,8 +2,12 @@
 
 // Names are matched as their words, so that "X-CSRFToken", "csrf_token" and "csrfToken" are alike.
 const wordsOfName = (name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^\p{L}\d]+/gu, " ");
-const SECRET_NAME = new RegExp(String.raw`[cx]srf|nonce\b|\bsecret\b|passw(or)?d|\bjwt\b|\bbearer\b|\bhmac\b|sess(ion)? ?id\b|` +
-  String.raw`(api|access|auth|authenticity|client|private|refresh|security|session|verification) ?(key|token|secret)`);
+const FORGERY_TOKEN = /[cx]srf|\b(wp)?nonce\b|(authenticity|verification) ?token/;
+const SECRET_NAME = new RegExp([
+  FORGERY_TOKEN,
+  /passw(or)?d|\b(secret|jwt|bearer|hmac)\b|sess(ion)? ?id\b/,
+  /(api|access|auth|client|private|refresh|security|session) ?(key|token|secret)/,
+].map(({ source }) => source).join("|"));
 // "ETH" is a token and "morning" a session, so under these names only a value that looks random is a secret.
 const DOUBTFUL_NAME = /token|session|signature|credential|\b(auth|authorization|sid|sig|dsn)\b|(app|site|public|publishable|licen[cs]e) ?key/;
 const looksRandom = (value) => /[\w+/-]{16}/.test(value) && /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|[A-Za-z\d]{24}/.test(value);
@@ -18,14 +22,16 @@ function isSecret(name, value) {
 
 const USER_INFO = /((?:^|[\s"'=(,:])\/\/)[^\s/?#"'<>]*@/g;
 const JSON_PAIR = /(["']([\w.-]{1,60})\\?["']\s*:\s*\\?(["']))((?:(?!\3)[^\\]|\\(?!\3))+)/g;
-// A link needs its other parameters to work, so only those that guard the visitor's session go.
-const FORGERY_TOKEN = /([?&;][\w.-]{0,40}(?:[cx]srf|nonce|authenticity_token|verificationtoken)[\w.-]{0,40}=)[^&#\s"']+/gi;
+const PARAMETER = /([?&;]([\w.-]{1,60})=)[^&#\s"']+/g;
 const DATA_URL = /(?:^|[\s,("'])data:(?:[\w.+-]+\/[\w.+-]+)?[;,]/i;
 
 // An attribute's value, an address or a block of JSON, with the secrets inside it emptied.
 function storable(text) {
   if (text.includes("@")) text = text.replace(USER_INFO, "$1");
-  if (text.includes("=")) text = text.replace(FORGERY_TOKEN, "$1");
+  // A link needs its other parameters to work, so only those that guard the visitor's session go.
+  if (text.includes("=")) {
+    text = text.replace(PARAMETER, (whole, start, name) => (FORGERY_TOKEN.test(wordsOfName(name)) ? start : whole));
+  }
   if (text.includes("{")) {
     text = text.replace(JSON_PAIR, (pair, start, name, _, value) => (isSecret(name, value) ? start : pair.replace(JSON_WEB_TOKEN, "")));
   }
