@@ -248,11 +248,11 @@ def test_scrolling_goes_on_until_nothing_more_loads(monkeypatch):
             new IntersectionObserver(([seen]) => seen.isIntersecting && n < {last} && {fetch("/item")}
                 .then(item => list.insertAdjacentHTML("beforeend", item + ++n))).observe(end)</script>"""
 
-    monkeypatch.setattr(tab, "_MOST_SCREENS", 10)
+    monkeypatch.setattr(tab, "_MOST_STEPS", 10)
     with serve({"/short": feed(4), "/endless": feed(999), "/item": "<p style=height:900px>"}) as site:
         seen = by_name(urls(site, "short", "endless"), scroll=True)
     assert (text_of(seen["short"]), seen["short"].warnings) == ("1 2 3 4", [])
-    assert seen["endless"].warnings == ["scrolling stopped after 10 screens, with more to come"]
+    assert seen["endless"].warnings == ["scrolling stopped with more to come"]
 
 
 @pytest.mark.parametrize(

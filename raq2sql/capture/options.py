@@ -27,6 +27,7 @@ class CaptureOptions:
     click: tuple[str, ...] = ()
     hide: tuple[str, ...] = ()
     scroll: bool = False
+    expand: bool = False  # open every closed <details>, accordion and "Show more"
     viewport: tuple[int, int] = (1280, 800)
     js: bool = True
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)

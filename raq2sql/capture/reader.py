@@ -33,6 +33,7 @@ class Reader:
     failed_sheets: list[str] = field(default_factory=list)
     may_read: Callable[[str], bool] = lambda url: True
     warnings: list[str] = field(default_factory=list)
+    expand: bool = False
     _boxes: int = 0
     _frames: dict[str, tuple[Session, Json]] = field(default_factory=dict)
     _remote: list[Session] | None = None
@@ -115,6 +116,8 @@ class Reader:
                 objectId=root["object"]["objectId"],
                 functionDeclaration="function () { raq2sql.addClosedRoot(this) }",
             )
+        if self.expand:
+            await world.call("showPanels")
         if self.hide and (invalid := await world.call("hide", self.hide)):
             raise InputError(f"{invalid!r} is not a valid CSS selector")
 

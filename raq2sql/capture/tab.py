@@ -28,7 +28,7 @@ from raq2sql.model.snapshot import Snapshot
 
 _POLL = 0.04
 _LONGEST_CHANGE = 5  # seconds that a page may keep changing with nothing left to load
-_MOST_SCREENS = 200
+_MOST_STEPS = 200  # of scrolling or expanding
 _IS_FRAME_BUSY = "!dispatchEvent(new Event('raq2sql-poll', {cancelable: true}))"
 
 
@@ -93,6 +93,8 @@ class Tab:
             await self._settle(snapshot)
         if options.scroll:
             await self._scroll(snapshot, "scrollOn")
+        if options.expand and self._runs_scripts and not await self._repeat(snapshot, "expandNext"):
+            snapshot.warnings.append("expanding stopped with more still closed")
         self._check_response(source, snapshot)
 
     async def read(self, snapshot: Snapshot) -> Rendering:
@@ -102,7 +104,12 @@ class Tab:
         absent = [url for url in sheets if not (url.startswith("file:") and isfile(file_of(url)))]
         for is_first in (True, False):
             reader = Reader(
-                self.session, lambda: remote_sessions(self.page), self.options.hide, absent, self._may_read
+                self.session,
+                lambda: remote_sessions(self.page),
+                self.options.hide,
+                absent,
+                self._may_read,
+                expand=self.options.expand,
             )
             rendering = await reader.read(await self._world())
             if not (is_first and rendering.may_reveal_text and self._runs_scripts):
@@ -242,15 +249,20 @@ class Tab:
             await (await self._world()).call("awaitFrames")
         await self._settle(snapshot)
 
-    async def _scroll(self, snapshot: Snapshot, step: str) -> None:
+    async def _repeat(self, snapshot: Snapshot, step: str) -> bool:
+        """Take a step and let the page settle, until the step has nothing to do. False if it gave up."""
         give_up = time.monotonic() + self._time_left() * 0.7
-        for screens in range(_MOST_SCREENS + 1):
-            if screens == _MOST_SCREENS or time.monotonic() > give_up:
-                snapshot.warnings.append(f"scrolling stopped after {screens} screens, with more to come")
-                break
+        for _ in range(_MOST_STEPS):
             if not await (await self._world()).call(step):
-                break
+                return True
             await self._settle(snapshot)
+            if time.monotonic() > give_up:
+                break
+        return False
+
+    async def _scroll(self, snapshot: Snapshot, step: str) -> None:
+        if not await self._repeat(snapshot, step):
+            snapshot.warnings.append("scrolling stopped with more to come")
         await (await self._world()).call("scrollBack")
         await self._settle(snapshot)
 

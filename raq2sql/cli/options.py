@@ -95,6 +95,7 @@ rendering = _group(
     click=_value("--click", "SELECTOR", "Click this first. Repeatable.", multiple=True),
     hide=_value("--hide", "SELECTOR", "Hide this first. Repeatable.", multiple=True),
     scroll=_flag("--scroll", "Scroll until nothing more loads."),
+    expand=_flag("--expand", "Open closed sections and 'Show more' first."),
     viewport=_value("--viewport", "WxH", "The window's size.", callback=_viewport),
     js=_flag("--no-js", "Run none of the page's scripts.", value=False),
     headers=_value(
