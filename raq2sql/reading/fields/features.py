@@ -84,10 +84,10 @@ class Features:
             and not (figure or pair.cell or self._has_tag(value, {"input", "select", "textarea"})),
             "value_is_heading": not figure
             and self._has_tag(value, _HEADING_TAGS)
-            and not (is_under and quieter),
+            and not (is_under and quieter and not value.href),
             "value_is_pair": is_pair
             and (ends_in_colon(value.parts[0]) or value.parts[0].style == ours != value.parts[1].style)
-            and (pair.position is not Position.BESIDE or value.parts[0].style.bold),
+            and (pair.position is not Position.BESIDE or (value.parts[0].style.bold and not pair.cell)),
             "value_is_button": self._has_tag(value, {"button"}),
             "value_goes_on": goes_on and not ends_in_colon(label),
             "value_is_prose": len(value.text) > weights.PROSE,
