@@ -149,6 +149,11 @@ def test_csv_holds_no_formula_and_keeps_negative_numbers(printed):
     assert printed(from_sql('SELECT -1e-9 AS "=a", 34::DOUBLE AS b'), "csv") == "'=a,b\n-1e-09,34\n"
 
 
+def test_an_address_is_no_file_to_write():
+    with pytest.raises(InputError, match="not an address"):
+        texts("a").write("s3://bucket/rows.csv")
+
+
 def test_csv_file_tells_excel_its_encoding(tmp_path):
     texts("Größe").write(tmp_path / "rows.csv")
     assert (tmp_path / "rows.csv").read_bytes() == "v\nGröße\n".encode("utf-8-sig")

@@ -7,10 +7,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from raq2sql.model.errors import InputError
+from raq2sql.model.paths import local_path
 from raq2sql.output.files import replacing
 from raq2sql.output.values import Batch
 
@@ -36,7 +36,7 @@ class Rows:
 def choose_format(path: str | PathLike[str] | None, format: str | None) -> str:
     """The format asked for, else the one that the file's name says."""
     if format is None and path is not None:
-        format = _BY_SUFFIX.get(Path(path).suffix.lower())
+        format = _BY_SUFFIX.get(local_path(path).suffix.lower())
         if format is None:
             raise InputError(
                 f"can't tell the format from the name {path}",

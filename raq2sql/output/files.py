@@ -4,15 +4,15 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import BinaryIO
 
 from raq2sql.model.errors import InputError
+from raq2sql.model.paths import local_path
 
 
 def check_target(path: str | os.PathLike[str]) -> None:
     """Refuse a place that can't be written, or must not be."""
-    target = Path(path)
+    target = local_path(path)
     if target.is_dir():
         raise InputError(f"can't write {path}: it is a folder")
     if not target.parent.is_dir():
@@ -27,11 +27,12 @@ def check_target(path: str | os.PathLike[str]) -> None:
 def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete."""
     check_target(path)
-    if Path(path).exists() and not Path(path).is_file():  # a pipe or a device
-        with open(path, "wb") as file:
+    target = local_path(path)
+    if target.exists() and not target.is_file():  # It is a pipe or a device.
+        with target.open("wb") as file:
             yield file
         return
-    target = Path(path).resolve()
+    target = target.resolve()
     draft = target.with_name(f".raq2sql-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("xb") as file:

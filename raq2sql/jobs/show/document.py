@@ -1,13 +1,13 @@
 """One HTML file that needs nothing else, and can load nothing else."""
 
 import html
-import os
 from base64 import b64encode
 from hashlib import sha256
 from importlib.resources import files
 from os import PathLike
 
 from raq2sql.model.errors import InputError
+from raq2sql.model.paths import local_path
 from raq2sql.model.wording import printable
 from raq2sql.output.files import check_target, replacing
 from raq2sql.store.connections import explained
@@ -50,8 +50,8 @@ def check_path(path: str | PathLike[str]) -> None:
     """Pages are HTML too, so a slip of the keys could cost a saved one."""
     with explained(f"can't write {path}"):
         check_target(path)
-        if os.path.isfile(path):
-            with open(path, "rb") as file:
+        if (target := local_path(path)).is_file():
+            with target.open("rb") as file:
                 if file.read(len(_START)) not in (b"", _START.encode()):
                     hint = "choose another name, or remove it first"
                     raise InputError(f"won't write over {path}: raq2sql did not make it", hint)
