@@ -73,6 +73,20 @@ def test_any_difference_is_found(store, monkeypatch, change, found):
     assert [(each.kind, each.row["carrier"]) for each in comparison.differences] == found
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "return {a: 1}",
+        'return {a: field("Zebra")} otherwise for r in Record("Carrier") return {a: r["Cost"]}',
+        'let costs := all Field("Cost") return {costs: costs, count: count(costs)}',
+    ],
+)
+def test_structure_lists_and_alternatives_are_compared(store, monkeypatch, query):
+    assert store.compare(query).equal
+    spoil_native(monkeypatch, lambda rows: rows[1:])
+    assert "only compiled" in store.compare(query).text(100)
+
+
 def test_a_difference_ends_with_status_1_and_is_inert(store, monkeypatch):
     spoil_native(monkeypatch, lambda rows: [])
     arguments = ["compare", 'for a in Text(text ~ "alert") return a.@title', "--db", str(store.path)]

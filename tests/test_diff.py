@@ -1,5 +1,6 @@
 """Change against break. Each page is rendered once, and then stored in whatever history a test needs."""
 
+import json
 from collections import Counter
 from dataclasses import replace
 from datetime import datetime, timedelta
@@ -36,6 +37,14 @@ let label := first Text("Price") inside card
 let price := next Text(*) right_of label
 return {price: number(price)}"""
 
+FIELDS = 'return {cost: number(field("Cost")), discount: field("Sale")}'
+RECORDS = 'for r in Record("Name", "Age") return {name: r["Name"], age: number(r["Age"])}'
+COLUMN = 'for r in Record(main) return {age: number(r["Age"])}'
+OFFERS = 'for r in Record("Price") return {price: number(r["Price"])}'
+SECTION = 'let part := first Section("You need") let items := all Record(*) inside part return items'
+EITHER = """return {cost: number(field("Cost"))}
+otherwise let v := first Text(text ~ "^\\$", font_size > 20) return {cost: number(v)}"""
+
 
 def record(**values):
     rows = "".join(f"<tr><th align=left>{label}<td>{value}" for label, value in values.items())
@@ -57,7 +66,32 @@ def random_table(seed):
     return [(name, chance.choice(["1", "2", "2.0", "n/a", ""])) for name in names]
 
 
+def offers(*prices, label="Price"):
+    style = "border:1px solid;width:150px;padding:6px"
+    items = "".join(
+        f"<div style='{style}'><h3>Item {price}</h3><p><b>{label}:</b> ${price}</div>" for price in prices
+    )
+    return f"<h1>Offers</h1><div style='display:flex;gap:9px'>{items or 'Nothing today'}</div>"
+
+
+def recipe(*items, heading="You need"):
+    listed = "".join(f"<li>{item}" for item in items)
+    return f"<h1>Pancake</h1><h2>{heading}</h2><ul>{listed}</ul><h2>Steps</h2><ol><li>Beat<li>Fry</ol>"
+
+
 PAGES = {
+    "0": record(Cost="$0"),
+    "two costs": record(Cost="$100", cost="$90"),
+    "big price": "<h1>Kettle</h1><p style='font-size:30px'>$100",
+    "offers": offers(1, 2, 3),
+    "no offers": offers(),
+    "fee offers": offers(1, 2, 3, label="Fee"),
+    "ageless": table(("Ann", ""), ("Bob", "")),
+    "two years": table(("Ann", 30), ("Bob", 40), heads=("Name", "Years")),
+    "recipe": recipe("2 eggs", "Milk", "Salt"),
+    "sweet": recipe("2 eggs", "Milk", "Sugar"),
+    "no items": recipe(),
+    "ingredients": recipe("2 eggs", "Milk", "Salt", heading="Ingredients"),
     **{str(cost): record(Cost=f"${cost}") for cost in (100, 101, 102, 103, 120)},
     "restyled": "<p style='height:90px'>News<h1>Kettle</h1><p>Weight: 3 kg<p><b>Cost:</b> USD 100.00",
     "renamed": record(Charge="$100"),
@@ -84,7 +118,8 @@ PAGES = {
 
 @pytest.fixture(scope="module")
 def history(tmp_path_factory):
-    """A store in which each page has these versions, a day apart: "down" fails, "A -> URL" is redirected."""
+    """A store in which each page has these versions, a day apart: "down" fails, "A -> URL" is redirected,
+    and "A without X" lost the request X."""
     folder, numbers = tmp_path_factory.mktemp("diff"), count()
     with targets.captured([write_pages(folder / "pages", PAGES)]) as snapshots:
         rendered = {Path(each.page).stem: each for each in snapshots}
@@ -96,7 +131,11 @@ def history(tmp_path_factory):
             for page, names in (pages or {"page": versions}).items():
                 for day, version in enumerate(names):
                     name, _, address = version.partition(" -> ")
-                    source = {"page": page, "captured_at": START + timedelta(day)}
+                    name, *lost = name.split(" without ")
+                    source = {"page": page, "url": page, "captured_at": START + timedelta(day)}
+                    source["lost_requests"] = (
+                        None if lost == ["record"] else [f"http://x/{each}" for each in lost]
+                    )
                     source |= {"redirected": bool(address), "final_url": address}
                     writer.add(replace(rendered[name], snapshot_id=new_snapshot_id(), **source))
         return store
@@ -128,6 +167,29 @@ STORIES = {
         "100: first; error -> http://x/login: new break; 120: recovered, changed",
         "error -> http://x/in: new break; error -> http://x/in: continuing break; 100: recovered, first",
         "100 -> https://x/a: first; 120 -> https://x/a: changed; 120 -> https://x/moved: unchanged",
+        "100: first; 0 without api: new break; 0 without api: continuing break; 120: recovered, changed",
+        "100 without ads: first; 120 without ads: changed; 0 without ads without api: new break",
+        "100: first; 100 without ads: unchanged; 120 without ads: changed",
+        "100 without record: first; 120 without ads: changed",
+    ],
+    FIELDS: [
+        "100: first; restyled: unchanged; no value: changed; renamed: new break; 120: recovered, changed",
+        "100: first; two costs: changed; dropped: new break; error: continuing break",
+        "100: first; sale: changed; 100: new break",
+    ],
+    RECORDS: [
+        "people: first; older: changed; nobody: changed; nobody: unchanged; two years: new break",
+        "people: first; ageless: changed; error: new break; nobody: recovered, changed",
+    ],
+    COLUMN: ["people: first; ageless: changed; two years: new break; nobody: recovered, changed"],
+    OFFERS: [
+        "offers: first; no offers: changed; no offers: unchanged; fee offers: new break",
+        "offers: first; error: new break",
+    ],
+    SECTION: ["recipe: first; sweet: changed; no items: changed; ingredients: new break"],
+    EITHER: [
+        "100: first; big price: unchanged; 120: changed; renamed: new break; big price: recovered, changed",
+        "100: first; no value: changed; error: new break",
     ],
     LIST: [
         "people: first; reordered: unchanged; older: changed; nobody: changed; people: changed",
@@ -137,7 +199,8 @@ STORIES = {
     CARDS: ["cards: first; no cards: changed; no cards: unchanged; fee cards: new break"],
     'let title := first Text(tag="h1") return title': [
         "100: first; error -> http://x/login?a: new break; error -> http://x/login?b: continuing break",
-        "100 -> http://x/a?1: first; people -> https://www.x/a/?2: changed; error -> http://x/in: new break",
+        "100 -> http://x/a?utm_id=1: first; people -> https://www.x/a/?utm_id=2: changed;"
+        " error -> http://x/in: new break",
     ],
     'let a := first Text("Cost") let b := first Text("Charge")'
     " let v := next Text(*) right_of a or right_of b return v": [
@@ -205,9 +268,26 @@ def test_only_a_new_break_hides_a_change_in_the_exit_status(history):
         (RECORD, ["100", "dropped"], "cost_label", '"Cost" is gone, and "Weight" stands in its place'),
         (RECORD, ["100", "error"], "cost_label", 'starts "Please sign in"'),
         (RECORD, ["100", "down"], None, "the capture failed: HTTP 503"),
-        (RECORD, ["100", "error -> http://x/login?token=1"], None, "redirected to http://x/login"),
+        (RECORD, ["100", "error -> http://x/login"], None, "redirected to http://x/login"),
         (LIST, ["people", "years"], "age_head", '"Age" became "Years"'),
         (LIST, ["people", "swapped"], "age_head", "`where age_head right_of name_head` removed the last"),
+        (
+            RECORD,
+            ["100", "0 without api"],
+            "http://x/api",
+            "the rows differ, and http://x/api failed to load",
+        ),
+        (
+            FIELDS,
+            ["100", "renamed"],
+            "cost",
+            'cost := field("Cost") no longer matches: "Cost" became "Charge"',
+        ),
+        (FIELDS, ["100", "error"], "cost", 'starts "Please sign in"'),
+        (RECORDS, ["people", "two years"], "r", '"Age" became "Years"'),
+        (COLUMN, ["people", "two years"], "age", '"Age" became "Years"'),
+        (OFFERS, ["offers", "fee offers"], "r", '"Price:" became "Fee:"'),
+        (SECTION, ["recipe", "ingredients"], "part", '"You need" became "Ingredients"'),
         (CARDS, ["cards", "fee cards"], "label", '"Price:" became "Fee:"'),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 20 else "",
@@ -217,15 +297,70 @@ def test_a_break_says_what_stands_there_now(query, versions, anchor, words, hist
     [cause] = outcome.causes
     assert (cause.anchor, outcome.changes) == (anchor, [])
     assert words in cause.message
-    assert "token" not in cause.message
 
 
 def test_an_optional_anchor_may_go(history):
     store = history("sale", "100")
     [outcome] = store.diff(RECORD, optional=["sale_label"])
     assert [change.fields for change in outcome.changes] == [["sale"]]
-    with pytest.raises(InputError, match="no variable 'label'"):
+    with pytest.raises(InputError, match="no field or variable 'label'"):
         store.diff(RECORD, optional="label")
+
+
+@pytest.mark.parametrize(
+    ("query", "versions", "optional"),
+    [
+        (FIELDS, ["sale", "100"], "discount"),
+        (RECORD, ["sale", "100"], "sale"),
+        (RECORD, ["100", "120 without ads"], "http://x/ads"),
+    ],
+)
+def test_a_field_or_a_request_may_be_optional(query, versions, optional, history):
+    store = history(*versions)
+    assert labels(store.diff(query)) == ["new break"]
+    assert labels(store.diff(query, optional=optional)) == ["changed"]
+
+
+def test_a_redirect_to_another_item_is_a_break_though_its_labels_are_the_same(history):
+    redirects = {
+        "http://x/a?id=5": ("http://x/a?id=6", "new break"),
+        "http://x/b/5-kettle": ("http://x/b/6-toaster", "new break"),
+        "http://x/c?id=5": ("http://x/c?id=5&lang=en", "changed"),
+        "http://x/d/5": ("http://x/shop/kettle-5", "changed"),
+    }
+    store = history(**{page: ["100", f"120 -> {reached}"] for page, (reached, _) in redirects.items()})
+    assert labels(store.diff(RECORD)) == [label for _, label in redirects.values()]
+
+
+@pytest.mark.parametrize(
+    ("query", "good", "broken"),
+    [(RECORD, "100", "renamed"), (FIELDS, "100", "renamed"), (RECORDS, "people", "two years")],
+)
+def test_a_break_outlasts_the_pruning_of_its_last_good_snapshot(query, good, broken, history):
+    store = history(
+        broke=[good, broken, broken, broken], mended=[good, broken, broken, good], never=[broken] * 4
+    )
+    for day in (1, 3):
+        store.prune(before=START + timedelta(day))
+        assert [each.status == "broken" for each in store.diff(query)] == [True, False, False]
+        assert labels(store.diff(query, page="broke")) == ["continuing break"]
+
+
+def test_a_value_that_goes_null_in_doubt_says_so(history):
+    [notice] = history("100", "two costs").diff(FIELDS).notices
+    assert '"$100" and "$90"' in notice.message
+
+
+def test_a_list_is_compared_as_one_value_in_every_format(history, tmp_path):
+    found = history("recipe", "sweet").diff(SECTION)
+    old, new = (["2 eggs", "Milk", last] for last in ("Salt", "Sugar"))
+    assert [each.changes for each in found] == [[({"items": old}, {"items": new})]]
+    assert '~ items ["2 eggs","Milk","Salt"] -> ["2 eggs","Milk","Sugar"]' in repr(found)
+    assert [json.loads(row["new"]) for row in found.rows] == [new]
+    for name in ("diff.json", "diff.html"):
+        found.write(tmp_path / name)
+    assert json.loads((tmp_path / "diff.json").read_text())[0]["changed"][0]["new"] == {"items": new}
+    assert (tmp_path / "diff.html").read_text().count('class="mark changed"') == 6
 
 
 def test_rows_are_matched_by_key_or_else_compared_whole(history):
@@ -364,8 +499,7 @@ def test_reported_rows_stay_within_the_threshold_of_the_real_ones(versions, keye
     tracker = Tracker(["name", "age"], ["name"] * keyed, Threshold.of(threshold))
     reported = Counter(versions[0])
     for old, new in pairwise(versions):
-        gone, come = ([*(Counter(a) - Counter(b)).elements()] for a, b in ((old, new), (new, old)))
-        changes = tracker.changes(gone, come, one_row_each=False)
+        changes = tracker.changes(old, new)
         reported = applied([dict(enumerate(row)) for row in reported.elements()], changes)
         in_order = (
             sorted((name, age is None, age or 0) for name, age in rows) for rows in (reported.elements(), new)

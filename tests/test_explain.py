@@ -1,10 +1,13 @@
 """The rows that survive each step, and the reasons given when there are none."""
 
+import csv
+import json
 from pathlib import Path
 
 import generate
 import pytest
-from conftest import write_pages
+from conftest import fields, write_pages
+from pyarrow import parquet
 
 import raq2sql as library
 from raq2sql import Store
@@ -24,11 +27,21 @@ FORM = """
 <div style="position:absolute;top:600px;left:10px;width:50px;height:20px">left</div>
 <div style="position:absolute;top:601px;left:60px;width:50px;height:20px">right</div>
 """
+SHOP = """<h1>Kettle</h1><p>Net price: $12.50<p>Size: S<p>Weight: 3 kg<p>Size: L
+<h2>You need</h2><ul><li>Water<li><a href=/t>Tea</a><li>A cup</ul>
+<p>Boil it first, and then pour it out slowly.
+<h2>Delivery</h2><table border=1><tr><th>Carrier<th>Cost
+<tr><td>Post<td>$3.90<tr><td>Drone<td><tr><td>Van<td>$8</table>"""
 
 
 @pytest.fixture(scope="module")
 def store(store_of):
     return store_of({"kettle": (EXAMPLES / "kettle.html").read_text(), "form": FORM})
+
+
+@pytest.fixture(scope="module")
+def shop(store_of):
+    return store_of({"shop": SHOP})
 
 
 def counts(explanation):
@@ -59,7 +72,7 @@ def test_pages_that_lack_a_value_are_counted_and_one_is_examined(store):
     assert explanation.lines[2].wording == "let c := first Text(*) (never used)"
     [gap] = explanation.gaps
     assert (Path(gap.page).name, gap.snapshots) == ("form.html", 1)
-    assert "Shipping weight (kg)" in gap.reason.hints[0]
+    assert "Shipping weight (kg)" in gap.reason.hints[0].message
 
 
 def test_a_cross_product_is_counted_without_being_made(store_of):
@@ -117,6 +130,109 @@ def test_run_says_why_it_found_nothing(store, page, query, said):
     assert said in result.notices[-1].message
 
 
+@pytest.mark.parametrize(
+    ("query", "said"),
+    [
+        ('return {a: field("Net prize")}', 'the closest label is "Net price"'),
+        ('return {a: field("Zebra")}', 'own labels are "Net price", "Size", "Weight"'),
+        ('return {a: field("Size")}', 'two different values claim that label: "S" and "L"'),
+        ('return {a: field("Cost")}', """a label of a list's records: write for r in Record("Cost")"""),
+        ('return {a: field("Kettle")}', 'is a heading: write first Section("Kettle")'),
+        ('for r in Record("Carrier") return {a: r["Weight"]}', 'write field("Weight")'),
+        ('for r in Record("Carrier") return {a: r[7]}', "its list has 2 columns"),
+        ('for r in Record("Carier", "Cost") return r', 'the closest label is "Carrier"'),
+        ('let s := first Section("You ned") return s', 'the closest heading is "You need"'),
+        ('let v := first Field("Cost", row="Drones!") return v', 'the closest label is "Drone"'),
+        ('return {a: field("Zebra")} otherwise return {a: field("Wight")}', 'the closest label is "Weight"'),
+    ],
+)
+def test_run_says_what_the_page_has_in_place_of_a_label(shop, query, said):
+    result = shop.run(query)
+    list(result)
+    assert said in result.notices[-1].message
+
+
+@pytest.mark.parametrize(
+    ("page", "query", "old", "new"),
+    [
+        ("kettle", "# Mine\n" + beside("Net prize"), "prize", "price"),
+        ("kettle", beside("Weight", "next Text(*) left_of a"), "left_of", "right_of"),
+        ("kettle", 'for a in Text(text ~ "weight") return a', '"weight', '"(?i)weight'),
+        ("form", beside("Colour"), "next", "nearest"),
+        ("form", pair("b below a"), "below", "right_of"),
+        ("shop", 'return {a: number(field("Net prize" or "Fee"))}', "prize", "price"),
+        ("shop", 'for r in Record("Carrier") return {a: r["Coast"]}', "Coast", "Cost"),
+        ("shop", 'let s := first Section("You ned") return s', "ned", "need"),
+    ],
+)
+def test_a_hint_carries_the_edit_that_mends_the_query(store, shop, page, query, old, new):
+    pages = shop if page == "shop" else store
+    edited = pages.explain(query, page=f"*{page}*").gaps[0].reason.hints[0].edit.apply(query)
+    assert edited == query.replace(old, new)
+    assert pages.explain(edited, page=f"*{page}*").gaps == []
+
+
+def test_no_edit_fixes_the_value_of_a_parameter(shop):
+    [gap] = shop.explain("return {a: field($label)}", params={"label": "Net prize"}).gaps
+    assert [(hint.message, hint.edit) for hint in gap.reason.hints] == [
+        ('the closest label is "Net price"', None)
+    ]
+
+
+def test_each_alternative_is_counted_on_the_pages_that_reach_it(store):
+    explanation = store.explain(
+        'return {a: field("Origin")} otherwise let v := first Text("Stock") return {a: v}'
+    )
+    assert counts(explanation) == [
+        ('field("Origin")', 1, 2),
+        ("return", None, 2),
+        ("a", 1, None),
+        ("otherwise", None, None),
+        ('let v := first Text("Stock")', 1, 1),
+        ("return", None, 1),
+        ("a", 1, None),
+    ]
+    assert (explanation.rows, explanation.gaps) == (2, [])
+
+
+@pytest.mark.parametrize("read", [list, lambda result: result.to_arrow()])
+@pytest.mark.parametrize(
+    "query",
+    [
+        'return {a: field("Weight"), b: field("Size")}',
+        'return {a: coalesce(field("Size"), field("Weight"))}',
+        'return {a: field("Size")} otherwise return {a: field("Weight")}',
+    ],
+)
+def test_a_value_in_doubt_gives_a_notice_with_both_claims(shop, query, read):
+    read(result := shop.run(query))
+    assert [each.message for each in result.notices] == [
+        'field("Size") is null, as two values claim its label: "S" and "L"'
+    ]
+
+
+def test_a_run_without_a_null_does_not_look_for_doubts(shop, monkeypatch):
+    monkeypatch.delattr("raq2sql.engine.survey.Survey.doubts")
+    assert [row["a"] for row in shop.run('return {a: field("Weight")}')] == ["3 kg"]
+
+
+def test_lists_keep_their_types_in_every_format(shop, tmp_path):
+    query = """let costs := all Field("Cost") let none := all Text("Zebra")
+        return {costs: costs, amounts: number(costs), bold: costs.bold, none: none}"""
+    row = {"costs": ["$3.90", "$8"], "amounts": [3.9, 8], "bold": [False, False], "none": []}
+    for engine in ("duckdb", "native"):
+        result = shop.run(query, engine=engine)
+        assert fields(result.to_arrow().to_pylist()) == fields(result) == [row]
+        assert list(result.to_pandas()["amounts"][0]) == row["amounts"]
+        for suffix in ("parquet", "json", "csv", "txt"):
+            result.write(tmp_path / f"rows.{suffix}")
+        assert fields(parquet.read_table(tmp_path / "rows.parquet").to_pylist()) == [row]
+        assert fields(json.loads((tmp_path / "rows.json").read_text())) == [row]
+        [cells] = fields(csv.DictReader((tmp_path / "rows.csv").read_text("utf-8-sig").splitlines()))
+        assert {name: json.loads(cell) for name, cell in cells.items()} == row
+        assert '["$3.90","$8"]  [3.9,8' in (tmp_path / "rows.txt").read_text()
+
+
 def test_a_test_is_blamed_together_with_the_let_that_it_rests_on(store):
     query = """let other := first Text("absent") let a := first Text("Stok") let b := next Text(*) right_of a
         where other is null where b is not null return b"""
@@ -141,13 +257,14 @@ def test_counts_and_places_agree_with_run_on_generated_queries(store_of):
         query, params = generate.query(seed), generate.PARAMETERS
         rows = [tuple(row.values())[:-3] for row in store.run(query, params=params)]
         explanation = store.explain(query, params=params)
+        assert explanation.rows == len(rows), query
         *steps, returned = (line for line in explanation.lines if line.rows is not None)
-        assert returned.rows == len(rows) <= steps[-1].rows, query
-        assert returned.snapshots == steps[-1].snapshots or steps[-1].wording.startswith("let"), query
+        if steps and "otherwise" not in query:
+            assert returned.rows == len(rows) <= steps[-1].rows, query
         with store.target().open() as database:
-            assert [row.values for row in located_rows(load_plan(query, params), database, ids)] == rows, (
-                query
-            )
+            located = located_rows(load_plan(query, params), database, ids)
+        located.sort(key=lambda row: ids.index(row.snapshot_id))
+        assert [row.values for row in located] == rows, query
 
 
 def test_page_text_is_inert_in_the_terminal(store, raq2sql):

@@ -115,6 +115,19 @@ def test_the_papers_anchor_is_drawn_though_it_is_not_returned(shown):
     assert {"element, for Match", "5", "td"} <= set(point_at(tab, tab.locator(".mark.lit").last).split("\n"))
 
 
+def test_records_fields_and_each_item_of_a_list_are_drawn(shown):
+    query = """return {cost: field("Zebra"), days: 0}
+        otherwise for r in Record("Carrier") let parts := all Text(*) inside r
+        return {days: count(parts), cost: r["Cost"]}"""
+    tab = shown(query, page="*kettle*")
+    assert tab.locator("tbody td").all_inner_texts()[:2] == ["$3.90", "3"]
+    tab.hover("tr:has-text('$3.90')")
+    assert lit(tab) == ["r", "parts", "parts", "parts", 'r["Cost"]']
+    told = point_at(tab, tab.locator("svg text", has_text="$8.00"))
+    assert "$8.00" in told
+    assert tab.locator("tr.lit").inner_text().startswith("$8.00")
+
+
 def test_a_row_turns_to_its_page_and_scrolls_to_its_boxes(shown):
     tab = shown(DELIVERY)
     tab.hover("tr:has-text('Barge')")

@@ -42,6 +42,15 @@ def latest_attempts(scope: Scope, troubled_only: bool) -> str:
     )
 
 
+def latest_doubts(doubts: str) -> str:
+    """Of the rows of `compile_doubts`, each page's last for each lookup, without the snapshot's id."""
+    return (
+        "SELECT DISTINCT ON (page, lookup) page, lookup, one, other"
+        f" FROM ({doubts}) AS doubts(page, snapshot_id, lookup, one, other)"
+        " ORDER BY page, lookup, snapshot_id DESC"
+    )
+
+
 def layout_rows(table: str, layout_id: int) -> str:
     return f"SELECT * FROM {table} WHERE layout_id = {layout_id:d}"
 
@@ -54,6 +63,10 @@ def counts_by_snapshot(rows: str, fields: list[str]) -> str:
     """Each snapshot's id, its number of rows, and for each field the number in which it is not null."""
     counts = "".join(f", count({name})" for name in fields)
     return f"SELECT _snapshot, count(*){counts} FROM ({rows}) GROUP BY _snapshot"
+
+
+def distinct_values(rows: str, field: str) -> str:
+    return f"SELECT DISTINCT {field} FROM ({rows})"
 
 
 def first_rows(rows: str, most: int, not_null: str | None = None) -> str:

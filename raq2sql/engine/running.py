@@ -10,7 +10,7 @@ from raq2sql.compiler.compiler import SNAPSHOT_FIELDS, column_types
 from raq2sql.compiler.optimiser import RULES, Optimisation
 from raq2sql.engine.survey import Survey, surveyed
 from raq2sql.engine.targets import Target
-from raq2sql.language.plan import Plan
+from raq2sql.language.plan import Call, Plan, free_variables, walk
 from raq2sql.model.errors import InputError, PageWarning
 from raq2sql.output import Batch
 from raq2sql.output.results import Notice, Result
@@ -58,6 +58,15 @@ def warn_of_failures(notices: list[Notice]) -> None:
         warnings.warn("; ".join(failed[:3]) + more, PageWarning, stacklevel=2)
 
 
+def _may_hide_a_null(plan: Plan) -> bool:
+    """A lookup's null does not show in the rows if a test, a place, `coalesce` or `otherwise` meets it."""
+    hiding = [[step.tests, step.sides, step.variable.filters] for step in plan.steps]
+    fallbacks = [
+        each for each in walk([*plan.fields.values()]) if isinstance(each, Call) and each.name == "coalesce"
+    ]
+    return bool(plan.otherwise) or any(each.lookup for each in free_variables([hiding, fallbacks]))
+
+
 @dataclass
 class _Running:
     plan: Plan
@@ -70,13 +79,16 @@ class _Running:
     notices: list[Notice] = field(default_factory=list)
 
     def batches(self) -> Iterator[Batch]:
-        width = len(self.plan.fields)
-        nulls, answered = (None,) * width, set[str]()
+        width, answered, has_nulls = len(self.plan.fields), set[str](), False
+        empty: tuple[Any, ...] = tuple(
+            [] if kind.startswith("list") else None for kind in self.plan.types.values()
+        )
         with surveyed(self.target) as survey:
             for batch in self._batches(survey):
-                answered.update([row[-2] for row in batch if row[0] is not None or row[:width] != nulls])
+                answered.update([row[-2] for row in batch if row[:width] != empty])
+                has_nulls = has_nulls or any(None in row for row in batch)
                 yield batch
-            self._finish(survey, answered)
+            self._finish(survey, answered, has_nulls)
 
     def arrow(self) -> "pyarrow.RecordBatchReader":
         import pyarrow
@@ -88,17 +100,22 @@ class _Running:
         """The schema, and then the batches."""
         from functools import reduce
 
-        from pyarrow import compute
+        from pyarrow import compute, types
 
-        answered: set[str] = set()
+        def is_filled(column: Any) -> Any:
+            is_list = types.is_list(column.type)
+            return compute.greater(compute.list_value_length(column), 0) if is_list else column.is_valid()
+
+        answered, has_nulls = set[str](), False
         with surveyed(self.target) as survey:
             reader = survey.database.stream(survey.compile(self.plan, self.rules)).arrow()
             yield reader.schema
             for batch in reader:
-                filled = reduce(compute.or_, (batch[name].is_valid() for name in self.plan.fields))
+                filled = reduce(compute.or_, (is_filled(batch[name]) for name in self.plan.fields))
                 answered.update(batch["_snapshot"].filter(filled).unique().to_pylist())
+                has_nulls = has_nulls or any(column.null_count for column in batch.columns)
                 yield batch
-            self._finish(survey, answered)
+            self._finish(survey, answered, has_nulls)
 
     def _batches(self, survey: Survey) -> Iterator[Batch]:
         database = survey.database
@@ -113,8 +130,10 @@ class _Running:
             return native_batches(Executor(self.plan), database, self.target.scope)
         return database.stream(survey.compile(self.plan, self.rules)).batches()
 
-    def _finish(self, survey: Survey, answered: set[str]) -> None:
-        self.notices[:] = chain(survey.troubles(), survey.unanswered(answered, bool(self.plan.keys)))
+    def _finish(self, survey: Survey, answered: set[str], has_nulls: bool) -> None:
+        self.notices[:] = chain(survey.troubles(), survey.unanswered(answered, self.plan))
+        if has_nulls or _may_hide_a_null(self.plan):
+            self.notices += survey.doubts(self.plan)
         if survey.count and not answered and self.why_nothing:
             self.notices += self.why_nothing(self.plan, survey)
         if self.warn:

@@ -6,13 +6,17 @@ from dataclasses import replace
 from typing import Any
 
 from raq2sql.compiler import statements
-from raq2sql.compiler.compiler import compile_plan, duckdb_sql
+from raq2sql.compiler.compiler import compile_doubts, compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import RULES, Optimisation
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
+from raq2sql.language.printer import quoted
 from raq2sql.model.scope import Scope
+from raq2sql.model.wording import shortened
 from raq2sql.output.results import Notice
 from raq2sql.store import Database
+
+_LONGEST_VALUE = 60
 
 
 def snapshots_in(database: Database, scope: Scope) -> list[tuple[Any, ...]]:
@@ -67,8 +71,19 @@ class Survey:
                 error += f"; its latest rows are from {last_good:%Y-%m-%d %H:%M} UTC"
             yield from capture_notices(page, error, redirected_to, warnings if self._just_captured else [])
 
-    def unanswered(self, answered: set[str], has_keys: bool) -> Iterator[Notice]:
-        """The pages whose latest good snapshot is not among those that gave a value."""
+    def doubts(self, plan: Plan) -> Iterator[Notice]:
+        """Name each value that is null because two different ones claim its label, once for each page."""
+        if select := compile_doubts(plan, self.scope, self.layouts):
+            rows = self.database.rows(statements.latest_doubts(duckdb_sql(select)))
+            for page, lookup, *values in rows:
+                both = " and ".join(quoted(shortened(each, _LONGEST_VALUE)) for each in values)
+                yield Notice(
+                    page, f"{lookup} is null, as two values claim its label: {both}", always_named=False
+                )
+
+    def unanswered(self, answered: set[str], plan: Plan) -> Iterator[Notice]:
+        """Name the pages whose latest good snapshot is not among those that gave a value."""
+        has_keys = all(branch.keys for branch in plan.branches)
         if len(answered) < self.count:
             for _, page, snapshot_id, _ in snapshots_in(self.database, replace(self.scope, all=False)):
                 if snapshot_id not in answered:

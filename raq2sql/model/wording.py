@@ -11,5 +11,9 @@ def printable(text: str) -> str:
     return _ACTIVE.sub(lambda found: f"\\u{ord(found.group()):04x}", text)
 
 
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -8,6 +8,11 @@ from typing import Any
 Batch = list[tuple[Any, ...]]
 
 
+def hashable(row: tuple[Any, ...]) -> tuple[Any, ...]:
+    """The row with a tuple in place of each list."""
+    return tuple(tuple(value) if isinstance(value, list) else value for value in row)
+
+
 def as_text(value: Any) -> str:
     match value:
         case str():

@@ -45,18 +45,18 @@ def find_limits(reading: Reading) -> list[Limits]:
     ]
     for phrases, ids in sorted(lists, key=lambda each: -len(each[0])):
         reach(phrases, ids)
+    for section in reading.sections:
+        reach([section.heading], _ids(page, section.phrases or [section.heading]))
     for field in reading.fields:
         if field.position is Position.UNDER and field.phrases:
             reach(field.label_phrases, _ids(page, field.phrases))
-    governed = {section.heading.index: section.phrases for section in reading.sections}
-    for section in reading.sections:
-        reach([section.heading], _ids(page, section.phrases or [section.heading]))
+    introductions = {each.heading.index for each in reading.sections}
+    introductions.update(each.index for each in page.phrases if each.text.endswith(COLONS))
     for phrases, ids in sorted(lists, key=lambda each: len(each[0])):
-        # What introduces a list reaches to its end, unless another heading cuts the list.
-        above = page.before(phrases[0])
-        if above and (above.index in governed or _introduces(page, above, phrases[0])):
-            own = limits[above.index]
-            reach([above], (ids[0], min(ids[1], own.table_last)) if above.index in governed else ids)
+        if (above := page.before(phrases[0])) and (
+            above.index in introductions or _is_parent_item(page, above, phrases)
+        ):
+            reach([above], ids)
     for table in sorted(reading.tables, key=lambda each: -sum(len(cell.phrases) for cell in each.cells)):
         for cells in _under_each_heading(table):
             if phrases := [phrase for cell in cells for phrase in cell.phrases]:
@@ -75,9 +75,8 @@ def _ids(page: Page, phrases: list[Phrase], elements: Iterable[int] = ()) -> tup
     return min(holders), max(page.tree.last_id[holder] for holder in holders)
 
 
-def _introduces(page: Page, above: Phrase, item: Phrase) -> bool:
-    """It ends in a colon, or its own block holds the list."""
-    return above.text.endswith(COLONS) or page.tree.holds(page.tree.box[above.holders[0]], item.holders[0])
+def _is_parent_item(page: Page, above: Phrase, items: list[Phrase]) -> bool:
+    return page.tree.holds(page.tree.box[above.holders[0]], items[0].holders[0])
 
 
 def _under_each_heading(table: Table) -> list[list[Cell]]:

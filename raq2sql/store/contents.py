@@ -3,11 +3,11 @@
 from typing import Any, NamedTuple
 
 from raq2sql.model.geometry import Rect
-from raq2sql.model.snapshot import LEAD, REST
+from raq2sql.model.snapshot import PHRASE
 from raq2sql.store.connections import literal
 from raq2sql.store.database import Database, Row
 
-STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
+_STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
 
 
 class Phrase(NamedTuple):
@@ -49,6 +49,16 @@ class StyledBox(NamedTuple):
     style: dict[str, Any]
 
 
+class OwnedLabel(NamedTuple):
+    """A label of the page, of a record or of a section, as `layout_labels` has it."""
+
+    owner_kind: int
+    owner_id: int
+    label: str  # folded; empty for a part that has only a position
+    position: int | None
+    value: str | None
+
+
 def layout_of(database: Database, snapshot_id: str) -> int:
     [(layout_id,)] = database.rows(
         f"SELECT layout_id FROM snapshots WHERE snapshot_id = {literal(snapshot_id)}"
@@ -69,9 +79,35 @@ def phrases(database: Database, layout_id: int) -> list[Phrase]:
     """The page's phrases and their parts, in reading order."""
     rows = database.rows(
         "SELECT text, text_key, x1, y1, x2, y2, kind FROM readings"
-        f" WHERE layout_id = {layout_id:d} AND kind <= {REST} ORDER BY phrase_id"
+        f" WHERE layout_id = {layout_id:d} ORDER BY phrase_id"
     )
     return [Phrase(row[0], row[1], row[2:6], row[6]) for row in rows]
+
+
+def owned_labels(database: Database, layout_id: int) -> list[OwnedLabel]:
+    rows = database.rows(
+        "SELECT owner_kind, owner_id, coalesce(owned.label, ''), position, text"
+        " FROM layout_labels AS owned LEFT JOIN layout_fields USING (layout_id, field_id)"
+        f" WHERE layout_id = {layout_id:d} ORDER BY field_id, owned.label"
+    )
+    return [OwnedLabel(*row) for row in rows]
+
+
+def labels_of(database: Database, layout_id: int, table: str) -> list[str]:
+    """The folded labels of the fields, the records or the sections, from the top of the page down."""
+    rows = database.rows(
+        f"SELECT name FROM {table}, unnest(labels) WITH ORDINALITY AS names(name, place)"
+        f" WHERE layout_id = {layout_id:d} GROUP BY name ORDER BY min([y1, x1, place]), name"
+    )
+    return [name for (name,) in rows]
+
+
+def row_headings(database: Database, layout_id: int) -> list[str]:
+    rows = database.rows(
+        f"SELECT row_heading FROM layout_fields WHERE layout_id = {layout_id:d} AND row_heading IS NOT NULL"
+        " GROUP BY row_heading ORDER BY min(field_id)"
+    )
+    return [heading for (heading,) in rows]
 
 
 def runs(database: Database, layout_id: int) -> list[TextRun]:
@@ -101,26 +137,34 @@ def styled_elements(database: Database, layout_id: int, most_bytes: int) -> list
     text = _text(database, layout_id)
     return [
         box._replace(text=text[start : start + min(length, most_bytes)].decode(errors="ignore"))
-        for box in _styled(database, layout_id, "elements", "box_id", "[text_start, text_length]")
+        for box in styled_boxes(database, layout_id, "elements", "box_id", "[text_start, text_length]")
         for start, length in [map(int, box.text)]
     ]
 
 
 def styled_phrases(database: Database, layout_id: int, parts: bool) -> list[StyledBox]:
     """The whole phrases, or else the parts of those that divide."""
-    kinds = f"kind BETWEEN {LEAD} AND {REST}" if parts else f"kind < {LEAD}"
-    return _styled(database, layout_id, "readings", "phrase_id", where=kinds)
+    kinds = f"kind {'!=' if parts else '='} {PHRASE}"
+    return styled_boxes(database, layout_id, "readings", "phrase_id", where=kinds)
 
 
-def _styled(
-    database: Database, layout_id: int, table: str, number: str, text: str = "text", where: str = "true"
+def styled_boxes(
+    database: Database,
+    layout_id: int,
+    table: str,
+    id_column: str,
+    text: str = "text",
+    where: str = "true",
+    more: dict[str, str] | None = None,
 ) -> list[StyledBox]:
+    """`more` names further properties, each with its column."""
+    columns = (more or {}) | {name: name for name in _STYLE_COLUMNS}
     rows = database.rows(
-        f"SELECT {number}, {text}, x1, y1, x2, y2, {', '.join(STYLE_COLUMNS)} FROM {table}"
+        f"SELECT {id_column}, {text}, x1, y1, x2, y2, {', '.join(columns.values())} FROM {table}"
         f" WHERE layout_id = {layout_id:d} AND {where} ORDER BY 1"
     )
     return [
-        StyledBox(row[0], row[1], row[2:6], dict(zip(STYLE_COLUMNS, row[6:], strict=True))) for row in rows
+        StyledBox(row[0], row[1] or "", row[2:6], dict(zip(columns, row[6:], strict=True))) for row in rows
     ]
 
 

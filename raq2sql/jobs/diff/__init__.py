@@ -1,8 +1,8 @@
 """What changed in a query's rows, told apart from an extraction that broke.
 
-`history` judges each version of a page by its `anchors`, and pairs it with the last good one. `extraction`
-keeps the rows in the database and finds those that differ, and `changes` matches them up. `passes` joins
-these, `causes` explains a break, and `result` and `report` write it all out.
+`history` judges each version of a page by the `evidence` on its `anchors`, and pairs it with the last good
+one. `changes` matches their rows up. `passes` joins these, `causes` explains a break, and `result` and
+`report` write it all out.
 """
 
 from collections.abc import Collection, Sequence
@@ -41,13 +41,15 @@ def diff(
     """Render two pages and compare a query's rows. `options` are those of capture.
 
     Rows are matched by the fields in `key`. A number must move by more than `threshold`, such as 0.5 or
-    "2%". `optional` names the variables whose absence is no break.
+    "2%". `optional` names the fields or variables whose absence is no break.
     """
     terms = Terms.of(load_plan(query, params), None, key, threshold, optional)
     old, new = pair = _rendered(old_page, new_page, options)
     target = Target(lambda: store.in_memory(pair), Scope(all=True))
     with target.open() as database:
-        return Diff(terms, target, passes.between(terms, database, old.snapshot_id, new.snapshot_id))
+        return Diff(
+            terms, target, database, passes.between(terms, database, old.snapshot_id, new.snapshot_id)
+        )
 
 
 def diff_stored(
@@ -70,9 +72,9 @@ def diff_stored(
         )
     with target.open() as database:
         if old is not None and new is not None:
-            return Diff(terms, target, passes.between(terms, database, old.strip(), new.strip()))
+            return Diff(terms, target, database, passes.between(terms, database, old.strip(), new.strip()))
         each = passes.across_queries if against else passes.through_history
-        found = Diff(terms, target, each(terms, database, scope))
+        found = Diff(terms, target, database, each(terms, database, scope))
         if not len(found):
             found.notices += Survey(database, replace(scope, all=True)).troubles()
         return found

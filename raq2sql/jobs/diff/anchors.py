@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 
+from raq2sql.jobs.explain.labels import label_groups
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Plan, Step, Test, Variable, free_variables, sought_texts, walk
 from raq2sql.model.errors import InputError
@@ -12,48 +14,74 @@ Matched = frozenset[Variable]
 Alternatives = list[Matched]
 
 
+def anchors_of(query: Plan, optional: Collection[str]) -> list["Anchors"]:
+    """Those of each of its alternatives. `optional` names fields or variables that may come and go."""
+    variables = [step.variable for branch in query.branches for step in _flattened(branch.steps)]
+    if unknown := set(optional) - {*query.fields, *(each.name for each in variables)}:
+        names = dict.fromkeys([*query.fields, *(each.name for each in variables if not each.is_inline)])
+        raise InputError(f"the query has no field or variable {min(unknown)!r}", f"it has {', '.join(names)}")
+    return [Anchors(branch, optional) for branch in query.branches]
+
+
 class Anchors:
     """Labels, and what other variables are placed against. Values and the items of a list may come and go."""
 
-    def __init__(self, query: Plan, optional: Collection[str] = ()) -> None:
-        self._query = query
+    def __init__(self, query: Plan, optional: Collection[str]) -> None:
+        self.query = query
         self._steps = {step.variable: step for step in _flattened(query.steps)}
         self._tests = [test for step in self._steps.values() for test in step.tests]
         self._returned = set(free_variables(list(query.fields.values())))
         self._places = self._find_places()
         self._holding = {each for variable in self._steps for each in self._against(variable)}
-        if unknown := set(optional) - {variable.name for variable in self._steps}:
-            names = ", ".join(variable.name for variable in self._steps)
-            raise InputError(f"the query has no variable {min(unknown)!r}", f"its variables are {names}")
         found = [each for each in self._steps if self._is_anchor(each)]
         # A text that is only returned, such as "Sold out", is a value if anything else vouches for the page.
-        found = [each for each in found if each in self._holding or each not in self._returned] or found
-        self.all = [each for each in found if each.name not in optional]
+        found = [each for each in found if not self._is_only_returned(each)] or found
+        excused = self._named_by(optional)
+        self.all = [each for each in found if each not in excused]
         self.labels = frozenset(filter(self._is_label, self.all))
         self.watched = self._support(self.all)
+        self.missed = cache(self._missed)
 
-    def missed(self, matched: Matched) -> Matched:
+    def name_of(self, anchor: Variable) -> str:
+        """A lookup that is written in place goes by the name of its field."""
+        fields = [name for name, value in self.query.fields.items() if anchor in free_variables(value)]
+        return fields[0] if anchor.is_inline and fields else anchor.name
+
+    def _missed(self, matched: Matched) -> list[Variable]:
         """The anchors that had a place to be sought in, were not there, and have no stand-in."""
-        return frozenset(
+        return [
             anchor
             for anchor in self.all
             if anchor not in matched
             and all(_is_met(place, matched) for place in self._places[anchor])
             and not self._has_stand_in(anchor, matched)
-        )
+        ]
 
-    def is_bound_by_for(self, variable: Variable) -> bool:
+    def _is_bound_by_for(self, variable: Variable) -> bool:
         return not self._steps[variable].pick
 
-    def is_same_in_every_row(self, variable: Variable) -> bool:
-        return not any(map(self.is_bound_by_for, self._support([variable])))
+    def _is_only_returned(self, variable: Variable) -> bool:
+        return not variable.source.has_labels and variable in self._returned and variable not in self._holding
+
+    def _named_by(self, names: Collection[str]) -> set[Variable]:
+        """The variables of these names, and for the name of a field, those that no other field needs."""
+        own, others = (
+            free_variables(
+                [value for name, value in self.query.fields.items() if (name in names) == is_named]
+            )
+            for is_named in (True, False)
+        )
+        only_theirs = set(self._support(own)) - set(self._support(others))
+        return {
+            each for each in self._steps if each.name in names or (each.lookup and each in own)
+        } | only_theirs
 
     def probes(self, variables: Iterable[Variable]) -> list[list[Variable]]:
         """The variables, in groups that one plan can test without one's absence hiding another."""
         groups: dict[frozenset[object], list[Variable]] = {}
         for variable in variables:
             support = self._support([variable])
-            limits = [*filter(self.is_bound_by_for, support), *map(id, self._tests_among(support))]
+            limits = [*filter(self._is_bound_by_for, support), *map(id, self._tests_among(support))]
             groups.setdefault(frozenset(limits), []).append(variable)
         return list(groups.values())
 
@@ -63,14 +91,14 @@ class Anchors:
         tests = {id(test): test for each in variables for test in self._tests_among(self._support([each]))}
         steps = plan.with_tests([self._steps[each] for each in support], tests.values())
         needed = plan.with_anchors(steps, variables)
-        keys = [each for each in support if each in needed and self.is_bound_by_for(each)]
-        return replace(self._query, steps=steps, fields=fields, keys=keys)
+        keys = [each for each in support if each in needed and self._is_bound_by_for(each)]
+        return replace(self.query, steps=steps, fields=fields, keys=keys)
 
     def _find_places(self) -> dict[Variable, list[Alternatives]]:
         places: dict[Variable, list[Alternatives]] = {
             variable: [[frozenset(each.anchor for each in side) for side in step.sides]]
             if any(step.sides)
-            else []
+            else [[frozenset(step.anchors)]] * bool(step.anchors)
             for variable, step in self._steps.items()
         }
         for test in self._tests:
@@ -79,10 +107,10 @@ class Anchors:
                 places[box].append([frozenset(a for b, a in option if b is box) for option in pairs])
         # "label left_of value" means what "value right_of label" does.
         for label, step in self._steps.items():
-            for place in places[label][any(step.sides) :]:  # those from `where`
+            for place in places[label][bool(step.anchors) :]:  # those from `where`
                 other, *more = frozenset().union(*place)
                 is_label = self._seeks_text(label) or (self._searches(label) and other in self._returned)
-                is_loose = self.is_bound_by_for(other) and not (places[other] or self._seeks_text(other))
+                is_loose = self._is_bound_by_for(other) and not (places[other] or self._seeks_text(other))
                 if is_label and is_loose and not more:
                     places[label].remove(place)
                     places[other].append([frozenset([label])])
@@ -92,7 +120,7 @@ class Anchors:
         return {each for place in self._places[variable] for option in place for each in option}
 
     def _support(self, variables: Iterable[Variable]) -> list[Variable]:
-        """They and all that they are placed against, in the query's order."""
+        """These variables and all that they are placed against, in the query's order."""
         found, waiting = set[Variable](), set(variables)
         while waiting:
             found |= waiting
@@ -100,14 +128,12 @@ class Anchors:
         return [each for each in self._steps if each in found]
 
     def _tests_among(self, variables: list[Variable]) -> list[Test]:
-        """Those that say where a box is or which it is, but none that picks rows by their values."""
+        """The tests that say where a box is or which it is, but none that picks rows by their values."""
 
         def finds(test: Test) -> bool:
             mentioned, nodes = set(free_variables(test)), list(walk(test))
             if not mentioned <= set(variables) or any(
-                isinstance(node, plan.Not | plan.Exists | plan.IsNull)
-                or (isinstance(node, plan.Call) and node.name == "number")
-                for node in nodes
+                isinstance(node, plan.Not | plan.Exists | plan.IsNull) or _is_number(node) for node in nodes
             ):
                 return False
             is_place = any(isinstance(node, plan.Placed | plan.RA | plan.Reads) for node in nodes)
@@ -120,7 +146,7 @@ class Anchors:
             return False
         if self._is_label(variable):
             return True
-        is_item_or_value = self.is_bound_by_for(variable) or variable in self._returned
+        is_item_or_value = self._is_bound_by_for(variable) or variable in self._returned
         return variable in self._holding and not (self._places[variable] and is_item_or_value)
 
     def _is_label(self, variable: Variable) -> bool:
@@ -135,25 +161,31 @@ class Anchors:
         return self._searches(variable) and variable in self._holding and not is_listed
 
     def _searches(self, variable: Variable) -> bool:
-        """By a regular expression, for something other than a value."""
+        """Whether it seeks something other than a value by a regular expression."""
         return variable not in self._returned and any(
             isinstance(node, plan.Search) for node in walk(variable.filters)
         )
 
     def _seeks_text(self, variable: Variable) -> bool:
+        if variable.source.has_labels:
+            return bool(label_groups(variable))
         own = [test.condition for test in self._tests if free_variables(test) == [variable]]
         stated = [] if variable in self._returned else own
         return bool(sought_texts(replace(variable, filters=variable.filters + stated)))
 
     def _has_stand_in(self, anchor: Variable, matched: Matched) -> bool:
-        """As in `next Text(*) right_of cost or right_of charge`."""
+        """Another anchor stands in for it, as in `next Text(*) right_of cost or right_of charge`."""
         uses = [
             place
             for places in self._places.values()
             for place in places
             if any(anchor in option for option in place)
         ]
-        return bool(uses) and not self.is_bound_by_for(anchor) and all(_is_met(use, matched) for use in uses)
+        return bool(uses) and not self._is_bound_by_for(anchor) and all(_is_met(use, matched) for use in uses)
+
+
+def _is_number(node: object) -> bool:
+    return isinstance(node, plan.Call) and node.name == "number"
 
 
 def _is_met(place: Alternatives, matched: Matched) -> bool:
@@ -171,7 +203,7 @@ def _placements(condition: Condition) -> Iterator[tuple[Variable, Variable]]:
 
 
 def _flattened(steps: list[Step]) -> list[Step]:
-    """With the steps of each `exists` that places an outer box, as they too must match for it to."""
+    """Add the steps of each `exists` that places an outer box, as they too must match for it to."""
     flat = list(steps)
     for condition in (test.condition for step in steps for test in step.tests):
         if isinstance(condition, plan.Exists):

@@ -2,128 +2,124 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import NamedTuple
+from dataclasses import replace
 
 from raq2sql.jobs.diff.anchors import Anchors
-from raq2sql.jobs.diff.extraction import Extraction, on_layouts
-from raq2sql.jobs.diff.history import Verdict, layouts_of
-from raq2sql.jobs.diff.outcomes import Cause, Rectangle
+from raq2sql.jobs.diff.evidence import Evidence
+from raq2sql.jobs.diff.history import Verdict
+from raq2sql.jobs.diff.outcomes import Cause
 from raq2sql.jobs.explain.explaining import reasons
-from raq2sql.jobs.explain.hints import closest_phrases, one_line, quoted
-from raq2sql.jobs.explain.tracing import presence
-from raq2sql.language.plan import Property, Value, Variable, sought_texts
-from raq2sql.model.folding import text_key
+from raq2sql.jobs.explain.hints import one_line, quoted
+from raq2sql.jobs.explain.labels import label_groups
+from raq2sql.jobs.explain.tracing import Probe, presence, trace
+from raq2sql.language.plan import Variable
+from raq2sql.language.printer import source_wording
+from raq2sql.language.sources import Source
+from raq2sql.model.folding import stem, text_key
+from raq2sql.model.geometry import Rect
+from raq2sql.model.likeness import closest_texts
+from raq2sql.model.snapshot import LEAD, PHRASE
+from raq2sql.store.contents import Phrase
 
-_MOST_EXAMINED = 10  # each takes several statements
+_MOST_EXAMINED = 10  # Each takes several statements.
 _LANDMARKS = 4
 _LEAST_OVERLAP = 0.3
 
 
-class _Text(NamedTuple):
-    text: str
-    key: int
-    box: Rectangle
-    is_lead: bool = False
-
-
 class Causes:
-    """Explains the verdicts that it was given. For the others of a long break, it repeats itself."""
-
-    def __init__(self, anchors: Anchors, extraction: Extraction, verdicts: Sequence[Verdict]) -> None:
-        self._anchors = anchors
-        self._database = extraction.database
-        self._matched = extraction.matched
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
         self._examined = 0
-        self._texts = lru_cache(4)(self._read_texts)
-        self._said: dict[tuple[int, Variable], Cause] = {}
-        self._was: dict[tuple[int, Variable], _Text] = {}
-        for anchor in anchors.all:
-            if layouts := layouts_of(each.baseline for each in verdicts if anchor in each.lost):
-                self._locate(anchor, layouts)
+        self._said: dict[tuple[str, Variable], Cause] = {}
 
     def of(self, verdict: Verdict, afresh: bool) -> list[Cause]:
-        version = verdict.version
+        """Unless `afresh`, it repeats what it said of the page's version before."""
+        version, baseline = verdict.version, verdict.baseline
         if version.layout is None:
             return [Cause("capture", f"the capture failed: {version.error}")]
         causes = []
         if version.redirected_to and (
-            verdict.is_astray
-            or (verdict.baseline and verdict.baseline.redirected_to != version.redirected_to)
+            verdict.is_astray or (baseline and baseline.redirected_to != version.redirected_to)
         ):
             causes.append(Cause("redirect", f"redirected to {version.redirected_to}"))
-        if not verdict.lost:
-            return causes
-        assert verdict.baseline and verdict.baseline.layout is not None
-        old = verdict.baseline.layout
-        lost = verdict.lost & self._matched[old] or verdict.lost
-        for anchor in (each for each in self._anchors.all if each in lost):
-            if afresh or (old, anchor) not in self._said:
-                self._said[old, anchor] = self._explain(anchor, old, version.layout, version.snapshot)
-            causes.append(self._said[old, anchor])
+        for address in verdict.lost_requests:
+            causes.append(Cause("request", f"the rows differ, and {address} failed to load", address))
+        # What the last good version still had is the likelier cause.
+        lost = {each: last for each, last in verdict.lost.items() if baseline and last == baseline.layout}
+        for anchor, last in (lost or verdict.lost).items():
+            if afresh or (version.page, anchor) not in self._said:
+                self._said[version.page, anchor] = self._explain(
+                    anchor, last, version.layout, version.snapshot
+                )
+            causes.append(self._said[version.page, anchor])
         return causes
 
-    def _locate(self, anchor: Variable, layouts: set[int]) -> None:
-        fields: dict[str, Value] = {name: Property(anchor, name) for name in ("text", "x1", "y1", "x2", "y2")}
-        for layout, text, *box in self._database.rows(
-            f"SELECT DISTINCT ON (_page) _page, {', '.join(fields)}"
-            f" FROM {on_layouts(self._anchors.plan_for([anchor], fields), layouts)}"
-            " WHERE x1 IS NOT NULL ORDER BY _page, y1, x1"
-        ):
-            self._was[layout, anchor] = _Text(text, text_key(text), tuple(box))
-
-    def _explain(self, anchor: Variable, old: int, new: int, snapshot: str) -> Cause:
-        lost = f"{anchor.name} := {one_line(anchor.wording)} no longer matches"
-        was, now = self._was.get((old, anchor)), None
-        remarks, is_settled = [], False
-        if was and (anchor.is_text or sought_texts(anchor)):
-            before, after = self._texts(old), self._texts(new)
-            now, is_fresh = _stand_in(was, before, after)
-            if any(each.key == was.key for each in after):
-                now, remarks = None, [f"{quoted(was.text)} is still on the page"]
-            elif not {each.key for each in before} & {each.key for each in after}:
-                now, is_settled = None, True
-                remarks = [f"the page is new throughout, and starts {quoted(after[0].text)}"] if after else []
-                remarks = remarks or ["the page is blank"]
-            elif now and is_fresh:
-                remarks, is_settled = [f"{quoted(was.text)} became {quoted(now.text)}"], True
-            else:
-                instead = f", and {quoted(now.text)} stands in its place" if now else ""
-                remarks = [f"{quoted(was.text)} is gone{instead}"]
+    def _explain(self, anchor: Variable, old: int | None, new: int, snapshot: str) -> Cause:
+        [anchors] = (each for each in self._evidence.alternatives if anchor in each.all)
+        name, was, now = anchors.name_of(anchor), None, None
+        remarks, is_settled = ["it was last seen in a snapshot that was pruned"] * (old is None), False
+        if old is not None:
+            before, after = (
+                [each for each in self._evidence.phrases(at) if each.kind <= LEAD] for at in (old, new)
+            )
+            was = _last_seen(anchor, self._evidence.boxes(anchors, anchor, old), before, after)
+            if was and (anchor.source is Source.TEXT or label_groups(anchor)):
+                now, remarks, is_settled = _what_became_of(was, before, after)
         if not is_settled:
-            remarks += self._hints(anchor, snapshot)
-        message = f"{lost}: {'; '.join(remarks)}" if remarks else lost
-        return Cause(
-            "anchor",
-            message,
-            anchor.name,
-            was and was.text,
-            now and now.text,
-            was and was.box,
-            now and now.box,
-        )
+            remarks += self._hints(anchors, anchor, new, snapshot)
+        source = one_line(source_wording(anchor))
+        subject = source if name == anchor.name and anchor.is_inline else f"{name} := {source}"
+        lost = f"{subject} no longer matches"
+        cause = Cause("anchor", f"{lost}: {'; '.join(remarks)}" if remarks else lost, name)
+        cause = replace(cause, was=was.text, old_box=was.box) if was else cause
+        return replace(cause, now=now.text, new_box=now.box) if now else cause
 
-    def _hints(self, anchor: Variable, snapshot: str) -> list[str]:
+    def _hints(self, anchors: Anchors, anchor: Variable, layout: int, snapshot: str) -> list[str]:
         self._examined += 1
         if self._examined > _MOST_EXAMINED:
-            closest = closest_phrases(self._database, snapshot, anchor, most=1)
+            sought = [text for label in label_groups(anchor) for text in label]
+            closest = closest_texts(sought, (each.text for each in self._evidence.phrases(layout)), most=1)
             return [f"the closest text is {quoted(text)}" for text in closest]
-        alone = self._anchors.plan_for([anchor], {anchor.name: presence(anchor)})
-        found = reasons(alone, self._database, snapshot)[-1:]
+        alone = anchors.plan_for([anchor], {"anchor": presence(anchor)})
+        database = self._evidence.database
+        found = reasons(trace(alone, Probe.of(database, [snapshot])), database, snapshot)[-1:]
         # That its own step found nothing is said already.
-        return [text for each in found for text in ([each.cause] * ("`where" in each.cause) + [*each.hints])]
-
-    def _read_texts(self, layout: int) -> list[_Text]:
-        """Its phrases and their lead-ins, in reading order."""
-        rows = self._database.rows(
-            "SELECT text, text_key, x1, y1, x2, y2, kind = 1 FROM readings"
-            f" WHERE layout_id = {layout:d} AND kind <= 1 ORDER BY phrase_id"
-        )
-        return [_Text(row[0], row[1], row[2:6], row[6]) for row in rows]
+        return [str(text) for each in found for text in [*[each.cause] * (each.kind == "where"), *each.hints]]
 
 
-def _stand_in(was: _Text, before: list[_Text], after: list[_Text]) -> tuple[_Text | None, bool]:
+def _last_seen(
+    anchor: Variable, boxes: list[tuple[str, Rect]], before: list[Phrase], after: list[Phrase]
+) -> Phrase | None:
+    """The anchor's own first box or, for a field, a record or a section, the label that it has lost."""
+    text, box = min(boxes, key=lambda each: (each[1][1], each[1][0]), default=(None, (0, 0, 0, 0)))
+    stems = {stem(each) for label in label_groups(anchor) for each in label}
+    if not (anchor.source.has_labels and stems):
+        return None if text is None else Phrase(text, text_key(text), box, PHRASE)
+    fewer = Counter(each.key for each in before) - Counter(each.key for each in after)
+    remaining = {each.key for each in after}
+    labels = [each for each in before if each.key in fewer and stem(each.text) in stems]
+    return min(labels, key=lambda each: (each.key in remaining, _distance(each.box, box)), default=None)
+
+
+def _what_became_of(
+    was: Phrase, before: list[Phrase], after: list[Phrase]
+) -> tuple[Phrase | None, list[str], bool]:
+    """The text in its place, that in words, and whether it leaves nothing to explain."""
+    now, is_fresh = _stand_in(was, before, after)
+    if not after:
+        return None, ["the page is blank"], True
+    if not {each.key for each in before} & {each.key for each in after}:
+        return None, [f"the page is new throughout, and starts {quoted(after[0].text)}"], True
+    is_elsewhere = any(each.key == was.key for each in after)
+    if now and is_fresh and now.key != was.key:
+        return now, [f"{quoted(was.text)} became {quoted(now.text)}"], not is_elsewhere
+    if is_elsewhere:
+        return None, [f"{quoted(was.text)} is still on the page"], False
+    instead = f", and {quoted(now.text)} stands in its place" if now else ""
+    return now, [f"{quoted(was.text)} is gone{instead}"], False
+
+
+def _stand_in(was: Phrase, before: list[Phrase], after: list[Phrase]) -> tuple[Phrase | None, bool]:
     """The text in its place, and whether that is new to the page.
 
     The page may have moved, so its place is reckoned from the texts around it that are still there.
@@ -134,15 +130,15 @@ def _stand_in(was: _Text, before: list[_Text], after: list[_Text]) -> tuple[_Tex
     landmarks = heapq.nsmallest(
         _LANDMARKS,
         (each for each in before if old_counts[each.key] == new_counts[each.key] == 1),
-        key=lambda each: abs(each.box[0] - x1) + 4 * abs(each.box[1] - y1),
+        key=lambda each: _distance(each.box, was.box),
     )
     shifts = {(moved[each.key][0] - each.box[0], moved[each.key][1] - each.box[1]) for each in landmarks}
     places = [(x1 + x, y1 + y, x2 + x, y2 + y) for x, y in sorted(shifts) or [(0, 0)]]
-    was_lead = was._replace(is_lead=True) in before
+    was_lead = was._replace(kind=LEAD) in before
     ranked = [
         (
             new_counts[each.key] > old_counts[each.key],
-            was_lead and each.is_lead,
+            was_lead and each.kind == LEAD,
             shared / max(_area(each.box), _area(place)),
             each,
         )
@@ -156,9 +152,14 @@ def _stand_in(was: _Text, before: list[_Text], after: list[_Text]) -> tuple[_Tex
     return best, is_fresh
 
 
-def _area(box: Rectangle) -> int:
+def _distance(a: Rect, b: Rect) -> int:
+    """A step down counts more than one across, as a line belongs together."""
+    return abs(a[0] - b[0]) + 4 * abs(a[1] - b[1])
+
+
+def _area(box: Rect) -> int:
     return max(0, box[2] - box[0]) * max(0, box[3] - box[1])
 
 
-def _overlap(a: Rectangle, b: Rectangle) -> int:
+def _overlap(a: Rect, b: Rect) -> int:
     return _area((max(a[0], b[0]), max(a[1], b[1]), min(a[2], b[2]), min(a[3], b[3])))

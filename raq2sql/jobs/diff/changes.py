@@ -51,10 +51,12 @@ class Tracker:
         self._threshold = threshold
         self._reported_as: dict[Values, list[Values]] = {}
 
-    def changes(self, gone: list[Values], come: list[Values], one_row_each: bool) -> list[Change]:
-        """`gone` and `come` are the rows that only the old version has, and only the new."""
-        gone = [self._last_reported(row) for row in gone]
-        if self._key or one_row_each:
+    def changes(self, old_rows: list[Values], new_rows: list[Values]) -> list[Change]:
+        if old_rows == new_rows:
+            return []
+        gone = [self._last_reported(row) for row in _surplus(old_rows, new_rows)]
+        come = _surplus(new_rows, old_rows)
+        if self._key or len(old_rows) == len(new_rows) == 1:
             partners = self._by_key(gone, come)
         else:
             partners = self._within_threshold(gone, come) if self._threshold.size else {}
@@ -116,7 +118,12 @@ class Tracker:
         return partners
 
     def _named(self, row: Values) -> dict[str, Any]:
-        return dict(zip(self._fields, row, strict=True))
+        values = (list(value) if isinstance(value, tuple) else value for value in row)
+        return dict(zip(self._fields, values, strict=True))
+
+
+def _surplus(rows: list[Values], others: list[Values]) -> list[Values]:
+    return list((Counter(rows) - Counter(others)).elements())
 
 
 def _is_number(value: Any) -> bool:

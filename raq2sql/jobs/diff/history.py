@@ -1,146 +1,151 @@
 """Which versions of a page are good, and which one each is compared with."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import chain, groupby
-from operator import attrgetter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-from raq2sql.compiler.statements import snapshots_sql
-from raq2sql.jobs.diff.anchors import Anchors, Matched
-from raq2sql.jobs.diff.extraction import Extraction
+from raq2sql.compiler.statements import ordered_snapshots
+from raq2sql.jobs.diff.anchors import Anchors
+from raq2sql.jobs.diff.emptiness import is_emptied
+from raq2sql.jobs.diff.evidence import Evidence
 from raq2sql.jobs.diff.outcomes import Version
+from raq2sql.jobs.diff.redirects import is_astray
+from raq2sql.jobs.explain.labels import label_keys
+from raq2sql.language.plan import Variable
+from raq2sql.language.sources import Source
+from raq2sql.model.geometry import union
 from raq2sql.model.scope import Scope
 from raq2sql.store import Database
-from raq2sql.store.connections import literal
 
-Histories = dict[str, list[Version]]
-
-_NOTHING: Matched = frozenset()
-_COLUMNS = ("page", "captured_at", "snapshot_id", "layout_id", "error", "redirected", "final_url", "warnings")
+History = list[Version]
+# For each anchor, the last good layout in which it matched. That is None if it was pruned.
+LastMatches = dict[Variable, int | None]
 
 
 class Verdict(NamedTuple):
     version: Version
     baseline: Version | None  # the last good version before it
-    is_broken: bool
     follows_break: bool
-    is_astray: bool = False  # redirected to another page
-    lost: Matched = _NOTHING
-    newly_lost: Matched = _NOTHING  # since the last good version, not lost until now
+    is_astray: bool  # redirected to another page
+    lost_requests: Collection[str]  # those that may have changed its rows
+    lost: LastMatches  # anchors
+    loses_more: bool  # than any version since the last good one
+
+    @property
+    def is_broken(self) -> bool:
+        return bool(self.version.layout is None or self.is_astray or self.lost_requests or self.lost)
 
 
-def attempts_sql(scope: Scope) -> str:
-    return snapshots_sql(replace(scope, all=True), *_COLUMNS, failed_too=True)
+def versions(database: Database, scope: Scope) -> list[Version]:
+    """Every attempt to capture a page in scope, in order of page and time."""
+    columns = ("page", "captured_at", "snapshot_id", "layout_id", "error", "final_url", "warnings")
+    sql = ordered_snapshots(
+        replace(scope, all=True), *columns, "url", "lost_requests", "redirected", failed_too=True
+    )
+    return [
+        Version._make([*first, reached if redirected else None, "; ".join(warnings) or None, url, lost])
+        for batch in database.stream(sql).batches()
+        for *first, reached, warnings, url, lost, redirected in batch
+    ]
 
 
-def versions(database: Database, attempts: str) -> list[Version]:
-    """In order of page and time."""
-    # An address's query is left out: it changes while the page stays, and may hold a token.
-    reached = "CASE WHEN redirected THEN split_part(final_url, '?', 1) END"
-    warnings = "nullif(array_to_string(warnings, '; '), '')"
-    listed = f"page, captured_at, snapshot_id, layout_id, error, {reached}, {warnings}"
-    return list(map(Version._make, database.rows(f"SELECT {listed} FROM ({attempts}) ORDER BY 1, 2, 3")))
+def layouts_of(versions: Iterable[Version]) -> list[int]:
+    return [each.layout for each in versions if each.layout is not None]
 
 
-def layouts_of(versions: Iterable[Version | None]) -> set[int]:
-    return {each.layout for each in versions if each and each.layout is not None}
-
-
-def _of_pages(attempts: str, pages: Iterable[str]) -> str:
-    """Not by a scope, which would take the ? of an address for a glob."""
-    return f"FROM ({attempts}) WHERE page IN ({', '.join(map(literal, pages))})"
-
-
-def _by_page(versions: list[Version]) -> Histories:
-    return {page: list(history) for page, history in groupby(versions, attrgetter("page"))}
-
-
-@dataclass
 class Judge:
-    anchors: Anchors
-    extraction: Extraction
+    def __init__(self, evidence: Evidence, optional: Collection[str]) -> None:
+        self._evidence = evidence
+        self._optional = optional
+        self._labels = frozenset[Variable]().union(*(each.labels for each in evidence.alternatives))
+        self._keys = {anchor: label_keys(anchor) for anchor in self._labels}
+        self._fingerprints: dict[int, int] = {}
 
-    def __post_init__(self) -> None:
-        self._missed: dict[Matched, Matched] = {}
+    def shortened(self, histories: list[tuple[History, int]]) -> list[History]:
+        """Start each history at the given place, if the version there is good whatever came before it."""
+        self._evidence.examine(layouts_of(history[start] for history, start in histories if start))
+        anchors = {anchor for each in self._evidence.alternatives for anchor in each.all}
 
-    def histories(self, scope: Scope, whole: bool) -> Histories:
-        """Each page's versions, from far enough back to judge those in scope, or from the very first."""
-        database, past = self.extraction.database, attempts_sql(replace(scope, since=None))
-        whole = whole or (scope.all and not scope.since)
-        start = "min" if scope.all else "max"
-        asked = f"SELECT page, {start}(captured_at) AS start FROM ({attempts_sql(scope)}) GROUP BY page"
-        last_seen = "max(captured_at) FILTER (captured_at < start AND layout_id IS NOT NULL)"
-        starts = (
-            f"SELECT page, {'NULL::TIMESTAMP' if whole else last_seen} AS start"
-            f" FROM ({past}) JOIN ({asked}) USING (page) GROUP BY page"
-        )
-        if not (whole or scope.all or scope.since):  # the nightly case needs one pass less
-            last_but_one = "(max(captured_at, 2) FILTER (layout_id IS NOT NULL))[2]"
-            starts = f"SELECT page, {last_but_one} AS start FROM ({past}) GROUP BY page"
-        recent = f"FROM ({past}) JOIN ({starts}) USING (page) WHERE start IS NULL OR captured_at >= start"
-        histories = _by_page(versions(database, recent))
-        self.extraction.extract(layouts_of(chain.from_iterable(histories.values())))
-        if not whole and (pages := self._with_a_past(histories, past)):
-            longer = versions(database, _of_pages(past, pages))
-            self.extraction.probe(layouts_of(longer))
-            histories |= _by_page(longer)
-        return histories
+        def is_flawless(version: Version) -> bool:
+            if version.layout is None or version.redirected_to or version.lost_requests:
+                return False
+            return anchors <= self._evidence.matched[version.layout]
 
-    def _with_a_past(self, histories: Histories, past: str) -> set[str]:
-        """The pages whose earlier versions bear on these: most start from one that is plainly good."""
-        pages, doubts = set[str](), dict[str, Matched]()
-        for page, history in histories.items():
-            first = self._matched(history[0])
-            if history[0].layout is None or (history[0].redirected_to and not first & self.anchors.labels):
-                pages.add(page)
-            elif doubt := _NOTHING.union(*map(self._missing, history)) - first:
-                doubts[page] = doubt
-        if doubts:
-            found = self.extraction.ever_matched(_NOTHING.union(*doubts.values()), _of_pages(past, doubts))
-            pages.update(page for page, matched in found if matched & doubts[page])
-        return pages
+        return [each[start:] if start and is_flawless(each[start]) else each for each, start in histories]
 
-    def verdicts(self, history: Iterable[Version]) -> Iterator[Verdict]:
-        baseline, required, known, was_broken = None, _NOTHING, _NOTHING, False
+    def verdicts(self, histories: list[History], with_pruned: bool = True) -> Iterator[Verdict]:
+        self._evidence.examine(layouts_of(chain.from_iterable(histories)))
+        unsteady = [
+            each for each in histories if len({frozenset(one.lost_requests or ()) for one in each}) > 1
+        ]
+        self._fingerprints = self._evidence.fingerprints(layouts_of(chain.from_iterable(unsteady)))
+        keys = {key for labels in self._keys.values() for label in labels for key in label}
+        pruned = self._evidence.pruned_labels(keys if with_pruned else ())
+        for history in histories:
+            yield from self._judge(history, pruned.get(history[0].page, []))
+
+    def _judge(self, history: History, pruned: list[int]) -> Iterator[Verdict]:
+        evidence = self._evidence
+        pruned_labels = {
+            anchor: found
+            for anchor, labels in self._keys.items()
+            if (found := [label for label in labels if not label.isdisjoint(pruned)])
+        }
+        last_matches: LastMatches = dict.fromkeys(pruned_labels)
+        known = set(pruned_labels)  # Their loss is no news.
+
+        def is_lost(anchors: Anchors, anchor: Variable, layout: int) -> bool:
+            if (last := last_matches[anchor]) is not None:
+                return not self._is_emptied(anchors, anchor, last, layout)
+            texts = {
+                each.key for each in evidence.phrases(layout)
+            }  # Only a text is known to have been there.
+            return any(map(texts.isdisjoint, pruned_labels[anchor]))
+
+        baseline, reader, follows_break = None, None, False
         for version in history:
-            is_astray = self._is_astray(version, baseline)
-            lost = _NOTHING if is_astray else self._missing(version) & required or _NOTHING
-            if is_broken := bool(version.layout is None or is_astray or lost):
-                yield Verdict(version, baseline, True, was_broken, is_astray, lost, lost - known or _NOTHING)
-                known |= lost
+            if (layout := version.layout) is None:
+                yield Verdict(version, baseline, follows_break, False, (), {}, False)
+                follows_break = True
+                continue
+            matched = evidence.matched[layout]
+            # Where no alternative gives a value, the one that last did is the one to judge.
+            reading = evidence.readers.get(layout, reader)
+            judged = [reading] if reading else evidence.alternatives
+            astray = is_astray(version, baseline, bool(matched & self._labels) if self._labels else None)
+            lost = {
+                anchor: last_matches[anchor]
+                for anchors in judged
+                for anchor in anchors.missed(matched)
+                if not astray and anchor in last_matches and is_lost(anchors, anchor, layout)
+            }
+            follows_break |= version is history[0] and not known.isdisjoint(lost)
+            requests = () if astray else self._lost_requests(version, baseline)
+            verdict = Verdict(
+                version, baseline, follows_break, astray, requests, lost, not known >= lost.keys()
+            )
+            yield verdict
+            if follows_break := verdict.is_broken:
+                known |= lost.keys()
             else:
-                yield Verdict(version, baseline, False, was_broken)
-                baseline, required, known = version, required | self._matched(version), _NOTHING
-            was_broken = is_broken
+                baseline, reader, known = version, reading, set()
+                last_matches |= {
+                    each: layout for anchors in judged for each in anchors.all if each in matched
+                }
 
-    def _matched(self, version: Version) -> Matched:
-        return _NOTHING if version.layout is None else self.extraction.matched[version.layout]
-
-    def _missing(self, version: Version) -> Matched:
-        if version.layout is None:
-            return _NOTHING
-        matched = self._matched(version)
-        if matched not in self._missed:
-            self._missed[matched] = self.anchors.missed(matched)
-        return self._missed[matched]
-
-    def _is_astray(self, version: Version, baseline: Version | None) -> bool:
-        """A page may move, so a redirect is taken for content where a label vouches for it."""
-        if (
-            version.layout is None
-            or not version.redirected_to
-            or self._matched(version) & self.anchors.labels
-        ):
+    def _is_emptied(self, anchors: Anchors, anchor: Variable, old: int, new: int) -> bool:
+        if not anchor.source.has_labels:
             return False
-        if (reached := _place(version.redirected_to)) == _place(version.page):
-            return False
-        if baseline is None:
-            return bool(self.anchors.labels)
-        return reached != _place(baseline.redirected_to or baseline.page)
+        area = union([box for _, box in self._evidence.boxes(anchors, anchor, old)] or [(0, 0, 0, 0)])
+        before, after = map(self._evidence.phrases, (old, new))
+        keys = set[int]().union(*self._keys.get(anchor, ()))
+        return is_emptied(before, area, after, keys, is_list=anchor.source is Source.RECORD)
 
-
-def _place(address: str) -> str:
-    """The same for http and https, and with or without www, a last slash or a query."""
-    return re.sub(r"^https?://(www\.)?|/*([?#].*)?$", "", address)
+    def _lost_requests(self, version: Version, baseline: Version | None) -> list[str]:
+        """The scripts and data that the baseline had and this version lost, if their rows differ."""
+        if baseline is None or baseline.lost_requests is None:
+            return []
+        old, new = map(self._fingerprints.get, layouts_of([baseline, version]))
+        expected = {*baseline.lost_requests, *self._optional}
+        return [each for each in version.lost_requests or () if each not in expected and old != new]

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from raq2sql.model.geometry import Rect
 from raq2sql.output.results import Row
 
 Status = Literal["first", "unchanged", "changed", "broken"]
-Rectangle = tuple[int, int, int, int]
 
 
 class Version(NamedTuple):
@@ -20,6 +20,8 @@ class Version(NamedTuple):
     error: str | None
     redirected_to: str | None
     warnings: str | None
+    url: str | None  # the address that was asked for
+    lost_requests: list[str] | None  # None if they were not recorded
 
 
 class Change(NamedTuple):
@@ -49,13 +51,13 @@ class Change(NamedTuple):
 class Cause:
     """Why an extraction broke."""
 
-    kind: Literal["capture", "redirect", "anchor"]
+    kind: Literal["capture", "redirect", "request", "anchor"]
     message: str
-    anchor: str | None = None  # the variable's name
+    anchor: str | None = None  # the name that `--optional` takes
     was: str | None = None  # its text in the last good version
     now: str | None = None  # the text that stands in its place
-    old_box: Rectangle | None = None
-    new_box: Rectangle | None = None
+    old_box: Rect | None = None
+    new_box: Rect | None = None
 
 
 @dataclass(slots=True)

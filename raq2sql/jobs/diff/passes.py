@@ -1,13 +1,16 @@
 """The three ways to diff: through pages' histories, between two snapshots, and between two queries."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from itertools import chain, groupby
+from operator import attrgetter
 
-from raq2sql.jobs.diff.anchors import Anchors
-from raq2sql.jobs.diff.changes import Threshold, Tracker
-from raq2sql.jobs.diff.extraction import Extraction, differences
-from raq2sql.jobs.diff.history import Judge, Verdict, attempts_sql, layouts_of, versions
+from raq2sql.jobs.diff.anchors import Anchors, anchors_of
+from raq2sql.jobs.diff.causes import Causes
+from raq2sql.jobs.diff.changes import Threshold, Tracker, Values
+from raq2sql.jobs.diff.evidence import Evidence, rows_in_turn
+from raq2sql.jobs.diff.history import Judge, Verdict, layouts_of, versions
 from raq2sql.jobs.diff.outcomes import Outcome, Version
 from raq2sql.jobs.diff.wording import row_text, when
 from raq2sql.language.plan import Plan
@@ -26,7 +29,8 @@ class Terms:
     new_plan: Plan
     key: tuple[str, ...]
     threshold: Threshold
-    anchors: Anchors
+    anchors: list[Anchors]  # of each alternative
+    optional_requests: list[str]
 
     @classmethod
     def of(
@@ -45,8 +49,10 @@ class Terms:
                     f"{which} has no field {unknown[0]!r} to use as a key",
                     f"its fields are {', '.join(query.fields)}",
                 )
-        anchors = Anchors(plan, [optional] if isinstance(optional, str) else optional)
-        return cls(plan, against or plan, names, Threshold.of(threshold), anchors)
+        optional = [optional] if isinstance(optional, str) else optional
+        requests = [each for each in optional if each not in plan.fields and {*each} & {*"./"}]
+        anchors = anchors_of(plan, [each for each in optional if each not in requests])
+        return cls(plan, against or plan, names, Threshold.of(threshold), anchors, requests)
 
     @property
     def fields(self) -> list[str]:
@@ -55,106 +61,97 @@ class Terms:
     def tracker(self) -> Tracker:
         return Tracker(self.fields, self.key, self.threshold)
 
-    def extraction(self, database: Database, plan: Plan, anchors: Anchors | None) -> Extraction:
-        """A field whose type differs between the queries has a column in each."""
-        columns = {name: f"{kind}{self.fields.index(name)}" for name, kind in plan.types.items()}
-        return Extraction(database, plan, anchors, columns, "old" if plan is self.old_plan else "new")
-
 
 def through_history(terms: Terms, database: Database, scope: Scope) -> Iterator[Outcome]:
-    extraction = terms.extraction(database, terms.old_plan, terms.anchors)
-    judge = Judge(terms.anchors, extraction)
-    # A number is measured from its last reported value, which may lie any way back.
-    whole = bool(terms.threshold.size)
-    judged: list[tuple[Verdict, bool]] = []
-    for history in judge.histories(scope, whole).values():
-        for verdict in judge.verdicts(history):
-            is_late = not scope.since or verdict.version.captured_at >= scope.since
-            is_asked = is_late if scope.all else verdict.version is history[-1]
-            if is_asked or (whole and not verdict.is_broken):
-                judged.append((verdict, is_asked))
-    return _outcomes(terms, extraction, judged)
+    # Under a threshold, a number is measured from its last reported value, which may lie any way back.
+    reads_all = bool(terms.threshold.size)
+    histories, asked = [], set[str]()
+    for _, group in groupby(versions(database, replace(scope, since=None)), attrgetter("page")):
+        history = list(group)
+        late = [each for each in history if not scope.since or each.captured_at >= scope.since]
+        if wanted := late if scope.all else late[-1:]:
+            asked.update(each.snapshot for each in wanted)
+            histories.append((history, 0 if reads_all else max(0, len(history) - len(wanted) - 1)))
+    evidence = Evidence(database, terms.old_plan, terms.anchors)
+    judge = Judge(evidence, terms.optional_requests)
+    verdicts = [
+        verdict
+        for verdict in judge.verdicts(judge.shortened(histories))
+        if verdict.version.snapshot in asked or (reads_all and not verdict.is_broken)
+    ]
+    return (each for each in _outcomes(terms, evidence, verdicts, asked) if each.new.snapshot in asked)
 
 
 def between(terms: Terms, database: Database, old_id: str, new_id: str) -> Iterator[Outcome]:
-    found = {
-        each.snapshot: each for each in versions(database, attempts_sql(Scope(snapshots=(old_id, new_id))))
-    }
+    found = {each.snapshot: each for each in versions(database, Scope(snapshots=(old_id, new_id)))}
     if missing := [each for each in (old_id, new_id) if each not in found]:
         raise InputError(
             f"the store has no snapshot {missing[0]!r}", "list their ids with: raq2sql snapshots --db FILE"
         )
-    extraction = terms.extraction(database, terms.old_plan, terms.anchors)
-    extraction.extract(layouts_of(found.values()))
-    first, second = Judge(terms.anchors, extraction).verdicts([found[old_id], found[new_id]])
-    return _outcomes(terms, extraction, [(first if first.is_broken else second, True)])
+    evidence = Evidence(database, terms.old_plan, terms.anchors)
+    judge = Judge(evidence, terms.optional_requests)
+    first, second = judge.verdicts([[found[old_id], found[new_id]]], with_pruned=False)
+    return _outcomes(terms, evidence, [first if first.is_broken else second], found)
 
 
 def across_queries(terms: Terms, database: Database, scope: Scope) -> Iterator[Outcome]:
-    good = [each for each in versions(database, attempts_sql(scope)) if each.layout is not None]
-    old, new = (terms.extraction(database, plan, None) for plan in (terms.old_plan, terms.new_plan))
-    for extraction in (old, new):
-        extraction.extract(layouts_of(good))
-        _refuse_duplicates(terms, extraction, good)
-    pairs = [(each.layout, each.layout) for each in good if each.layout is not None]
-    for version, (layout, _), rows in zip(
-        good, pairs, differences(old, new, terms.fields, pairs), strict=True
+    good = [each for each in versions(database, scope) if each.layout is not None]
+
+    def aligned_rows(plan: Plan) -> Iterator[list[Values]]:
+        """A field that only the other query has is null."""
+        for rows in rows_in_turn(database, plan, layouts_of(good)):
+            yield [tuple(map(dict(zip(plan.fields, row, strict=True)).get, terms.fields)) for row in rows]
+
+    for version, old, new in zip(
+        good, aligned_rows(terms.old_plan), aligned_rows(terms.new_plan), strict=False
     ):
-        changes = terms.tracker().changes(*rows, old.row_counts[layout] == new.row_counts[layout] == 1)
+        _refuse_duplicates(terms, version, old)
+        _refuse_duplicates(terms, version, new)
+        changes = terms.tracker().changes(old, new)
         yield Outcome(version, version, "changed" if changes else "unchanged", changes)
 
 
-def _layouts(verdict: Verdict) -> tuple[int, int] | None:
-    """The two that need comparing, if any."""
-    old, new = verdict.baseline and verdict.baseline.layout, verdict.version.layout
-    return None if verdict.is_broken or old is None or new is None or old == new else (old, new)
-
-
-def _outcomes(terms: Terms, extraction: Extraction, judged: list[tuple[Verdict, bool]]) -> Iterator[Outcome]:
-    """`judged` tells of each verdict whether it is to be reported."""
-    good = [verdict for verdict, is_asked in judged if is_asked and not verdict.is_broken]
-    compared = [each for verdict in good for each in (verdict.baseline, verdict.version) if each]
-    extraction.extract(layouts_of(compared))
-    _refuse_duplicates(terms, extraction, compared)
-    if broken := [verdict for verdict, _ in judged if verdict.is_broken]:
-        from raq2sql.jobs.diff.causes import Causes
-
-        causes = Causes(terms.anchors, extraction, broken)
-    pairs = [pair for verdict, _ in judged if (pair := _layouts(verdict))]
-    rows, counts = differences(extraction, extraction, terms.fields, pairs), extraction.row_counts
-    tracker = terms.tracker()
-    following = chain((verdict.version.page for verdict, _ in judged[1:]), [None])
-    for (verdict, is_asked), next_page in zip(judged, following, strict=False):
-        outcome = Outcome(verdict.baseline, verdict.version, "unchanged" if verdict.baseline else "first")
-        is_last = next_page != outcome.page
+def _outcomes(
+    terms: Terms, evidence: Evidence, verdicts: list[Verdict], asked: Collection[str]
+) -> Iterator[Outcome]:
+    """A page's rows are followed through all its verdicts, but its key is checked only in those asked for."""
+    compared = chain.from_iterable(_compared(each) for each in verdicts if not each.is_broken)
+    rows = rows_in_turn(evidence.database, terms.old_plan, layouts_of(compared))
+    causes, tracker = Causes(evidence), terms.tracker()
+    for verdict, following in zip(verdicts, [*verdicts[1:], None], strict=False):
+        outcome = Outcome(verdict.baseline, verdict.version, "first")
+        is_last = following is None or following.version.page != outcome.page
         if verdict.is_broken:
-            outcome.status, outcome.continuing = "broken", verdict.follows_break and not verdict.newly_lost
+            outcome.status, outcome.continuing = "broken", verdict.follows_break and not verdict.loses_more
             outcome.causes = causes.of(verdict, afresh=is_last or not outcome.continuing)
         else:
             outcome.recovered = verdict.follows_break
-        if pair := _layouts(verdict):
-            outcome.changes = tracker.changes(*next(rows), counts[pair[0]] == counts[pair[1]] == 1)
-            outcome.status = "changed" if outcome.changes else "unchanged"
-        if is_asked:
-            yield outcome
+            sides = [next(rows) for _ in _compared(verdict)]
+            for version, side in zip(_compared(verdict), sides, strict=True):
+                if outcome.new.snapshot in asked:
+                    _refuse_duplicates(terms, version, side)
+            if verdict.baseline:
+                outcome.changes = tracker.changes(*sides)
+                outcome.status = "changed" if outcome.changes else "unchanged"
+        yield outcome
         if is_last:
             tracker = terms.tracker()
 
 
-def _refuse_duplicates(terms: Terms, extraction: Extraction, compared: list[Version]) -> None:
-    if not terms.key or not compared:
+def _compared(verdict: Verdict) -> list[Version]:
+    return [verdict.baseline, verdict.version] if verdict.baseline else [verdict.version]
+
+
+def _refuse_duplicates(terms: Terms, version: Version, rows: list[Values]) -> None:
+    columns = [*map(terms.fields.index, terms.key)]
+    keys = [tuple(row[column] for column in columns) for row in rows] if columns else []
+    if len(counts := Counter(keys)) == len(keys):
         return
-    layout, rows = extraction.sharing_a_key(terms.key, layouts_of(compared), _MOST_DUPLICATES + 1)
-    if rows:
-        version = next(each for each in compared if each.layout == layout)
-        shown = [row_text(dict(zip(extraction.columns, row, strict=True))) for row in rows]
-        shown[_MOST_DUPLICATES:] = ["and more"] * (len(rows) > _MOST_DUPLICATES)
-        raise InputError(
-            "\n  ".join(
-                [
-                    f"the key {', '.join(terms.key)} is not unique on {version.page} at {when(version)}:",
-                    *shown,
-                ]
-            ),
-            "add a field to the key, or leave the key out to compare whole rows",
-        )
+    repeated = [row for key, row in zip(keys, rows, strict=True) if counts[key] > 1]
+    repeated.sort(key=lambda row: [str(row[column]) for column in columns])
+    shown = [row_text(dict(zip(terms.fields, row, strict=True))) for row in repeated[:_MOST_DUPLICATES]]
+    heading = f"the key {', '.join(terms.key)} is not unique on {version.page} at {when(version)}:"
+    raise InputError(
+        "\n  ".join([heading, *shown, *["and more"] * (len(repeated) > len(shown))]),
+        "add a field to the key, or leave the key out to compare whole rows",
+    )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from raq2sql.jobs.diff.outcomes import Change, Outcome, Version
 from raq2sql.jobs.diff.wording import SIGNS, compared_text, redirect_text, summary, when
 from raq2sql.jobs.show.document import document, escape, write_document
-from raq2sql.jobs.show.locating import LocatedRow, located_rows
+from raq2sql.jobs.show.locating import LocatedRow, Place, located_rows
 from raq2sql.jobs.show.pages import Mark, draw_page
 from raq2sql.language.plan import Plan, free_variables
 from raq2sql.output.results import Row
@@ -76,8 +76,8 @@ class _Report:
     def _section(self, outcome: Outcome) -> str:
         is_drawn = self.drawn < _MOST_DRAWN and self.drawn_bytes < _MOST_DRAWN_BYTES
         against = self.terms.old_plan is not self.terms.new_plan
-        old = _Side("The query" if against else "Before", outcome.old, self.terms.old_plan, self.ids)
-        new = _Side("The other query" if against else "After", outcome.new, self.terms.new_plan, self.ids)
+        old = _Figure("The query" if against else "Before", outcome.old, self.terms.old_plan, self.ids)
+        new = _Figure("The other query" if against else "After", outcome.new, self.terms.new_plan, self.ids)
         changes = outcome.changes[: max(10, min(_MOST_ROWS, _MOST_ROWS_IN_ALL - self.rows))]
         self.rows += len(changes)
         if is_drawn and changes:
@@ -97,7 +97,7 @@ class _Report:
         if more := len(outcome.changes) - len(changes):
             parts.append(_note(f"And {more:,} more rows, which the other formats list."))
         if is_drawn and (changes or outcome.causes):
-            parts.append(f'<div class="sides">{old.figure(self.database)}{new.figure(self.database)}</div>')
+            parts.append(f'<div class="sides">{old.html(self.database)}{new.html(self.database)}</div>')
             self.drawn += 1
             self.drawn_bytes += len(parts[-1])
         elif not is_drawn:
@@ -109,7 +109,7 @@ class _Report:
             f" <bdi>{escape(outcome.page)}</bdi> <small>{times}</small></h2>{''.join(parts)}</section>"
         )
 
-    def _row(self, change: Change, old: "_Side", new: "_Side") -> str:
+    def _row(self, change: Change, old: "_Figure", new: "_Figure") -> str:
         differing = change.fields
         lights = [
             each
@@ -129,7 +129,7 @@ class _Report:
         )
 
 
-class _Side:
+class _Figure:
     """One version, and the marks that gather on it."""
 
     def __init__(self, title: str, version: Version | None, plan: Plan, ids: Iterator[str]) -> None:
@@ -158,20 +158,21 @@ class _Side:
         columns = [(fields.index(name), row[name]) for name in key or (fields if self.rows[1:] else ())]
         for index in reversed(range(len(self.rows))):
             if all(self.rows[index].values[column] == value for column, value in columns):
-                places = self.rows.pop(index).places
+                located = self.rows.pop(index)
                 break
         else:
             return []
-        named = {}
+        named, branch = dict[Place, str](), located.branch
         for name in (each for each in names if each in fields):
-            boxes = free_variables(self.plan.fields[name])
+            boxes = free_variables(branch.fields[name])
             # A value that is missing is shown at the anchor that it was sought from.
-            sides = [step.sides for step in self.plan.steps if step.variable in boxes and colour == "changed"]
-            if box := next((each for each in [*boxes, *free_variables(sides)] if each in places), None):
-                named[places[box]] = name if box in boxes else f"no {name}"
+            steps = [step for step in branch.steps if step.variable in boxes and colour == "changed"]
+            anchors = [anchor for step in steps for anchor in step.anchors]
+            if box := next((each for each in [*boxes, *anchors] if each in located.places), None):
+                named |= dict.fromkeys(located.places[box], name if box in boxes else f"no {name}")
         return [each for place, name in named.items() for each in self.mark(place, colour, name)]
 
-    def figure(self, database: Database) -> str:
+    def html(self, database: Database) -> str:
         version = self.version
         if version is None:
             detail, page = "", _note("There is no good version before it.")

@@ -8,15 +8,18 @@ from pathlib import Path
 from typing import Any, cast
 
 from raq2sql import output
+from raq2sql.engine.survey import Survey
 from raq2sql.engine.targets import Target
 from raq2sql.jobs.diff.outcomes import Change, Outcome, Version
 from raq2sql.jobs.diff.passes import Terms
 from raq2sql.jobs.diff.wording import outcome_lines, row_text, summary
 from raq2sql.model.errors import InputError
+from raq2sql.model.scope import Scope
 from raq2sql.model.wording import printable
 from raq2sql.output import Batch
 from raq2sql.output.results import Notice, Result
 from raq2sql.output.values import as_text
+from raq2sql.store import Database
 
 _LINES_IN_PREVIEW = 60
 _BATCH = 2048
@@ -52,24 +55,31 @@ def choose_format(path: str | os.PathLike[str] | None, format: str | None) -> st
 class Diff:
     """An `Outcome` for each version that was asked about, in order of page and time."""
 
-    def __init__(self, terms: Terms, target: Target, outcomes: Iterable[Outcome]) -> None:
+    def __init__(self, terms: Terms, target: Target, database: Database, outcomes: Iterable[Outcome]) -> None:
         self.terms = terms
         self.target = target
         self.counts = Counter[str]()
         self.notices: list[Notice] = []
-        self._kept = Result((), (), lambda: self._counted(outcomes))
+        self._kept = Result((), (), lambda: self._counted(database, outcomes))
         len(self._kept)  # now, while the database is open
 
-    def _counted(self, outcomes: Iterable[Outcome]) -> Iterator[list[Any]]:
-        """Each outcome with its changes beside it, since a `Result` goes to disk by the number of items."""
+    def _counted(self, database: Database, outcomes: Iterable[Outcome]) -> Iterator[list[Any]]:
+        """An outcome comes with its changes, since a `Result` goes to disk by the number of items."""
         notices: dict[Notice, None] = {}
+        with_nulls: dict[str, str] = {}
         for outcome in outcomes:
-            if outcome.is_news:
+            if any(new and None in new.values() for _, new in outcome.changes):
+                with_nulls[outcome.page] = outcome.new.snapshot
+            # A page that was rendered just now has had no other chance to give its warnings.
+            if outcome.is_news or self.target.path is None:
                 notices |= dict.fromkeys(_notices(outcome))
             self.counts[outcome.label if outcome.status == "broken" else outcome.status] += 1
             self.counts["recovered"] += outcome.recovered
             yield [outcome, *outcome.changes]
         self.notices += notices
+        if with_nulls:
+            scope = Scope(all=True, snapshots=tuple(with_nulls.values()))
+            self.notices += Survey(database, scope).doubts(self.terms.new_plan)
 
     @property
     def exit_status(self) -> int:

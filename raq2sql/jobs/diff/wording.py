@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from raq2sql.jobs.diff.outcomes import Change, Outcome, Version
+from raq2sql.model.wording import counted
 from raq2sql.output.results import Row
 from raq2sql.output.values import as_text
 
 SIGNS = {"added": "+", "removed": "-", "changed": "~"}
 _LABELS = ("new break", "changed", "continuing break", "recovered", "first", "unchanged")
+_NOUNS = {"new break": "new break", "continuing break": "continuing break", "first": "first snapshot"}
 
 
 def when(version: Version) -> str:
@@ -40,7 +42,7 @@ def compared_text(outcome: Outcome) -> str:
 
 
 def redirect_text(outcome: Outcome) -> str | None:
-    """Of a version that was taken for content although it is at a new address."""
+    """Name the new address of a version that was taken for content."""
     address = outcome.new.redirected_to
     is_new = outcome.status == "changed" and outcome.old and outcome.old.redirected_to != address
     return f"redirected to {address}" if address and is_new else None
@@ -65,7 +67,6 @@ def _change_text(change: Change, key: Sequence[str]) -> str:
 
 def summary(counts: Counter[str]) -> str:
     def part(label: str) -> str:
-        noun = "first snapshot" if label == "first" else label
-        return f"{counts[label]:,} {noun}" + "s" * (counts[label] > 1 and noun.endswith(("break", "shot")))
+        return counted(counts[label], _NOUNS[label]) if label in _NOUNS else f"{counts[label]:,} {label}"
 
     return ", ".join(part(label) for label in _LABELS if counts[label]) or "nothing to compare"

@@ -16,10 +16,13 @@ from raq2sql.interpreter.executor import Executor
 from raq2sql.interpreter.operators import Tally
 from raq2sql.jobs.explain.hints import literal_of, one_line
 from raq2sql.language.plan import Exists, Plan, Step, Variable, walk
+from raq2sql.language.printer import source_wording, wording
+from raq2sql.language.sources import Source
 from raq2sql.model.wording import counted
 from raq2sql.output import Batch
 from raq2sql.output.columns import columns, padded, terminal_width, with_notices, wrapped
 from raq2sql.output.results import Notice
+from raq2sql.output.values import hashable
 from raq2sql.store.database import Database, Operator
 
 _DIFFERENCES_SHOWN = 20
@@ -36,7 +39,7 @@ class Timing:
 
 
 @dataclass(frozen=True)
-class Run:
+class EngineRun:
     operators: list[Timing]  # in the order they run
     rows: int
     seconds: float
@@ -51,8 +54,8 @@ class Difference:
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    compiled: Run
-    native: Run
+    compiled: EngineRun
+    native: EngineRun
     differences: list[Difference]
     snapshots: int
     notices: list[Notice]
@@ -109,7 +112,7 @@ def _ms(seconds: float) -> str:
     return f"{seconds * 1000:,.{1 if seconds < 1 else 0}f}"
 
 
-def _table(heading: str, run: Run, width: int) -> list[str]:
+def _table(heading: str, run: EngineRun, width: int) -> list[str]:
     rows = [
         [
             each.wording,
@@ -132,14 +135,15 @@ def compare(plan: Plan, target: Target, tick: Callable[[int], None] = lambda _: 
         operators = _Unfolder().lines(database.profile(sql))
         started = perf_counter()
         rows = list(chain.from_iterable(database.stream(sql).batches()))
-        compiled = Run(operators, len(rows), perf_counter() - started, written)
+        compiled = EngineRun(operators, len(rows), perf_counter() - started, written)
 
         executor = _TimedExecutor(plan, lambda: tick(survey.count))
         reference = list(chain.from_iterable(native_batches(executor, database, target.scope, executor.load)))
-        operators = _native_lines(plan.steps, executor.tallies)
-        in_operators = executor.tallies[plan.steps[-1].variable].seconds
+        branches = [branch.steps for branch in plan.branches if branch.steps]
+        operators = [line for steps in branches for line in _native_lines(steps, executor.tallies)]
+        in_operators = sum(executor.tallies[steps[-1].variable].seconds for steps in branches)
         operators.append(Timing("Return", len(reference), max(0, executor.seconds - in_operators)))
-        native = Run(operators, len(reference), executor.seconds, executor.loading_seconds)
+        native = EngineRun(operators, len(reference), executor.seconds, executor.loading_seconds)
 
         differences = [*_differences([*plan.fields, *SNAPSHOT_FIELDS], rows, reference)]
         return Comparison(compiled, native, differences, survey.count, [*survey.troubles()])
@@ -148,7 +152,7 @@ def compare(plan: Plan, target: Target, tick: Callable[[int], None] = lambda _: 
 def _differences(names: list[str], compiled: Batch, native: Batch) -> Iterator[Difference]:
     if compiled == native:
         return
-    ours, theirs = Counter(compiled), Counter(native)
+    ours, theirs = Counter(map(hashable, compiled)), Counter(map(hashable, native))
     odd = [("only compiled", row) for row in (ours - theirs).elements()]
     odd += [("only native", row) for row in (theirs - ours).elements()]
     odd = odd or [("out of order", next(a for a, b in zip(compiled, native, strict=True) if a != b))]
@@ -182,19 +186,17 @@ def _native_lines(steps: list[Step], tallies: dict[Variable, Tally], indent: str
     for step in steps:
         variable, tally = step.variable, tallies[step.variable]
         own, earlier = tally.seconds - earlier - tally.match_seconds, tally.seconds
-        if not (step.pick == "next" and variable.is_text):
-            lines.append(
-                Timing(f"{indent}Match {one_line(variable.wording)}", tally.matched, tally.match_seconds)
-            )
+        if not (variable.lookup or (step.pick == "next" and variable.source is Source.TEXT)):
+            source = one_line(source_wording(variable))
+            lines.append(Timing(f"{indent}Match {source}", tally.matched, tally.match_seconds))
         tests: list[Timing] = []
         for index, test in enumerate(step.tests):
             for exists in _outermost(test.condition):
                 tests += _native_lines(exists.steps, tallies, f"{indent}    ")
                 own -= tallies[exists.steps[-1].variable].seconds
-            wording = one_line(test.wording) or f"{variable.name} reads each line once"
-            tests.append(Timing(f"{indent}  where {wording}", tally.passed[index]))
+            tests.append(Timing(f"{indent}  where {one_line(wording(test))}", tally.passed[index]))
         name = (
-            f"Pick {one_line(step.wording).removeprefix('let ')}" if step.pick else f"RAJoin {variable.name}"
+            f"Pick {one_line(wording(step)).removeprefix('let ')}" if step.pick else f"RAJoin {variable.name}"
         )
         lines += [Timing(indent + name, tally.bound, max(0, own)), *tests]
     return lines

@@ -16,6 +16,7 @@ from raq2sql.engine.survey import Survey, snapshots_in
 from raq2sql.language.plan import (
     RA,
     Compare,
+    Each,
     Exists,
     Plan,
     Property,
@@ -26,8 +27,11 @@ from raq2sql.language.plan import (
     Value,
     Variable,
     free_variables,
+    gives_value,
     walk,
+    with_tests,
 )
+from raq2sql.language.printer import wording
 from raq2sql.model.scope import Scope
 from raq2sql.store import Database
 
@@ -46,9 +50,9 @@ class Probe:
         return cls(Survey(database, Scope(all=True, snapshots=tuple(snapshot_ids))))
 
     def sql(self, steps: list[Step], keys: list[Variable], values: Sequence[Value]) -> str:
-        """Its columns start with the values, as v0 and so on, and end as those of `run` do."""
+        """The columns start with the values, as v0 and so on, and end as those of `run` do."""
         values = [*values, *map(presence, keys)]  # the optimiser takes a key to be mentioned by a field
-        plan = Plan(steps, {f"v{index}": value for index, value in enumerate(values)}, keys, "")
+        plan = Plan(steps, {f"v{index}": value for index, value in enumerate(values)}, keys)
         return duckdb_sql(compile_plan(plan, self.scope, layouts=self._layouts))
 
     def count(self, steps: list[Step], keys: list[Variable], values: Sequence[Value] = ()) -> list[Counts]:
@@ -66,6 +70,34 @@ class Probe:
         """The values of the first row that has the first of them."""
         rows = self.database.rows(statements.first_rows(self.sql(steps, keys, values), 1, not_null="v0"))
         return rows[0][: len(values)] if rows else None
+
+    def distinct(self, steps: list[Step], keys: list[Variable], value: Value) -> set[Any]:
+        rows = self.database.rows(statements.distinct_values(self.sql(steps, keys, [value]), "v0"))
+        return {each for (each,) in rows}
+
+    def snapshot_ids(self) -> list[str]:
+        return [each for _, _, each, _ in snapshots_in(self.database, self.scope)]
+
+    def answered(self, plan: Plan) -> Counts:
+        """Count the rows in which a plan without `otherwise` gives a value."""
+        return self.count(only_with_values(plan).steps, [])[0] if plan.steps else {}
+
+    def alternatives(self, plan: Plan) -> Iterator[tuple[Plan, "Probe", list[str]]]:
+        """Give each alternative, with a probe of the snapshots that reach it, and those that it reads."""
+        probe, remaining = self, self.snapshot_ids()
+        *earlier, last = plan.branches
+        for branch in earlier:
+            answered = probe.answered(branch)
+            yield branch, probe, [each for each in remaining if each in answered]
+            remaining = [each for each in remaining if each not in answered]
+            probe = Probe.of(self.database, remaining) if answered else probe
+        yield last, probe, remaining
+
+
+def only_with_values(plan: Plan) -> Plan:
+    """Keep only the rows in which a field has a value from the page. The plan must have a step."""
+    tests = [*(test for step in plan.steps for test in step.tests), Test(gives_value(plan))]
+    return replace(plan, steps=with_tests(plan.steps, tests))
 
 
 def presence(variable: Variable) -> Value:
@@ -91,31 +123,40 @@ class Point:
     @property
     def wording(self) -> str:
         if self.test is None:
-            return self.step.wording
-        if self.test.wording:
-            return f"where {self.test.wording}"
+            return wording(self.step)
+        if not self.test.implied:
+            return f"where {wording(self.test)}"
         names = " and ".join(each.name for each in free_variables(self.test))
         return f"where {names} share an edge (implied)"
 
 
 @dataclass
 class Trace:
+    """One alternative of a query, on the snapshots that no earlier one reads."""
+
     plan: Plan
     points: list[Point]
     rows: Counts
     filled: dict[str, Counts]  # for each field, the rows in which it has a value
+    reads: set[str]  # the snapshots whose rows it gives
+
+    def has_value(self, snapshot_id: str) -> bool:
+        return any(snapshot_id in each for each in self.filled.values())
 
 
-def trace(plan: Plan, probe: Probe) -> Trace:
+def trace(plan: Plan, probe: Probe) -> list[Trace]:
+    return [_trace(branch, reached, set(reads)) for branch, reached, reads in probe.alternatives(plan)]
+
+
+def _trace(plan: Plan, probe: Probe, reads: set[str]) -> Trace:
     points = list(_Tracer(plan, probe).points())
     filled: dict[str, Counts] = {name: {} for name in plan.fields}
-    if not points[-1].rows:
-        return Trace(plan, points, {}, filled)
-    # Leaving out the fields of a `let` that found nothing spares its lookup.
-    null = {point.step.variable for point in points if not point.test and not point.boxes}
-    asked = {name: value for name, value in plan.fields.items() if null.isdisjoint(free_variables(value))}
-    rows, *counts = probe.count(plan.steps, plan.keys, [*asked.values()])
-    return Trace(plan, points, rows, filled | dict(zip(asked, counts, strict=True)))
+    if points and not points[-1].rows:
+        return Trace(plan, points, {}, filled, reads)
+    # A list is never null, so it counts where it has an item.
+    values = [presence(each.box) if isinstance(each, Each) else each for each in plan.fields.values()]
+    rows, *counts = probe.count(plan.steps, plan.keys, values)
+    return Trace(plan, points, rows, dict(zip(plan.fields, counts, strict=True)), reads)
 
 
 class _Tracer:
@@ -124,7 +165,7 @@ class _Tracer:
         self.strategy = optimise(plan)
         self.done: list[Step] = []
         self.keys: list[Variable] = []
-        self.rows: Counts = {each: 1 for _, _, each, _ in snapshots_in(probe.database, probe.scope)}
+        self.rows: Counts = dict.fromkeys(probe.snapshot_ids(), 1)
         self.found: dict[Variable, Counts] = {}
 
     def points(self) -> Iterator[Point]:

@@ -4,6 +4,8 @@ from typing import Any
 
 import orjson
 
+from raq2sql.language.sources import COLUMNS, Source
+from raq2sql.model.wording import shortened
 from raq2sql.store import Database, contents
 from raq2sql.store.contents import StyledBox
 
@@ -12,28 +14,35 @@ _LONGEST_VALUE = 160
 _ALWAYS_SHOWN = ("tag", "font_size", "color")
 
 
-def boxes_json(database: Database, layout_id: int) -> str:
+def boxes_json(database: Database, layout_id: int, sources: set[Source]) -> str:
     """Each is [kind, number, text, x1, y1, x2, y2, tag, font_size, color, other properties].
 
-    The kind is 0 for an element, 1 for a phrase and 2 for a part of one.
+    The kind is a source's word, or "Part" for a part of a phrase. Fields, records and sections are given only
+    if they are among `sources`.
     """
-    kinds = [
-        contents.styled_elements(database, layout_id, most_bytes=4 * _LONGEST_TEXT + 4),
-        contents.styled_phrases(database, layout_id, parts=False),
-        contents.styled_phrases(database, layout_id, parts=True),
-    ]
-    boxes = [_as_list(kind, box) for kind, found in enumerate(kinds) for box in found]
+    kinds = {
+        "Match": contents.styled_elements(database, layout_id, most_bytes=4 * _LONGEST_TEXT + 4),
+        "Text": contents.styled_phrases(database, layout_id, parts=False),
+        "Part": contents.styled_phrases(database, layout_id, parts=True),
+    }
+    for source in (each for each in Source if each.has_labels and each in sources):
+        own = {
+            name: COLUMNS.get(name, name) for name in source.properties if name not in Source.TEXT.properties
+        }
+        kinds[source.word] = contents.styled_boxes(
+            database, layout_id, source.table, source.id_column, more=own
+        )
+    boxes = [_as_list(kind, box) for kind, found in kinds.items() for box in found]
     return orjson.dumps(boxes).decode().replace("<", "\\u003c")
 
 
-def _as_list(kind: int, box: StyledBox) -> list[Any]:
+def _as_list(kind: str, box: StyledBox) -> list[Any]:
     style = dict(box.style)
     always, attributes = [style.pop(name) for name in _ALWAYS_SHOWN], style.pop("attrs")
     others = {name: value for name, value in style.items() if value}
     others |= {f"@{name}": value for name, value in attributes.items() if name not in ("style", *others)}
-    cut = {name: value is True or _cut(value, _LONGEST_VALUE) for name, value in others.items()}
-    return [kind, box.number, _cut(box.text, _LONGEST_TEXT), *box.box, *always, *([cut] if cut else [])]
-
-
-def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else text[: length - 1] + "…"
+    cut = {
+        name: shortened(value, _LONGEST_VALUE) if isinstance(value, str) else value
+        for name, value in others.items()
+    }
+    return [kind, box.number, shortened(box.text, _LONGEST_TEXT), *box.box, *always, *([cut] if cut else [])]

@@ -13,7 +13,7 @@ from raq2sql.jobs.show.locating import LocatedRow, Place
 from raq2sql.jobs.show.pages import Mark, draw_page
 from raq2sql.jobs.show.properties import boxes_json
 from raq2sql.language.plan import Plan, Variable, free_variables
-from raq2sql.model.wording import counted
+from raq2sql.model.wording import counted, shortened
 from raq2sql.output.results import Notice
 from raq2sql.output.values import as_text
 from raq2sql.store import Database
@@ -62,9 +62,11 @@ class _Writer:
     def __init__(self, plan: Plan, sheets: list[Sheet]) -> None:
         self.plan = plan
         self.sheets = sheets
-        self.numbers = {step.variable: number for number, step in enumerate(plan.steps)}
+        self.variables = [step.variable for branch in plan.branches for step in branch.steps]
+        self.numbers = {variable: number for number, variable in enumerate(self.variables)}
         # The boxes behind the values come first, so that they are the ones brought into view.
-        self.returned = free_variables([*plan.fields.values()])
+        self.returned = free_variables([[*branch.fields.values()] for branch in plan.branches])
+        self.kinds = [kind.split()[0] for kind in plan.types.values()]
         self.marks = [self._marks(index) for index in range(len(sheets))]
         parts = zip(*(sheet.page.rstrip("/").split("/")[:-1] for sheet in sheets), strict=False)
         self.folder = "/".join(each[0] for each in takewhile(lambda each: len({*each}) == 1, parts))
@@ -77,11 +79,11 @@ class _Writer:
         return f"c{self.numbers[variable] % _COLOURS}"
 
     def _id(self, index: int, variable: Variable, place: Place) -> str:
-        return f"m{index}-{self.numbers[variable]}-{'t' if variable.is_text else 'e'}{place.number}"
+        return f"m{index}-{self.numbers[variable]}-{variable.source.word}{place.number}"
 
     def _marks(self, index: int) -> list[Mark]:
         sheet = self.sheets[index]
-        bound = {each for row in chain(sheet.rows, sheet.anchors) for each in row.places.items()}
+        bound = {each for row in chain(sheet.rows, sheet.anchors) for each in _bound(row)}
         return [
             Mark(place, self._colour(variable), self._id(index, variable, place), variable.name)
             for variable, place in sorted(bound, key=lambda each: (self.numbers[each[0]], each[1].number))
@@ -89,23 +91,28 @@ class _Writer:
 
     def figure(self, database: Database, index: int) -> str:
         sheet = self.sheets[index]
+        boxes = boxes_json(database, sheet.layout_id, {each.source for each in self.variables})
         caption = sheet.page if "://" in sheet.page else self.name(sheet)
         return (
             f"<figure{' hidden' if index else ''}><figcaption>"
             f'<bdi title="{escape(sheet.page)}">{escape(caption)}</bdi>'
             f'<time>{sheet.time}</time><label><input type="checkbox"> Actual size</label></figcaption>'
             f'<div class="viewer">{draw_page(database, sheet.snapshot_id, self.marks[index])}</div>'
-            f'<script type="application/json">{boxes_json(database, sheet.layout_id)}</script></figure>'
+            f'<script type="application/json">{boxes}</script></figure>'
         )
 
     def query(self) -> str:
-        colours = {variable.name: self._colour(variable) for variable in self.numbers}
+        colours = {variable.name: self._colour(variable) for variable in self.variables}
+        # A lookup that is written in place has no name, so all of it takes the colour.
+        inline = [(each.span, self._colour(each)) for each in self.variables if each.is_inline and each.span]
 
         def token(found: re.Match[str]) -> str:
             kind = "string" if found[1] else "comment" if found[2] else colours.get(found[0])
-            return f'<span class="{kind}">{escape(found[0])}</span>' if kind else escape(found[0])
+            kind = next((colour for span, colour in inline if span.start <= found.start() < span.end), kind)
+            shown = escape(found[0].replace("\r", ""))
+            return f'<span class="{kind}">{shown}</span>' if kind else shown
 
-        return _TOKEN.sub(token, "\n".join(self.plan.text.strip().splitlines()))
+        return _TOKEN.sub(token, self.plan.text).strip()
 
     def legend(self) -> str:
         return "".join(
@@ -116,7 +123,7 @@ class _Writer:
 
     def table(self) -> str:
         heads = []
-        for (name, value), kind in zip(self.plan.fields.items(), self.plan.types.values(), strict=True):
+        for (name, value), kind in zip(self.plan.fields.items(), self.kinds, strict=True):
             colours = [self._colour(variable) for variable in free_variables(value)]
             heads.append(f'<th class="{" ".join([kind, *colours[:1]])}">{escape(name)}</th>')
         groups = (
@@ -135,16 +142,21 @@ class _Writer:
             is_repeated = sum(other.page == sheet.page for other in self.sheets) > 1
             time = f" <time>{sheet.time}</time>" if is_repeated else ""
             yield across("source", f"<bdi>{escape(self.name(sheet))}</bdi>{time}")
-        types = self.plan.types.values()
         for row in sheet.rows:
-            bound = sorted(row.places.items(), key=lambda each: each[0] not in self.returned)
-            yield _row((self._id(index, *each) for each in bound), "".join(map(_cell, row.values, types)))
+            bound = sorted(_bound(row), key=lambda each: each[0] not in self.returned)
+            yield _row(
+                (self._id(index, *each) for each in bound), "".join(map(_cell, row.values, self.kinds))
+            )
         if len(sheet.rows) < sheet.row_count:
             yield across("null", f"and {counted(sheet.row_count - len(sheet.rows), 'more row')}, not drawn")
         for reason in sheet.reasons:
-            hints = "".join(f"<p>{escape(hint)}</p>" for hint in reason.hints)
-            cause = re.sub("`(.*)`", r"<code>\1</code>", escape(reason.cause))
+            hints = "".join(f"<p>{escape(hint.message)}</p>" for hint in reason.hints)
+            cause = f"<code>{escape(reason.wording)}</code> {reason.outcome}"
             yield across("reason", cause + hints, (mark.id for mark in self.marks[index][:200]))
+
+
+def _bound(row: LocatedRow) -> Iterator[tuple[Variable, Place]]:
+    return ((variable, place) for variable, places in row.places.items() for place in places)
 
 
 def _row(lights: Iterable[str], cells: str) -> str:
@@ -154,5 +166,4 @@ def _row(lights: Iterable[str], cells: str) -> str:
 def _cell(value: Any, kind: str) -> str:
     if value is None:
         return f'<td class="{kind} null">null</td>'
-    text = as_text(value)
-    return f'<td class="{kind}">{escape(text if len(text) <= 1000 else text[:999] + "…")}</td>'
+    return f'<td class="{kind}">{escape(shortened(as_text(value), 1000))}</td>'

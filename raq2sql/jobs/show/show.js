@@ -6,8 +6,14 @@ const legend = [...document.querySelectorAll(".legend li")];
 const tip = document.getElementById("tip");
 const outline = document.createElementNS("http://www.w3.org/2000/svg", "rect");
 outline.setAttribute("class", "pointed");
-const [ELEMENT, PHRASE, PART] = [0, 1, 2];
-const KINDS = ["element, for Match", "phrase, for Text", "part of a phrase, for Text"];
+const KINDS = {
+  Match: "element, for Match",
+  Text: "phrase, for Text",
+  Part: "part of a phrase, for Text",
+  Field: "labelled value, for Field",
+  Record: "record, for Record",
+  Section: "section, for Section",
+};
 const sheets = new Map();
 let current = 0;
 let pointed = null;
@@ -45,10 +51,11 @@ function sheet() {
     const boxes = JSON.parse(figures[current].querySelector("script").textContent).map(
       ([kind, number, text, x1, y1, x2, y2, tag, font_size, color, others]) => ({
         kind, text, x1, y1, x2, y2, tag, font_size, color, others,
-        marks: marks.get((kind === ELEMENT ? "e" : "t") + number) ?? [],
+        marks: marks.get((kind === "Part" ? "Text" : kind) + number) ?? [],
       }),
     );
-    sheets.set(current, { boxes: boxes.filter((box) => box.kind !== PART || box.marks.length), rows });
+    const isPlain = (box) => box.kind === "Match" || box.kind === "Text";
+    sheets.set(current, { boxes: boxes.filter((box) => isPlain(box) || box.marks.length), rows });
   }
   return sheets.get(current);
 }
@@ -58,7 +65,7 @@ function boxAt(x, y) {
   const area = (box) => (box.x2 - box.x1) * (box.y2 - box.y1);
   const under = sheet().boxes.filter((box) => box.x1 <= x && x < box.x2 && box.y1 <= y && y < box.y2);
   under.reverse().sort((a, b) => area(a) - area(b));
-  const best = under.find((box) => box.kind !== ELEMENT && box.text.includes(under[0].text || "\0")) ?? under[0];
+  const best = under.find((box) => box.kind !== "Match" && box.text.includes(under[0].text || "\0")) ?? under[0];
   return under.find((box) => box.marks.length && (box === under[0] || box.text === best.text)) ?? best;
 }
 
@@ -81,8 +88,11 @@ function describe(box) {
   if (box.marks.length) outline.remove();
   else figures[current].querySelector(".page").append(outline);
 
-  const rows = [...new Set(box.marks.flatMap((mark) => sheet().rows.get(mark.id) ?? []))];
-  light(rows, rows.length === 1 ? marksOf(rows[0]) : box.marks);
+  // Anything in a record belongs to its row.
+  const holds = (outer) => outer.kind === "Record" && outer.x1 <= x1 && x2 <= outer.x2 && outer.y1 <= y1 && y2 <= outer.y2;
+  const { marks } = (!box.marks.length && sheet().boxes.findLast(holds)) || box;
+  const rows = [...new Set(marks.flatMap((mark) => sheet().rows.get(mark.id) ?? []))];
+  light(rows, rows.length === 1 ? marksOf(rows[0]) : marks);
   rows[0]?.scrollIntoView({ block: "nearest" });
 }
 

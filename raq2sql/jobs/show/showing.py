@@ -8,12 +8,12 @@ from raq2sql.compiler import statements
 from raq2sql.engine.survey import Survey, snapshots_in, surveyed
 from raq2sql.engine.targets import Target
 from raq2sql.jobs.explain.explaining import reasons
-from raq2sql.jobs.explain.hints import Reason, cause, culprits
+from raq2sql.jobs.explain.labels import label_groups
 from raq2sql.jobs.explain.tracing import Point, Probe, Trace, presence, trace
 from raq2sql.jobs.show.document import check_path, write_document
 from raq2sql.jobs.show.locating import LocatedRow, located_rows
 from raq2sql.jobs.show.report import Sheet, report
-from raq2sql.language.plan import Plan, Step, sought_texts
+from raq2sql.language.plan import Plan, Step
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.output.results import Notice
 from raq2sql.store import Database
@@ -49,7 +49,7 @@ def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
         cut = [sheet for sheet in sheets if len(sheet.rows) < sheet.row_count]
         write_document(path, report(plan, database, sheets, notices))
         answered = {sheet.snapshot_id for sheet in sheets if sheet.has_values}
-        notices += survey.unanswered(answered, bool(plan.keys))
+        notices += survey.unanswered(answered, plan)
         notices += [
             Notice(each.page, f"only the first {len(each.rows):,} rows are drawn", always_named=False)
             for each in cut
@@ -72,25 +72,24 @@ def _check_size(survey: Survey) -> None:
 
 def _fill(plan: Plan, survey: Survey, sheets: list[Sheet]) -> None:
     database, by_id = survey.database, {sheet.snapshot_id: sheet for sheet in sheets}
-    traced = trace(plan, Probe(survey))
-    share = MOST_ROWS // len(sheets) if sum(traced.rows.values()) > MOST_ROWS else MOST_ROWS
-    rows = located_rows(plan, database, [each for each, count in traced.rows.items() if count <= share])
-    for crowded in (each for each, count in traced.rows.items() if count > share):
+    traces = trace(plan, Probe(survey))
+    readers = {snapshot_id: each for each in traces for snapshot_id in each.reads}
+    counts = {snapshot_id: each.rows.get(snapshot_id, 0) for snapshot_id, each in readers.items()}
+    share = MOST_ROWS // len(sheets) if sum(counts.values()) > MOST_ROWS else MOST_ROWS
+    rows = located_rows(plan, database, [each for each, count in counts.items() if 0 < count <= share])
+    for crowded in (each for each, count in counts.items() if count > share):
         rows += located_rows(plan, database, [crowded], share)
     for row in rows:
         by_id[row.snapshot_id].rows.append(row)
     examined = 0
     for sheet in sheets:
-        sheet.row_count = traced.rows.get(sheet.snapshot_id, 0)
-        sheet.has_values = any(sheet.snapshot_id in each for each in traced.filled.values())
-        blamed = culprits(traced, sheet.snapshot_id)
-        examined += bool(blamed)
-        if examined <= _MOST_EXAMINED:
-            sheet.reasons = reasons(plan, database, sheet.snapshot_id, traced)
-        else:
-            sheet.reasons = [Reason(cause(each)) for each in blamed[:3]]
-    for row in _anchors(traced, database, [sheet.snapshot_id for sheet in sheets if not sheet.rows]):
-        by_id[row.snapshot_id].anchors.append(row)
+        sheet.row_count = counts[sheet.snapshot_id]
+        sheet.has_values = readers[sheet.snapshot_id].has_value(sheet.snapshot_id)
+        sheet.reasons = reasons(traces, database, sheet.snapshot_id, with_hints=examined < _MOST_EXAMINED)
+        examined += bool(sheet.reasons)
+    for each in traces:
+        for row in _anchors(each, database, [sheet.snapshot_id for sheet in sheets if not sheet.rows]):
+            by_id[row.snapshot_id].anchors.append(row)
 
 
 def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> Iterator[LocatedRow]:
@@ -101,11 +100,11 @@ def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> Iter
         reached.setdefault(few[-1] if few else None, []).append(snapshot_id)
     for last, ids in reached.items():
         parts = [(last.steps, last.keys)] if last else []
-        for step in traced.points[-1].steps[len(last.steps) if last else 0 :]:
-            if step.pick and not any(step.sides):
+        for step in (traced.points[-1].steps if traced.points else [])[len(last.steps) if last else 0 :]:
+            if step.pick and not step.anchors:
                 parts.append(([replace(step, tests=[])], []))
-            elif sought_texts(step.variable) or (step.variable.filters and not step.pick):
+            elif step.variable.filters and (label_groups(step.variable) or not step.pick):
                 parts.append(([Step(step.variable)], [step.variable]))
         for steps, keys in parts:
             fields = {each.name: presence(each) for each in keys}
-            yield from located_rows(Plan(steps, fields, keys, ""), database, ids, _MOST_ANCHORS * len(ids))
+            yield from located_rows(Plan(steps, fields, keys), database, ids, _MOST_ANCHORS * len(ids))
