@@ -2,22 +2,28 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from raq2sql.reading.marks import COLONS, could_be_label, is_figure
 from raq2sql.reading.structure import Cell
+from raq2sql.reading.tables import settings
+from raq2sql.reading.tables.boxes import Box
 from raq2sql.reading.tree import Tree
 
 Row = list[Cell]
 
-_NIL = frozenset({"-", "–", "—", "n/a", "N/A"})
-_HEADING_ROLES = frozenset({"columnheader", "rowheader", "term"})
+TITLE_TAGS = frozenset({"caption", "figcaption", "legend", "h1", "h2", "h3", "h4", "h5", "h6"})
+CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|\.)|fig(?:ure|\.)|exhibit|chart|表) ?[A-Z]{0,3}[-.]?\d")
+NOTE = re.compile(r"(?i:sources?|notes?) ?[:.]|[*†‡]+ ?\w|\((?:\d{1,2}|[a-z*])\) \w|[⁰¹²³⁴-⁹⁽⁾]+ ?\w")
+_NIL = re.compile(r"[^\w\s]? ?[-–—*†‡#]+ ?%?|\(?(?i:n/a|n\.a\.|nm)\)?|\(?NA\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
-_DIGITS = re.compile(r"\d(?:[\d., ]*\d)?")
+_HEADING_ROLES = frozenset({"columnheader", "rowheader", "term"})
 
 
-def text_of(cell: Cell) -> str:
-    phrases = cell.phrases
-    return phrases[0].text if len(phrases) == 1 else " ".join(phrase.text for phrase in phrases)
+def share(answers: Iterable[object]) -> float:
+    """The part of them that are true; 0 of none."""
+    counted = list(map(bool, answers))
+    return sum(counted) / len(counted) if counted else 0.0
 
 
 def filled(row: Iterable[Cell]) -> Row:
@@ -25,34 +31,33 @@ def filled(row: Iterable[Cell]) -> Row:
     return [cell for cell in dict.fromkeys(row) if cell.phrases]
 
 
-def share(answers: Iterable[object]) -> float:
-    """The part of them that are true; 0 of none."""
-    counted = [bool(answer) for answer in answers]
-    return sum(counted) / len(counted) if counted else 0.0
+def text_of(cell: Cell | Box) -> str:
+    phrases = cell.phrases
+    return phrases[0].text if len(phrases) == 1 else " ".join(phrase.text for phrase in phrases)
 
 
-def holds_figure(cell: Cell) -> bool:
-    text = cell.phrases[0].text
-    return text in _NIL or is_figure(text)
+def is_bold(cell: Cell | Box) -> bool:
+    return cell.phrases[0].style.bold
 
 
-def holds_year(cell: Cell) -> bool:
+def holds_figure(cell: Cell | Box) -> bool:
+    """Whether it starts with a figure, or with a mark that stands for none."""
+    phrases = cell.phrases
+    return _is_figure(phrases[0].text) or (len(phrases) == 2 and _is_figure(text_of(cell)))
+
+
+@lru_cache(maxsize=4096)
+def _is_figure(text: str) -> bool:
+    return is_figure(text) or _NIL.fullmatch(text) is not None
+
+
+def holds_year(cell: Cell | Box) -> bool:
     return _YEAR.match(cell.phrases[0].text) is not None
 
 
-def shape_of(cell: Cell) -> str:
-    """Its text less its number, which "3 kg" shares with "12.5 kg"."""
-    return _DIGITS.sub("0", cell.phrases[0].text)
-
-
-def look_of(tree: Tree, cell: Cell) -> tuple[object, ...]:
-    """Its type and its background. A link's colour says only that it is a link."""
-    phrase, background = cell.phrases[0], tree.elements.background
-    style, holder = phrase.style, phrase.holders[0]
-    element = holder if cell.element is None else cell.element
-    row = tree.parent[element]
-    behind = background[element] or background[row] or background[tree.parent[row]]
-    return style.bold, style.font_size, "link" if phrase.href else style.color, behind
+def holds_amount(cell: Cell | Box) -> bool:
+    """Whether it holds a figure that is no year, as years head columns."""
+    return holds_figure(cell) and not holds_year(cell)
 
 
 def is_marked(tree: Tree, cell: Cell) -> bool:
@@ -64,15 +69,24 @@ def is_marked(tree: Tree, cell: Cell) -> bool:
     return is_heading or tree.elements.attrs[cell.element].get("role") in _HEADING_ROLES
 
 
-def is_label(tree: Tree, cell: Cell, value: Cell) -> bool:
-    """Whether a cell is set as the label of the one beside it."""
+def labelling(tree: Tree, row: Row) -> float:
+    """How clearly a row's first cell is set as the label of its second, from 0 to 1."""
+    cell, value = row[:2]
     if not (cell.phrases and could_be_label(cell.phrases[0].text)):
-        return False
-    phrase = cell.phrases[0]
-    if phrase.text.endswith(COLONS):
-        return not (value.phrases and value.phrases[0].text.endswith(COLONS))
-    if not value.phrases:
-        return is_marked(tree, cell) or (phrase.style.bold and not phrase.href)
+        return 0
+    label, other = cell.phrases[0], value.phrases[0] if value.phrases else None
+    if label.text.endswith(COLONS):
+        return not (other and other.text.endswith(COLONS))
     if is_marked(tree, cell) and not is_marked(tree, value):
-        return True
-    return phrase.style.bold and not phrase.href and not value.phrases[0].style.bold
+        return 1
+    if (
+        label.href
+        or label.is_divided
+        or len(label.text) > settings.PROSE / 2
+        or len(row) % 2
+        or holds_figure(cell)
+    ):
+        return 0
+    return (
+        settings.BOLD_LABEL if label.style.bold > bool(other and other.style.bold) else settings.PLAIN_LABEL
+    )

@@ -2,12 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from raq2sql.model.geometry import union
+from raq2sql.reading.phrases.text import is_sign
 from raq2sql.reading.structure import Cell
-from raq2sql.reading.tables.boxes import Box, Span
+from raq2sql.reading.tables.boxes import Box, Span, bands, merged
+from raq2sql.reading.tables.cells import holds_figure, text_of
+from raq2sql.reading.tables.settings import OVERLAP
+
+_CLOSERS = frozenset({")", "%", ")%", "%)"})
 
 
 @dataclass(slots=True)
@@ -18,8 +23,10 @@ class Grid:
 
 def boxes_to_grid(boxes: list[Box], empty: list[Box], right_to_left: bool) -> Grid:
     """Only `boxes` make rows and columns, so spacers make none. The `empty` ones fill what is left."""
+    boxes = _join_signs(boxes)
+    boxes = boxes + _empty_values(boxes, empty)
     across, down = [box.across for box in boxes], [box.down for box in boxes]
-    xs, ys = tracks(across), tracks(down)
+    xs, ys = _without_slivers(tracks(across), across), tracks(down)
     columns, rows = _covered(xs, across), _covered(ys, down)
     column_of = _join_columns(len(xs), columns, rows)
     count = column_of[-1] + 1
@@ -51,6 +58,50 @@ def boxes_to_grid(boxes: list[Box], empty: list[Box], right_to_left: bool) -> Gr
         if its_rows and its_columns:
             place(box, its_rows, its_columns)
     return Grid(_filled(places), overlaps)
+
+
+def _join_signs(boxes: list[Box]) -> list[Box]:
+    """A currency sign, a bracket or "%" goes with its amount, unless its column has other text too."""
+    signs = {box for box in boxes if len(box.phrases) == 1 and _is_sign(box.phrases[0].text)}
+    if not signs:
+        return boxes
+    worded = {box.across for box in boxes if box not in signs and not holds_figure(box)}
+    joined = boxes[:1]
+    for box in boxes[1:]:
+        last = joined[-1]
+        sign, amount = (box, last) if text_of(box) in _CLOSERS else (last, box)
+        is_pair = sign in signs and (sign is box or text_of(sign) not in _CLOSERS) and holds_figure(amount)
+        if is_pair and last.down == box.down and sign.across not in worded:
+            joined[-1] = replace(merged([last, box]), element=amount.element)
+        else:
+            joined.append(box)
+    return joined
+
+
+def _is_sign(text: str) -> bool:
+    return len(text) < 5 and (text in _CLOSERS or is_sign(text))
+
+
+def _empty_values(boxes: list[Box], empty: list[Box]) -> list[Box]:
+    """The empty boxes that are a label's value, where no other row has a value to show that column."""
+    if not empty or (len({box.y1 for box in boxes}) > 1 and len({box.x1 for box in boxes}) > 1):
+        return []
+    kept = []
+    for row in bands(boxes + empty):
+        rest = [box for box in row[2:] if box.phrases]
+        if len(row) > 1 and row[0].phrases and not row[1].phrases and len(rest) % 2 == 0:
+            kept += row[1:2] * (row[1].x1 >= row[0].x2 - OVERLAP and not any(map(holds_figure, rest[:1])))
+    return kept
+
+
+def _without_slivers(points: list[float], spans: list[Span]) -> list[float]:
+    """Where rows divide at slightly different places, the stretch between those is no column."""
+    covered = sorted(_covered(points, list(set(spans))), key=lambda each: (len(each), each.start))
+    kept: set[int] = set()
+    for each in covered:
+        if kept.isdisjoint(each):
+            kept.add(each[len(each) // 2])
+    return [points[index] for index in sorted(kept)]
 
 
 def tracks(spans: Iterable[Span]) -> list[float]:
@@ -90,7 +141,7 @@ def _filled(places: list[list[Cell | None]]) -> list[list[Cell]]:
         for column, cell in enumerate(row):
             if cell and (cell.column_span == 1 or column not in sides):
                 sides[column] = cell.rect[0], cell.rect[2]
-    rows = []
+    rows: list[list[Cell]] = []
     for index, row in enumerate(places):
         cells = [cell for cell in row if cell]
         if len(cells) < len(row):

@@ -2,73 +2,69 @@
 
 from collections.abc import Iterator
 
-from raq2sql.model.geometry import SLACK, Rect
+from raq2sql.model.geometry import SLACK
 from raq2sql.reading.tables import settings
-from raq2sql.reading.tables.boxes import Block, Box, bands, bounds
+from raq2sql.reading.tables.boxes import Block, Line, Stack, bands
 
 
-def runs_of_rows(stack: list[Block], strict: bool = False) -> Iterator[range]:
-    """The places in the stack of each run. A strict run stays in one group, and has no titles across it."""
+def runs_of_rows(stack: Stack, strict: bool = False) -> Iterator[Stack]:
+    """A strict run stays in one group, and has no titles across it."""
     start = floor = 0
     while start < len(stack):
-        if len(stack[start].boxes) + len(stack[start].empty) < 2 or stack[start].loose:
+        if stack[start].loose or len(stack[start].boxes) + len(stack[start].empty) < 2:
             start += 1
             continue
-        first, end = start, start + 1
-        columns = _widest_row(stack[start])
-        above = bounds(stack[start].boxes + stack[start].empty)
+        end, columns = start + 1, _widest_row(stack[start])
         for index in range(start + 1, len(stack)):
-            block = stack[index]
-            rect = bounds(block.boxes + block.empty)
-            if not _is_close(above, rect, block) or (strict and block.group != stack[start].group):
+            block, last = stack[index], stack[end - 1]
+            if not _is_close(stack[index - 1], block) or (strict and block.group != last.group):
                 break
             row = _widest_row(block)
-            if _continues(columns, row) and (len(row) > 1 or block.group == stack[end - 1].group):
+            is_whole = block.is_grid or last.is_grid
+            if _continues(columns, row, is_whole) and (len(row) > 1 or block.group == last.group):
+                if len(row) == len(columns) and not is_whole:
+                    for box, column in zip(row, columns, strict=True):
+                        box.column = column.across
                 columns, end = max(columns, row, key=len), index + 1
-            elif strict or index > end or len(block.boxes) > 1:  # one lone box between rows is a title
-                break
-            above = rect
-        while first > floor and _is_short_row(stack[first - 1], stack[first], columns):
-            first -= 1
-        yield range(first, end)
+            elif strict or index > end or len(row) > 1 or last.is_grid:
+                break  # otherwise it is a title, if another row follows
+        while start > floor and _is_short_row(stack[start - 1], stack[start], columns):
+            start -= 1
+        yield stack[start:end]
         start = floor = end
 
 
-def _widest_row(block: Block) -> list[Box]:
-    if block.grid is None and len(block.boxes) == 1:
-        return block.boxes
-    rows = bands(block.boxes + block.empty * (block.grid is not None))
-    return max(rows[: settings.SAMPLE], key=lambda row: len({box.x1 for box in row}))
+def _widest_row(block: Block) -> Line:
+    boxes = block.boxes + block.empty if block.holder is not None else block.boxes
+    rows = bands(boxes)[: settings.SAMPLE] if len(boxes) > 1 else [boxes]
+    return max((list({box.x1: box for box in row}.values()) for row in rows), key=len)
 
 
-def _is_close(above: Rect, rect: Rect, block: Block) -> bool:
-    gap = rect[1] - above[3]
-    return -2 * SLACK <= gap <= settings.WIDEST_ROW_GAP * block.boxes[0].phrases[0].line_height
+def _is_close(upper: Block, lower: Block) -> bool:
+    gap = min(box.y1 for box in lower.boxes + lower.empty) - max(box.y2 for box in upper.boxes + upper.empty)
+    widest = settings.WIDEST_GRID_GAP if upper.is_grid or lower.is_grid else settings.WIDEST_ROW_GAP
+    return -2 * SLACK <= gap <= widest * lower.boxes[0].line_height
 
 
-def _is_short_row(block: Block, below: Block, columns: list[Box]) -> bool:
+def _is_short_row(block: Block, below: Block, columns: Line) -> bool:
     """Whether a lone box is a row whose other cells are empty."""
     is_lone = len(block.boxes) == 1 and block.group == below.group
-    return (
-        is_lone
-        and _is_close(block.boxes[0].rect, bounds(below.boxes), below)
-        and _continues(columns, block.boxes)
-    )
+    return is_lone and _is_close(block, below) and _continues(columns, block.boxes, False)
 
 
-def _continues(columns: list[Box], row: list[Box]) -> bool:
-    """Whether a row's cells stand in these columns, or span several of them."""
-    fewer, more = sorted((columns, row), key=len)
-    if len(row) == 1:
-        box = row[0]
-        fits = any(_shares_edges(box, column) for column in columns)
-        return (
-            fits and sum(column.x1 < box.x2 - SLACK and box.x1 < column.x2 - SLACK for column in columns) == 1
+def _continues(columns: Line, row: Line, is_whole: bool) -> bool:
+    """Whether a row's cells stand in these columns. A grid shows all its columns, so none may span."""
+    if len(columns) == len(row):
+        matching = sum(
+            one.drift(other) <= settings.EDGE_DRIFT for one, other in zip(columns, row, strict=True)
         )
-    matching = sum(any(_shares_edges(box, other) for other in more) for box in fewer)
-    return matching >= settings.MATCHING_CELLS * len(fewer)
-
-
-def _shares_edges(one: Box, other: Box) -> bool:
-    left, right = one.x1 - other.x1, one.x2 - other.x2
-    return min(abs(left), abs(right), abs(left + right) / 2) <= settings.EDGE_DRIFT
+        return matching >= settings.MATCHING_CELLS * len(row)
+    fewer, more = sorted((columns, row), key=len)
+    matching = 0
+    for box in fewer:
+        under = [other for other in more if box.x1 < other.x2 - SLACK and other.x1 < box.x2 - SLACK]
+        if len(under) == 1:
+            matching += box.drift(under[0]) <= settings.EDGE_DRIFT
+        elif under and not is_whole and len(row) > 1:
+            matching += max(abs(box.x1 - under[0].x1), abs(box.x2 - under[-1].x2)) <= settings.EDGE_DRIFT
+    return matching >= settings.MATCHING_CELLS * (max(len(fewer), len(more) - 1) if is_whole else len(fewer))

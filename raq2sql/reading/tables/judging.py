@@ -1,74 +1,117 @@
 """Score a grid: is it a table, or only a way to lay out a page?"""
 
 import re
+from itertools import pairwise
+from statistics import median_low
 
-from raq2sql.reading.marks import could_be_label
 from raq2sql.reading.structure import Cell, RowKind
 from raq2sql.reading.tables import settings
-from raq2sql.reading.tables.cells import Row, filled, holds_figure, is_label, share, text_of
+from raq2sql.reading.tables.boxes import Box
+from raq2sql.reading.tables.cells import (
+    TITLE_TAGS,
+    Row,
+    filled,
+    holds_figure,
+    holds_year,
+    labelling,
+    share,
+    text_of,
+)
 from raq2sql.reading.tables.grid import Grid
-from raq2sql.reading.tables.settings import Features
 from raq2sql.reading.tree import Tree
 
-_LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}[.)\]]|[a-zA-Z][.)\]]|[ivx]+[.)])|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]{1}")
+_LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)\]]|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]{1,1}")
+_NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _TABLE_ROLES = frozenset({"table", "grid", "treegrid"})
 
 
-def features_of(
-    tree: Tree, grid: Grid, kinds: list[RowKind], element: int | None, taken: set[int]
-) -> Features:
-    """`element` is the table or CSS grid that it is, if any. `taken` has the phrases of the tables so far."""
+def table_features(
+    tree: Tree, grid: Grid, kinds: list[RowKind], holder: int | None, taken: set[int]
+) -> settings.Features:
+    """`holder` is the element whose cells they are, if any. `taken` has the phrases of the tables so far."""
+    elements = tree.elements
     data = [row for row, kind in zip(grid.rows, kinds, strict=True) if kind is RowKind.DATA][
         : settings.SAMPLE
     ]
-    cells = filled(cell for row in data for cell in row)
+    rows = [filled(row) for row in data]
     columns = [filled(column) for column in zip(*data, strict=True)]
+    cells = filled(cell for row in rows for cell in row)
+    boxes = [cell.element for cell in cells if cell.element is not None]
     phrases = [phrase for cell in cells for phrase in cell.phrases]
-    full = [row for row in data if len(filled(row)) > 1]
-    role = None if element is None else tree.elements.attrs[element].get("role")
-    is_table = element is not None and tree.elements.display[element].endswith("table")
+    role = None if holder is None else elements.attrs[holder].get("role")
+    is_table = holder is not None and elements.display[holder].endswith("table")
     headed = RowKind.HEADING in kinds
-    labels = share(is_label(tree, row[0], row[1]) for row in data)
+    labels = sum(labelling(tree, row) for row in data) / len(data)
+    ruled = share(elements.border[box] for box in boxes)
+    crowded = sum(len(cell.phrases) for cell in cells if len(cell.phrases) > settings.CROWD)
     return {
         "headings": headed,
         "labels": labels,
-        "figures": max((share(map(holds_figure, column)) for column in columns[1:]), default=0)
-        * share(could_be_label(text_of(row[0])[:20]) or len(full) > 1 for row in data),
-        "rows": min(max(len(full) - 1, 0), 3) / 3,
+        "figures": max(share(map(holds_figure, column)) for column in columns[1:]),
+        "rows": min(max(sum(len(row) > 1 for row in rows) - 1, 0), 3) / 3,
         "plain_cells": share(
             len(cell.phrases) == 1 and len(text_of(cell)) < settings.PROSE for cell in cells
         ),
-        "ruled": share(cell.element is not None and tree.elements.border[cell.element] for cell in cells),
+        "ruled": ruled,
         "table_markup": is_table or role in _TABLE_ROLES,
         "one_row": len(data) < 2 and not headed,
         "presentation_role": role in ("presentation", "none"),
-        "crowded": sum(len(cell.phrases) for cell in cells if len(cell.phrases) > settings.CROWD)
-        / max(len(phrases), 1),
+        "crowded": crowded / max(len(phrases), 1),
         "holds_tables": share(phrase.index in taken for phrase in phrases),
-        "cards": share(map(_are_alike, data)),
-        "links": share(all(cell.phrases[0].href for cell in filled(row)) for row in data) * (not headed),
-        "prose": min(
-            (share(len(text_of(cell)) > settings.PROSE / 2 for cell in column) for column in columns),
-            default=0,
-        )
-        * (not headed),
+        "cards": share(_are_alike(row) and all(map(_has_parts, row)) for row in rows),
+        "titled_cells": share(_is_titled(tree, cell) for cell in cells),
+        "items": not (headed or is_table)
+        and (1 - ruled) * share(len(row) > 2 and _are_alike(row) for row in rows),
+        "list_items": share(elements.display[box] == "list-item" for box in boxes) * (not headed),
+        "links": share(all(_is_action(tree, cell) for cell in row) for row in rows)
+        * (not headed or len(data) < 2),
+        "prose": (not headed or len(data) < 2)
+        and min(share(len(text_of(cell)) > settings.PROSE / 2 for cell in each) for each in columns),
         "list_markers": len(columns) == 2
         and share(_LIST_MARKER.fullmatch(text_of(cell)) for cell in columns[0]),
-        "sparse": share(not cell.phrases for row in data for cell in row) * (not headed) * (1 - labels),
+        "sparse": max(2 * share(not cell.phrases for row in data for cell in row) - 0.5, 0)
+        * (1 - labels)
+        / (1 + headed),
+        "unnamed_figures": not (headed or boxes) and share(map(holds_figure, cells)) ** 4,
+        "axis": not boxes and _is_axis(columns[0]),
+        "ragged": not boxes
+        and share(not _are_aligned(*pair) for column in columns for pair in pairwise(column)),
+        "no_boxes": not boxes,
         "overlaps": min(grid.overlaps / max(len(cells), 1), 1),
     }
 
 
 def _are_alike(row: Row) -> bool:
-    """Whether its cells each have several parts, and begin alike."""
-    cells = filled(row)
+    openings = {(cell.phrases[0].style, cell.phrases[0].href is None, holds_figure(cell)) for cell in row}
+    return len(row) > 1 and len(openings) == 1
+
+
+def _are_aligned(upper: Cell, lower: Cell) -> bool:
+    one, other = (Box(*cell.phrases[0].ink, cell.phrases) for cell in (upper, lower))
+    return one.drift(other) <= one.line_height
+
+
+def _is_axis(column: Row) -> bool:
+    """Whether its numbers fall in equal steps, as they do beside a chart."""
+    texts = [text_of(cell).replace(",", "").rstrip("%") for cell in column if not holds_year(cell)]
+    numbers = [float(text) for text in texts if _NUMBER.fullmatch(text)]
+    steps = [round(upper - lower, 6) for upper, lower in pairwise(numbers)]
+    return len(steps) > 2 and median_low(steps) > 0 and 2 * steps.count(median_low(steps)) > len(steps)
+
+
+def _is_titled(tree: Tree, cell: Cell) -> bool:
+    """Whether it starts with a title of its own, as a card or a section does."""
+    first, last = cell.phrases[0], cell.phrases[-1]
+    is_tagged = any(tree.elements.tag[holder] in TITLE_TAGS for holder in first.holders)
     return (
-        len(cells) > 1
-        and len(set(map(_opening, cells))) == 1
-        and all(len(cell.phrases) > 1 for cell in cells)
-    )
+        is_tagged and first is not last
+    ) or first.style.font_size > settings.TITLE_SIZE * last.style.font_size
 
 
-def _opening(cell: Cell) -> tuple[object, ...]:
+def _has_parts(cell: Cell) -> bool:
+    return len(cell.phrases) > 1 or cell.phrases[0].is_divided
+
+
+def _is_action(tree: Tree, cell: Cell) -> bool:
     phrase = cell.phrases[0]
-    return phrase.style, phrase.href is None, holds_figure(cell)
+    return bool(phrase.href) or any(tree.elements.tag[holder] in ("a", "button") for holder in phrase.holders)

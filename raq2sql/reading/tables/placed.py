@@ -1,11 +1,168 @@
-"""Find the tables in text that is only placed, by the gutters between its columns."""
+"""Find the stretches of loose text that are set in columns: placed, preformatted or drawn as SVG.
+
+Lines that agree with their neighbours make a core. It grows up and down while lines keep to its gutters.
+"""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
-from raq2sql.reading.tables.boxes import Box
+from raq2sql.reading.phrases.text import is_sign
+from raq2sql.reading.tables import settings
+from raq2sql.reading.tables.boxes import Box, Line, Span, merged
+from raq2sql.reading.tables.cells import CAPTION, NOTE, holds_amount, holds_figure, share, text_of
+from raq2sql.reading.tables.gutters import columns_under, find_columns
 
-Line = list[Box]
+
+def lines_of(boxes: list[Box]) -> list[Line]:
+    """Boxes that start side by side, or stand beside a tall one with nothing over them."""
+    starts: list[Line] = []
+    limit = float("-inf")
+    for box in sorted(boxes, key=lambda box: box.y1):
+        if box.y1 > limit:
+            starts.append([])
+            limit = box.y1 + settings.SAME_LINE * box.line_height
+        starts[-1].append(box)
+    lines = starts[:1]
+    for line in starts[1:]:
+        floor = max(box.y2 for box in lines[-1])
+        is_beside = min(box.y1 + 0.75 * box.line_height for box in line) < floor
+        if is_beside and not any(one.overlaps(other) for one in lines[-1] for other in line):
+            lines[-1] += line
+        else:
+            lines.append(line)
+    return [_join_words(line) if len(line) > 1 else line for line in lines]
 
 
-def tables_in_text(boxes: list[Box]) -> Iterator[list[Box]]:
-    return iter(())
+def _join_words(line: Line) -> Line:
+    """Boxes with only a word space between them are one text, as are a currency sign and its amount."""
+    words: Line = []
+    for box in sorted(line, key=lambda box: box.x1):
+        widest = settings.WORD_GAP * box.line_height
+        if words and holds_figure(words[-1]) and (holds_figure(box) or is_sign(text_of(box))):
+            widest = settings.OVERLAP
+        if words and (box.x1 - words[-1].x2 < widest or (is_sign(text_of(words[-1])) and holds_figure(box))):
+            words[-1] = merged([words[-1], box])
+        else:
+            words.append(box)
+    return words
+
+
+def room_over(lines: list[Line], index: int) -> float:
+    """In lines of text. It is negative beside a tall box that starts further up."""
+    line, earlier = lines[index], lines[max(index - settings.MOST_LONE_LINES, 0) : index]
+    floor = max(box.y2 for above in earlier for box in above)
+    return (min(box.y1 for box in line) - floor) / max(box.line_height for box in line)
+
+
+def has_amounts(line: Line) -> bool:
+    return share(map(holds_amount, line[1:])) >= 0.5
+
+
+def stretches_in_columns(lines: list[Line]) -> Iterator[list[Line]]:
+    """The lines of each table. The longest cores grow first, and no line is in two."""
+    free = [True] * len(lines)
+    for core in sorted(_cores(lines), key=len, reverse=True):
+        core = [index for index in core if free[index]]
+        rows = [lines[index] for index in core]
+        is_enough = len(rows) > 1 or any(len(row) > 2 and has_amounts(row) for row in rows)
+        if is_enough and len(columns := find_columns(rows)) > 1:
+            start, stop = (
+                _reach(lines, free, columns, core[0], -1),
+                _reach(lines, free, columns, core[-1], 1) + 1,
+            )
+            free[start:stop] = [False] * (stop - start)
+            yield _without_running_text(lines[start:stop], columns)
+
+
+def _without_running_text(lines: list[Line], columns: list[Span]) -> list[Line]:
+    """A table may stand beside a column of sentences, whose lines are not level with its rows."""
+    for side in (0, len(columns) - 1) if len(columns) > 2 else ():
+        aside = {box for line in lines for box in line if side in columns_under(columns, box)}
+        texts = list(map(text_of, aside))
+        if share(len(text) > settings.PROSE / 2 and text[0].islower() for text in texts) > 0.5:
+            rest = [row for line in lines if (row := [box for box in line if box not in aside])]
+            tops = {box.y1 + shift for box in aside for shift in (-1, 0, 1)}
+            if share(row[0].y1 in tops for row in rest) < 0.5 and any(len(row) > 1 for row in rest):
+                return rest
+    return lines
+
+
+def _cores(lines: list[Line]) -> Iterator[list[int]]:
+    core: list[int] = []
+    for index, line in enumerate(lines):
+        if len(line) > 1:
+            if core and not (_agree(lines[core[-1]], line) and _flows_on(lines, core[-1], index)):
+                yield core
+                core = []
+            core.append(index)
+    yield core
+
+
+def _agree(upper: Line, lower: Line) -> bool:
+    """Whether two lines have boxes in the same columns, and no box of one lies over two of the other."""
+    pairs = [(one, other) for one in upper for other in lower if one.overlaps(other)]
+    is_one_to_one = len({one for one, _ in pairs}) == len({other for _, other in pairs}) == len(pairs)
+    aligned = sum(one.drift(other) <= settings.ALIGNED * one.line_height for one, other in pairs)
+    is_whole = len(pairs) == len(upper) == len(lower) and (len(pairs) > 2 or has_amounts(lower))
+    return is_one_to_one and (is_whole or aligned >= max(2, min(len(upper), len(lower)) / 2))
+
+
+def _flows_on(lines: list[Line], upper: int, lower: int) -> bool:
+    """Whether a table that holds one line would reach down to another."""
+    if lower == upper + 1 and room_over(lines, lower) <= settings.WIDEST_HEADING_GAP:
+        return True
+    columns = find_columns([lines[upper], lines[lower]])
+    return lower - upper <= settings.MOST_LONE_LINES and not any(
+        _is_outside(lines, columns, upper, index, 1) for index in range(upper + 1, lower + 1)
+    )
+
+
+def _reach(lines: list[Line], free: list[bool], columns: list[Span], edge: int, step: int) -> int:
+    """The table's last line, going up or down from one of its own."""
+    index, row = edge + step, edge
+    while 0 <= index < len(lines) and free[index] and abs(index - edge) <= settings.MOST_LONE_LINES:
+        if _is_outside(lines, columns, row, index, step):
+            break
+        line = lines[index]
+        is_wrapped = index == edge + step and room_over(lines, max(index, edge)) < settings.WRAP_GAP
+        is_wrapped &= step < 0 or any(
+            x1 - line[0].line_height < line[0].x1 and line[0].x2 < x2 + 2 * line[0].line_height
+            for x1, x2 in columns
+        )
+        # Any other lone line counts only if a row lies beyond it.
+        if is_wrapped or (line[-1].x1 > columns[0][1] and (len(line) > 1 or step < 0)):
+            edge = index
+            row = index if len(line) > 1 else row
+        index += step
+    return edge
+
+
+def _is_outside(lines: list[Line], columns: list[Span], row: int, index: int, step: int) -> bool:
+    """Whether a line ends the table. `row` is its nearest line with several boxes."""
+    line, inner = lines[index], lines[index - step]
+    room = room_over(lines, max(index, index - step))
+    spans = [columns_under(columns, box) for box in line]
+    text, style, inner_style = text_of(line[0]), line[0].phrases[-1].style, inner[-1].phrases[-1].style
+    is_apart = room > settings.WIDEST_HEADING_GAP
+    over_headings = step < 0 and not has_amounts(lines[row])
+    is_louder = style.bold > inner_style.bold or style.font_size > inner_style.font_size + 1
+    features = {
+        "far": room > settings.WIDEST_LINE_GAP,
+        "apart": is_apart * (1 + over_headings),
+        "crosses_first_gutter": spans[0].start == 0 and len(spans[0]) > 1,
+        "crosses_gutters_below": step > 0 and any(len(span) > 1 for span in spans),
+        "fragments": share(one and one == other for one, other in pairwise(spans)) / (1 + (step < 0)),
+        "amounts": has_amounts(line) and not over_headings,
+        "caption_or_note": bool(CAPTION.match(text) or NOTE.match(text)) and not has_amounts(line),
+        "sentence": any(
+            len(text_of(box)) > settings.PROSE and len(span) > 1
+            for box, span in zip(line, spans, strict=True)
+        ),
+        "title": over_headings and len(line) == 1 and is_louder,
+        "amounts_over_headings": over_headings and has_amounts(line) and (is_apart or row - index > 1),
+        "headings_under_amounts": step > 0
+        and len(line) > 1
+        and has_amounts(lines[row]) > has_amounts(line)
+        and (is_apart or is_louder),
+    }
+    return settings.score(features, settings.OUTSIDE_LINE) > 0

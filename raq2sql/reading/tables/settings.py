@@ -15,14 +15,20 @@ EDGE_DRIFT = 12  # between the edges of one column in two rows, as when one row 
 
 # Blocks, in lines of text or as shares.
 WIDEST_ROW_GAP = 3.0
+WIDEST_GRID_GAP = 1.5  # between a grid and the headings or rows that go with it
+WIDEST_CAPTION_GAP = 2.5
 MATCHING_CELLS = 0.7  # of a row's cells must stand in the columns of the table that it continues
 BARE_BOXES = 0.66  # of an element's boxes must be no wider than their text, for it to be placed text
 LEAST_PARALLEL_LINES = 3  # for boxes side by side to be columns, unless the first holds labels
 
 # Placed text, in lines of text or as shares.
+SAME_LINE = 0.45  # between the tops of boxes on one line
+ALIGNED = 0.33  # between the edges or centres of boxes in one column
+CENTRED = 1.5  # between the centre of a heading and that of its columns
+ROW_SPACING = 0.15  # rows are further apart than the lines of a cell by at least this, if at all
 WORD_GAP = 0.5  # pieces of a line that are closer are one text
 WIDEST_LINE_GAP = 2.2
-WIDEST_HEADING_GAP = 1.3  # under a heading that spans columns
+WIDEST_HEADING_GAP = 1.0  # under a heading that spans columns
 WRAP_GAP = 0.4  # the lines of one cell are no further apart
 MOST_LONE_LINES = 5  # in a row, with nothing beside them
 
@@ -30,7 +36,40 @@ MOST_LONE_LINES = 5  # in a row, with nothing beside them
 PROSE = 60  # a text this long is a sentence rather than a value
 LONGEST_TITLE = 200
 CROWD = 6  # a cell with more phrases holds a part of the page rather than a value
+TITLE_SIZE = 1.3  # times that of the text under it
+MOST_HEADING_ROWS = 5
+BOLD_LABEL = 0.7  # how sure a label is with no colon or markup, if it is bold
+PLAIN_LABEL = 0.5  # and if it is only short
 SAMPLE = 40  # rows that are enough to tell what a column holds
+
+# Whether a line of placed text over or under a table is no part of it.
+OUTSIDE_LINE = {
+    "always": -1.0,
+    "far": 9.0,
+    "apart": 0.6,  # counts twice over the headings
+    "crosses_first_gutter": 1.5,
+    "crosses_gutters_below": 0.5,  # above, a heading may do so
+    "fragments": 2.5,  # several of its boxes are in one column
+    "amounts": -1.1,
+    "caption_or_note": 3.0,  # by its first word
+    "sentence": 0.8,  # across a gutter
+    "title": 1.2,  # alone over the headings, and bolder or larger
+    "amounts_over_headings": 2.0,  # so they are the end of another table
+    "headings_under_amounts": 1.5,  # so they are the start of one
+}
+
+# Whether a line of placed text goes on with the row above.
+WRAPPED_LINE = {
+    "always": -1.0,
+    "overlaps_the_row": 3.0,  # as it does beside a tall cell
+    "closer_than_rows": 1.5,
+    "runs_on": 2.2,  # it starts in lower case, or after a comma
+    "only_later_words": 1.2,  # it has no figure, and nothing in the first column
+    "under_a_title": -3.0,
+    "figure_under_figure": -8.0,
+    "joins_cells": -8.0,  # one of its boxes is under two of the row's, or the reverse
+    "apart": -1.5,
+}
 
 # Whether a row holds the headings of the columns.
 HEADING_ROW = {
@@ -40,10 +79,10 @@ HEADING_ROW = {
     "words_over_figures": 1.5,
     "empty_corner": 0.6,
     "divides_a_heading": 0.9,  # it has several cells under one of the row above
-    "figures_like_those_below": -2.5,
+    "amounts": -3.0,  # like those below
     "label_and_value": -2.0,  # it starts with a label, and goes on in another style
     "prose": -1.5,
-    "follows_whole_headings": -0.5,  # the row above has a heading for each column
+    "follows_whole_headings": -0.8,  # the row above has a heading for each column
 }
 
 # Whether a grid is a table, rather than a page's layout, cards, a menu or columns of text.
@@ -61,6 +100,13 @@ TABLE = {
     "crowded": -2.0,
     "holds_tables": -3.0,
     "cards": -4.0,  # cells side by side have the same parts
+    "titled_cells": -2.5,
+    "items": -2.0,  # three or more cells side by side are set alike, under no headings
+    "list_items": -2.0,
+    "unnamed_figures": -2.5,  # in placed text, as on the axes of a chart
+    "no_boxes": -0.6,  # only the place of its text shows its cells
+    "ragged": -3.0,  # and that does not line up
+    "axis": -5.0,
     "links": -2.5,  # and nothing else
     "prose": -2.5,  # in every column
     "list_markers": -3.0,  # are all that the first of two columns holds

@@ -10,9 +10,7 @@ from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading.marks import COLONS, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.tables import settings
-from raq2sql.reading.tables.boxes import Block, Box, bands
-
-Stack = list[Block]
+from raq2sql.reading.tables.boxes import Block, Box, Stack, bands
 
 _CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _ROW_DISPLAYS = frozenset({"table-row", "table-row-group", "table-header-group", "table-footer-group"})
@@ -124,7 +122,7 @@ class _Stacker:
             if display[element].endswith("grid"):
                 _level(row)
             cells += (len(rows) <= 2 and self._columns_opened(row)) or row
-        grid = Block(cells, empty, grid=element, group=element if len(rows) > 1 else None)
+        grid = Block(cells, empty, holder=element, group=element if len(rows) > 1 else None)
         return [*captions, grid] if cells else captions
 
     def _opened(self, box: Box) -> Stack:
@@ -154,7 +152,8 @@ class _Stacker:
         regular = (
             len(lines) >= settings.LEAST_PARALLEL_LINES and len({_look(line[0]) for line in first[1:]}) == 1
         )
-        alike = all(set(each) == set(looks[0]) for each in looks)  # as cards are, and columns of text
+        is_even = len(row) > 2 or abs(row[0].x2 - row[0].x1 - row[1].x2 + row[1].x1) <= SLACK
+        alike = is_even and all(set(each) == set(looks[0]) for each in looks)  # cards, or columns of text
         are_columns = (scrolls and wide) or ((labelled or regular) and not alike)
         return cells if len(lines) > 1 and are_columns else None
 
