@@ -140,7 +140,9 @@ def test_a_live_page_is_read_as_it_stands_and_left_so():
     with serve({}) as site, sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         site.routes["/frame"] = "<p><template shadowrootmode=closed>framed</template>"
         site.routes["/a"] = f"""<!doctype html><input id=field><br><nav>menu</nav>
-            <iframe src={site.other_url}/frame></iframe><div style=height:3000px></div>"""
+            <iframe src={site.other_url}/frame></iframe><div style=height:3000px></div>
+            <style>#cut{{width:4em;height:2em;overflow:hidden}}</style>
+            <p id=cut>cut short for now by height"""
         page = browser.new_page()
         page.goto(f"{site.url}/a")
         page.fill("input", "typed")
@@ -152,7 +154,8 @@ def test_a_live_page_is_read_as_it_stands_and_left_so():
         (failed,) = capture(page)
     assert (failed.error, failed.http_status, failed.seen) == ("HTTP 404 Not Found", 404, None)
     assert "secret" not in repr(failed)
-    assert (text_of(snapshot), snapshot.page, snapshot.http_status) == ("typed framed", f"{site.url}/a", 200)
+    assert text_of(snapshot) == "typed framed cut short for now by height"
+    assert (snapshot.page, snapshot.http_status) == (f"{site.url}/a", 200)
     assert element(snapshot, "field")["y1"] == 8
 
 

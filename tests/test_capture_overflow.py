@@ -19,6 +19,14 @@ CUT_SHORT = {
     "one-line": (f"<div class=box style='height:20px'>{LONG}</div>", LONG),
     "line-clamp": (f"<p class=box style='{CLAMP}2'>{LONG} <a href=#>Ask</a></p>", f"{LONG} Ask"),
     "clip": (f"<p style='width:200px;max-height:40px;overflow:clip'>{LONG}</p>", LONG),
+    "contained": (f"<p style='width:200px;height:40px;contain:paint'>{LONG}</p>", LONG),
+    "only-a-mask": (f"<p style='width:200px;height:40px;mask:{FADE}'>{LONG}</p>", LONG),
+    "grid-row": (f"<div class=box style='display:grid;grid-template-rows:40px'><p>{LONG}</div>", LONG),
+    "with-its-own-control": (
+        "<div id=d class=box style='height:20px'><p>a<p>b</div>"
+        "<button aria-expanded=false aria-controls=d>c</button>",
+        "a b c",
+    ),
     "between-items": ("<ul class=box style='height:40px'><li>a<li>b<li>c<li>d</ul>", "a b c d"),
     "table-rows": (
         "<div class=box style='height:50px'><table><tr><td>a<tr><td>b<tr><td>c<td>d</table></div>",
@@ -90,6 +98,11 @@ OTHERS = {
     "strip-far-from-a-panel": (
         f"<div class=box style='margin-bottom:200px'>{HEADINGS.format('')}</div>{BODY}",
         "a c",
+    ),
+    "one-bar-for-two-strips": (
+        f"<div class=box>{HEADINGS.format('')}</div><div class=box>{HEADINGS.format('height:99px')}</div>"
+        "<div style='width:200px;overflow:auto'><div style='width:600px;height:1px'></div></div>",
+        "a b a b",
     ),
     "pinned-column": (
         "<div style='display:flex;height:20px'><div class=box><h3>a</h3><p>b</div>"

@@ -13,13 +13,17 @@ function findShifts({ runs: { columns: runs, lastBaselines }, boxes }) {
     const before = run - 1, size = Math.max(boxOf(run).font.size, boxOf(before).font.size);
     if (runs.gap[run] >= LINE || Math.abs(runs.baseline[run] - lastBaselines[before]) > size) return false;
     // Text that has wrapped starts lower, and further back than the text before it ends.
-    const goesBack = runs.first_x1[run] < runs.last_x2[before] - size && runs.first_x2[run] > runs.last_x1[before] + size;
-    const isAside = Math.max(runs.first_x1[run] - runs.last_x2[before], runs.last_x1[before] - runs.first_x2[run]) > 2 * size;
+    const goesBack = runs.first_x1[run] < runs.last_x2[before] - size &&
+      runs.first_x2[run] > runs.last_x1[before] + size;
+    const isAside = Math.max(runs.first_x1[run] - runs.last_x2[before],
+      runs.last_x1[before] - runs.first_x2[run]) > 2 * size;
     return runs.baseline[run] - lastBaselines[before] < 0.6 * size || !(goesBack || isAside);
   };
   const isMoved = (run) => {
     for (let box = boxOf(run); /^(inline|ruby)/.test(box.display); box = box.parent) {
-      if (box.style.verticalAlign !== "baseline" || parseFloat(box.style.top) || box.style.transform !== "none") return true;
+      if (box.style.verticalAlign !== "baseline" || parseFloat(box.style.top) || box.style.transform !== "none") {
+        return true;
+      }
     }
     return false;
   };

@@ -51,7 +51,8 @@ const scaleOf = (element, rect) => {
 
 function contentBox(element, style, rect) {
   const scale = scaleOf(element, rect);
-  const inset = (side) => (parseFloat(style[`border${side}Width`]) + (parseFloat(style[`padding${side}`]) || 0)) * scale;
+  const inset = (side) =>
+    (parseFloat(style[`border${side}Width`]) + (parseFloat(style[`padding${side}`]) || 0)) * scale;
   return [rect[0] + inset("Left"), rect[1] + inset("Top"), rect[2] - inset("Right"), rect[3] - inset("Bottom")];
 }
 
@@ -73,7 +74,8 @@ function overflowSpace({ element, style, whole: rect, outer, id }, scripted) {
   if (element instanceof SVGElement) return spaceWithin(outer, rect, rect, overflow, id);
   const metrics = metricsOf(element), scale = scaleOf(element, rect);
   const border = (side) => parseFloat(style[`border${side}Width`]) * scale;
-  const port = [rect[0] + border("Left"), rect[1] + border("Top"), rect[2] - border("Right"), rect[3] - border("Bottom")];
+  const port = [rect[0] + border("Left"), rect[1] + border("Top"), rect[2] - border("Right"),
+    rect[3] - border("Bottom")];
   return spaceWithin(outer, port, scrollRange(metrics, port, style, scale), overflow, id);
 }
 
@@ -88,7 +90,8 @@ function maskOf(style, rect, positioned) {
   }
   const path = style.clipPath;
   if (path === "none") return mask;
-  const [, shape, values] = /^(inset|circle|ellipse|polygon|path)\((.*?)(?: ?\b(?:round|at) .*)?\)[^)]*$/.exec(path) ?? [];
+  const [, shape, values] =
+    /^(inset|circle|ellipse|polygon|path)\((.*?)(?: ?\b(?:round|at) .*)?\)[^)]*$/.exec(path) ?? [];
   let kept = EVERYWHERE;
   if (shape === "inset") {
     const [top, right = top, bottom = top, left = right] = splitLengths(values);
@@ -98,7 +101,9 @@ function maskOf(style, rect, positioned) {
     kept = splitList(values).map(splitLengths).filter((point) => point.length === 2)
       .map(([x, y]) => [rect[0] + pixels(x, width), rect[1] + pixels(y, height)])
       .reduce((all, [x, y]) => unite(all, [x, y, x, y]), null) ?? kept;
-  } else if (shape === "path" ? !/[1-9]/.test(values) : shape && splitLengths(values).some((radius) => parseFloat(radius) === 0)) {
+  } else if (shape === "path") {
+    if (!/[1-9]/.test(values)) kept = NOWHERE;
+  } else if (shape && splitLengths(values).some((radius) => parseFloat(radius) === 0)) {
     kept = NOWHERE;
   }
   if (kept.some(Number.isNaN) || /\b(min|max|clamp)\(/.test(path)) kept = EVERYWHERE;

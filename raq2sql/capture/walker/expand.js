@@ -1,8 +1,9 @@
 // Opening what is closed, for --expand: <details>, accordions and "Show more".
 
 const MORE = new RegExp("^[^\\p{L}]*(" + [
-  "((show|read|see|view|load|display) )?(\\d+ )?more( \\p{L}+){0,2}|(show|see|view|read|expand) (all|full|the (rest|full))( [\\p{L}\\d]+){0,2}",
-  "expand|continue reading",
+  "((show|read|see|view|load|display) )?(\\d+ )?more( \\p{L}+){0,2}",
+  "(show|see|view|read|expand) (all|full|the (rest|full))( [\\p{L}\\d]+){0,2}",
+  "expand|continue reading", // English
   "mehr( \\p{L}+)?|weiterlesen|(alle|alles|weitere)( [\\p{L}\\d]+)? anzeigen", // German
   "(voir|afficher|lire|en savoir) (plus|tout|la suite)|tout afficher", // French
   "(ver|mostrar|leer|ler|leia|veja) (más|mais|todo|tudo)", // Spanish and Portuguese
@@ -12,18 +13,21 @@ const MORE = new RegExp("^[^\\p{L}]*(" + [
   "(pokaż|czytaj|zobacz) więcej|rozwiń", // Polish
   "(показать|читать) (ещё|еще|больше|полностью|далее|все)|развернуть", // Russian
   "daha fazla( göster)?|devamını oku", // Turkish
-  "عرض المزيد|اقرأ المزيد|もっと見る|続きを読む|さらに表示|すべて表示|展开(全部|更多|全文)?|(查看|显示|顯示)更多|더 ?보기",
+  "عرض المزيد|اقرأ المزيد", // Arabic
+  "もっと見る|続きを読む|さらに表示|すべて表示|展开(全部|更多|全文)?|(查看|显示|顯示)更多|더 ?보기", // Japanese, Chinese and Korean
 ].join("|") + ")[^\\p{L}]*$", "iu");
 const offersMore = (element) => textOf(element).length < 200 && MORE.test(cleanText(textOf(element)));
 
-const isDrawn = (element) => method(Element, "checkVisibility")(element, { opacityProperty: true, visibilityProperty: true }) &&
+const isDrawn = (element) =>
+  method(Element, "checkVisibility")(element, { opacityProperty: true, visibilityProperty: true }) &&
   hasArea(edgesOf(boundsOf(element)), 1);
-const isOpen = (panel) => isDrawn(panel) && hasText(panel) && linesIn(panel).next().value?.rect[1] < boundsOf(panel).bottom - 2;
+const isOpen = (panel) => isDrawn(panel) && hasText(panel) &&
+  linesIn(panel).next().value?.rect[1] < boundsOf(panel).bottom - 2;
 const isWithin = (element, selector) => [element, ...ancestorsOf(element)].some((each) => matches(each, selector));
 
 // What these open lies over the page or in place of a part of it.
-const MENUS = "nav, [role=navigation], [role=menu], [role=menubar], [role=combobox], [role=tab]:not([aria-expanded]), " +
-  "[aria-haspopup]:not([aria-haspopup=false]), select";
+const MENUS = "nav, [role=navigation], [role=menu], [role=menubar], [role=combobox], " +
+  "[role=tab]:not([aria-expanded]), [aria-haspopup]:not([aria-haspopup=false]), select";
 
 // A control, and the boxes close around it that hold no other text.
 const wrappersOf = (control) =>
@@ -37,8 +41,9 @@ function panelOf(control) {
     const panel = id && Object.getPrototypeOf(root).getElementById.call(root, id);
     if (panel && !panel.contains(control)) return panel;
   }
-  return wrappersOf(control).map(nextElementOf).find((next) => next && !matches(next, "script, style, template, input, dialog") &&
-    !(next instanceof SVGElement) && !matches(next, "[aria-expanded], :has(> [aria-expanded]:only-child)")) ?? null;
+  return wrappersOf(control).map(nextElementOf)
+    .find((next) => next && !matches(next, "script, style, template, input, dialog") &&
+      !(next instanceof SVGElement) && !matches(next, "[aria-expanded], :has(> [aria-expanded]:only-child)")) ?? null;
 }
 
 // A control says that it is closed, offers more, or invites a click and stands before text that is not drawn.
@@ -46,7 +51,8 @@ function isClosedControl(element) {
   if (!(element instanceof HTMLElement)) return false;
   const expanded = attributeOf(element, "aria-expanded"), [parent] = ancestorsOf(element);
   const points = (each) => getComputedStyle(each).cursor === "pointer";
-  const invites = matches(element, "button, a, label, [role=button], [onclick]") || (points(element) && parent && !points(parent));
+  const invites = matches(element, "button, a, label, [role=button], [onclick]") ||
+    (points(element) && parent && !points(parent));
   if (expanded === "true" || !(expanded === "false" || invites) || !isDrawn(element)) return false;
   if (matches(element, "summary, :disabled") || isWithin(element, MENUS) || leadsAway(element)) return false;
   const panel = panelOf(element);
@@ -64,7 +70,8 @@ function headsItem(control) {
   return at === 0 || [at - 2, at + 2].some((other) => siblings[other] && lookOf(siblings[other]) === lookOf(heading));
 }
 
-const leadsAway = (control) => isWithin(control, "a[href]:not([href^='#'], [href=''], [href^='javascript:' i]), a[target=_blank]");
+const leadsAway = (control) =>
+  isWithin(control, "a[href]:not([href^='#'], [href=''], [href^='javascript:' i]), a[target=_blank]");
 const submits = (control) => control instanceof HTMLButtonElement && control.form && control.type !== "button";
 
 // Only a control that says what it does is clicked. "Delete" may stand before a hidden message too, so the
@@ -103,7 +110,8 @@ function expandNext() {
     }).slice(0, 1);
   }
   for (const control of next) {
-    clicked.set(control, { clicks: (clicked.get(control)?.clicks ?? 0) + 1, isAccordion: matches(control, "[aria-expanded]") });
+    clicked.set(control,
+      { clicks: (clicked.get(control)?.clicks ?? 0) + 1, isAccordion: matches(control, "[aria-expanded]") });
     HTMLElement.prototype.click.call(control);
   }
   awaitFrames();
@@ -138,7 +146,8 @@ function showPanels() {
   openDetails();
   for (const [control, { copy }] of clicked) {
     if (!copy || !control.isConnected || matches(control, "[aria-expanded=true]") || holdsItsText(control)) continue;
-    const emptied = panelOf(control), heading = [...ancestorsOf(control)].find((each) => matches(each, "h1, h2, h3, h4, h5, h6"));
+    const emptied = panelOf(control);
+    const heading = [...ancestorsOf(control)].find((each) => matches(each, "h1, h2, h3, h4, h5, h6"));
     if (emptied && !hasText(emptied)) emptied.replaceWith(copy);
     else (heading ?? control).after(copy);
   }
@@ -151,7 +160,8 @@ function showPanels() {
     for (const panel of panels) {
       shown.add(panel);
       const { display } = getComputedStyle(panel);
-      force(panel, { transition: "none", display: display === "none" ? (panel instanceof HTMLTableRowElement ? "table-row" : "block") : display,
+      const usual = panel instanceof HTMLTableRowElement ? "table-row" : "block";
+      force(panel, { transition: "none", display: display === "none" ? usual : display,
         height: "auto", "max-height": "none", "grid-template-rows": "none", opacity: "1", visibility: "visible",
         "content-visibility": "visible", transform: "none" });
     }

@@ -9,7 +9,9 @@ function findShells(walk) {
   const texts = new Map([[0, []], ...walk.overlays.map(({ id }) => [id, []])]);
   runs.box_id.forEach((id, run) =>
     texts.get(boxes[id].layer)?.push(inkOf(runs, run)));
-  for (const { place } of walk.frames) texts.get(boxes[place.box_id].layer)?.push(walk.onPage(boxes[place.box_id].rect));
+  for (const { place } of walk.frames) {
+    texts.get(boxes[place.box_id].layer)?.push(walk.onPage(boxes[place.box_id].rect));
+  }
   const page = texts.get(0), isBare = !page.length, taken = [];
   for (const box of walk.overlays.sort((a, b) => texts.get(b.id).length - texts.get(a.id).length)) {
     const rect = walk.onPage(box.rect), own = texts.get(box.id);

@@ -27,7 +27,8 @@ function stripeOf(parts, rect) {
   const degrees = { "to top": 0, "to right": 90, "to bottom": 180, "to left": 270 }[direction] ??
     (parseFloat(direction) % 360 + 360) % 360;
   const axis = degrees % 180 === 0 ? 1 : degrees % 90 === 0 ? 0 : null; // null if it is slanted
-  const width = rect[2] - rect[0], height = rect[3] - rect[1], length = [width, height][axis] ?? Math.hypot(width, height);
+  const width = rect[2] - rect[0], height = rect[3] - rect[1];
+  const length = [width, height][axis] ?? Math.hypot(width, height);
   const stops = parts.filter((part) => COLOR.test(part)).flatMap((part) => {
     const color = readColor(COLOR.exec(part)[0]), places = splitLengths(part.replace(COLOR, ""));
     return (places.length ? places : [""]).map((place) => ({ color, at: pixels(place, length) }));
@@ -63,7 +64,8 @@ function generatedLines(box, side, style) {
     lines.push({ rect: line, color: blend(color, box.backdrop).hex });
   }
   // A bar that is scaled to nothing waits for the pointer.
-  return lines.map((line) => ({ ...line, rect: transformed(line.rect, rect, style) })).filter(({ rect }) => hasArea(rect));
+  return lines.map((line) => ({ ...line, rect: transformed(line.rect, rect, style) }))
+    .filter(({ rect }) => hasArea(rect));
 }
 
 // No script can measure a generated box. One that is placed has its offsets; any other is at its host's start or end.
@@ -71,16 +73,19 @@ function generatedRect(box, side, style) {
   const length = (name, of = style) => parseFloat(of[name]) || 0;
   const extra = (...sides) => (style.boxSizing === "border-box" ? 0
     : sides.reduce((sum, name) => sum + length(`padding${name}`) + length(`border${name}Width`), 0));
-  const width = parseFloat(style.width) + extra("Left", "Right"), height = parseFloat(style.height) + extra("Top", "Bottom");
+  const width = parseFloat(style.width) + extra("Left", "Right");
+  const height = parseFloat(style.height) + extra("Top", "Bottom");
   if (!(width > 0 && height > 0) || style.position === "fixed") return null;
   let left, top;
   if (style.position === "absolute") {
     const holder = containingBlock(box, "absolute");
-    left = (holder ? holder.whole[0] + length("borderLeftWidth", holder.style) : 0) + length("left") + length("marginLeft");
+    left = (holder ? holder.whole[0] + length("borderLeftWidth", holder.style) : 0) + length("left") +
+      length("marginLeft");
     top = (holder ? holder.whole[1] + length("borderTopWidth", holder.style) : 0) + length("top") + length("marginTop");
   } else {
     const host = contentBox(box.element, box.style, box.whole), isLast = side === "after";
-    const inRow = style.display.startsWith("inline") || (box.display.endsWith("flex") && box.style.flexDirection === "row");
+    const inRow = style.display.startsWith("inline") ||
+      (box.display.endsWith("flex") && box.style.flexDirection === "row");
     left = inRow && isLast ? host[2] - length("marginRight") - width : host[0] + length("marginLeft");
     top = inRow ? (host[1] + host[3] - height) / 2 : isLast ? host[3] - height : host[1];
     left += length("left");

@@ -6,7 +6,8 @@ const SECRET_META = /verif|validat|token|\b(key|baggage|trace(parent|state)?)\b/
 function isSecretMeta(name, content) {
   if (isSecret(name, content) || SECRET_META.test(wordsOfName(name)) || /^(%7B|eyJ)/.test(content)) return true;
   const isTextOrAddress = /[^\w+/=.:|-]|^(\w+:)?\//.test(content);
-  return !isTextOrAddress && content.split(/[\W_]/).some((part) => part.length >= 20 && /\d/.test(part) && /\D/.test(part));
+  return !isTextOrAddress &&
+    content.split(/[\W_]/).some((part) => part.length >= 20 && /\d/.test(part) && /\D/.test(part));
 }
 
 const URL_PROPERTY = { a: "href", area: "href", link: "href", object: "data", audio: "src", embed: "src", iframe: "src",
@@ -21,7 +22,9 @@ function readMetadata() {
     const names = ["name", "property", "itemprop"].flatMap((name) => attributeOf(element, name)?.trim() || []);
     const content = attributeOf(element, "content").trim();
     if (names.some((name) => isSecretMeta(name, content)) || DATA_URL.test(content)) continue;
-    for (const name of new Set(names.map((name) => storable(name).toLowerCase()))) (meta[name] ??= []).push(storable(content));
+    for (const name of new Set(names.map((name) => storable(name).toLowerCase()))) {
+      (meta[name] ??= []).push(storable(content));
+    }
   }
   const blocks = [...selectAll(document, "script[type^='application/ld+json' i]")];
   const items = [...selectAll(document, "[itemscope]:not([itemscope] [itemprop])")];
@@ -39,7 +42,9 @@ function readItem(scope, holders) {
     if (Array.isArray(item[name])) item[name].push(value);
     else item[name] = name in item ? [item[name], value] : value;
   };
-  for (const type of tokensOf(scope, "itemtype")) add("@type", storable(type.replace(/^https?:\/\/(www\.)?schema\.org\//i, "")));
+  for (const type of tokensOf(scope, "itemtype")) {
+    add("@type", storable(type.replace(/^https?:\/\/(www\.)?schema\.org\//i, "")));
+  }
   for (const id of tokensOf(scope, "itemid")) add("@id", storable(id));
   const referred = tokensOf(scope, "itemref").flatMap((id) => method(Document, "getElementById")(document, id) ?? []);
   const waiting = [...childrenOf(scope), ...referred].reverse(), visited = new Set([scope, ...holders]);

@@ -52,14 +52,17 @@ function readPaint(box) {
       box.lines = stripesOf(style, whole);
       if (!box.lines.length) box.background = "image";
     }
-    if (box.backdrop.hex !== behind.hex && isThin(...sizeOf(box))) box.lines.push({ rect: whole, color: box.backdrop.hex });
+    if (box.backdrop.hex !== behind.hex && isThin(...sizeOf(box))) {
+      box.lines.push({ rect: whole, color: box.backdrop.hex });
+    }
   }
   for (const { side, color } of bordersOf(style)) {
     // A border in the colour of both its neighbours is only a margin.
     if (color.hex !== behind.hex || color.hex !== box.backdrop.hex) box.border |= 1 << side;
   }
   if (box.border && TABLE_PART.test(box.display) && style.borderCollapse !== "collapse") box.border = 0;
-  const hasOutline = style.outlineStyle !== "none" && parseFloat(style.outlineWidth) && !readColor(style.outlineColor).clear;
+  const hasOutline = style.outlineStyle !== "none" && parseFloat(style.outlineWidth) &&
+    !readColor(style.outlineColor).clear;
   if (hasOutline || shadows.some(({ fills }) => !fills)) box.border = ALL_SIDES;
 }
 
@@ -94,21 +97,26 @@ function opacityOf(style) {
   let opacity = Number(style.opacity);
   if (filter !== "none") for (const [, share] of filter.matchAll(/opacity\(([^)]*)\)/g)) opacity *= share;
   if (maskImage === "none") return opacity;
-  const isClear = (image) => image.includes("gradient(") && image.match(new RegExp(COLOR, "g")).every((css) => readColor(css).clear);
+  const isClear = (image) => image.includes("gradient(") &&
+    image.match(new RegExp(COLOR, "g")).every((css) => readColor(css).clear);
   const isEmpty = (size) => splitLengths(size).some((length) => parseFloat(length) === 0);
   return splitList(maskImage).every(isClear) || splitList(style.maskSize).every(isEmpty) ? 0 : opacity;
 }
 
 // Whether the letters of a box's text leave any mark.
 function isInked(box, style) {
-  const shows = (css, opacity = 1) => css !== "none" && (COLOR.test(css) ? readColor(css).alpha : 1) * opacity * box.opacity >= 0.02;
+  const shows = (css, opacity = 1) => css !== "none" &&
+    (COLOR.test(css) ? readColor(css).alpha : 1) * opacity * box.opacity >= 0.02;
   if (box.svg && box.tag !== "foreignObject") {
-    return shows(style.fill, style.fillOpacity) || (shows(style.stroke, style.strokeOpacity) && parseFloat(style.strokeWidth) > 0);
+    return shows(style.fill, style.fillOpacity) ||
+      (shows(style.stroke, style.strokeOpacity) && parseFloat(style.strokeWidth) > 0);
   }
   if (shows(style.webkitTextFillColor)) return true;
   if (parseFloat(style.webkitTextStrokeWidth) && shows(style.webkitTextStrokeColor)) return true;
   // A sharp shadow can be read.
-  if (splitList(style.textShadow).some((shadow) => /px [01]px$/.test(shadow) && shows(COLOR.exec(shadow)[0]))) return true;
+  if (splitList(style.textShadow).some((shadow) => /px [01]px$/.test(shadow) && shows(COLOR.exec(shadow)[0]))) {
+    return true;
+  }
   for (let above = box; above.style; above = above.parent) {
     if (above.style.backgroundClip.includes("text")) return true;
   }

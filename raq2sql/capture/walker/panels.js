@@ -3,25 +3,36 @@
 const SCROLL_BAR = 24; // the most that one takes, in pixels
 const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
 
-// The boxes that have more content than they show. `hidden` and `overflow` have a value for each axis.
-function findOverflowing(elements) {
-  return elements.flatMap((element) => {
-    const style = getComputedStyle(element), metrics = metricsOf(element);
+// A box's overflow on each axis. Containment, a clip path or a mask hides it too.
+function overflowOf(style) {
+  const overflow = [style.overflowX, style.overflowY];
+  if (overflow.some((value) => value !== "visible")) return overflow;
+  const isClipped = style.clipPath !== "none" || style.maskImage !== "none";
+  return isClipped || /paint|strict|content/.test(style.contain) ? ["clip", "clip"] : null;
+}
+
+// The boxes that have more content than they show. `hidden` has the length of the rest, for each axis.
+function findOverflowing(boxes) {
+  return boxes.flatMap((box) => {
+    const metrics = metricsOf(box.element), rect = edgesOf(boundsOf(box.element));
     const hidden = [metrics.scrollWidth - metrics.clientWidth, metrics.scrollHeight - metrics.clientHeight];
-    const rect = edgesOf(boundsOf(element));
-    return Math.max(...hidden) > 1 && hasArea(rect, 4) ? [{ element, style, rect, hidden, overflow: [style.overflowX, style.overflowY] }] : [];
+    // A box that scrolls may be nothing but the scroll bar of others.
+    const isLarge = hasArea(rect, box.overflow.some(scrolls) ? 0 : 4);
+    return isLarge && Math.max(...hidden) > 1 ? [{ ...box, rect, hidden }] : [];
   });
 }
 
-// Maps each such element to whether a script scrolls it, for each axis.
+// Maps each element that a script scrolls to whether it does so, for each axis.
 function findScriptedPanels(overflowing) {
   const scripted = new Map();
   for (const axis of [0, 1]) {
     const boxes = overflowing.filter(({ hidden }) => hidden[axis] > 1);
-    const panels = new Set(boxes.filter((box) => scrolls(box.overflow[axis]) || hasDrawnScrollBar(box, axis))), leaders = [...panels];
-    for (const box of boxes) {
-      if (scrolls(box.overflow[axis]) || !(panels.has(box) || leaders.some((panel) => follows(box, panel, axis)))) continue;
-      scripted.set(box.element, { ...scripted.get(box.element), [axis]: true });
+    const others = boxes.filter((box) => !scrolls(box.overflow[axis]));
+    const panels = new Set(boxes.filter((box) => scrolls(box.overflow[axis]) || hasDrawnScrollBar(box, axis)));
+    // The set grows as it is read, since a strip may follow another.
+    for (const panel of panels) for (const box of others) if (follows(box, panel, axis)) panels.add(box);
+    for (const { element } of others.filter((box) => panels.has(box))) {
+      scripted.set(element, { ...scripted.get(element), [axis]: true });
     }
   }
   return scripted;
@@ -31,10 +42,13 @@ function findScriptedPanels(overflowing) {
 function hasDrawnScrollBar({ element, rect, hidden }, axis) {
   const across = 1 - axis, side = rect[axis + 2] - rect[axis], share = side / (side + hidden[axis]);
   const isThumb = (part) => {
-    const thumb = edgesOf(boundsOf(part)), length = thumb[axis + 2] - thumb[axis], width = thumb[across + 2] - thumb[across];
-    const fits = Math.abs(length / side / share - 1) < 0.2 || (length / side > share && length <= 50 && length < side / 2);
+    const thumb = edgesOf(boundsOf(part)), length = thumb[axis + 2] - thumb[axis];
+    const width = thumb[across + 2] - thumb[across];
+    const fits = Math.abs(length / side / share - 1) < 0.2 ||
+      (length / side > share && length <= 50 && length < side / 2);
     return fits && width > 0 && width <= Math.min(SCROLL_BAR, length) && length < side - 1 &&
-      Math.abs(thumb[across + 2] - rect[across + 2]) <= SCROLL_BAR && thumb[axis] >= rect[axis] - 1 && thumb[axis + 2] <= rect[axis + 2] + 1;
+      Math.abs(thumb[across + 2] - rect[across + 2]) <= SCROLL_BAR && thumb[axis] >= rect[axis] - 1 &&
+      thumb[axis + 2] <= rect[axis + 2] + 1;
   };
   // The bar is added after the content, in the panel or beside it.
   const lastOf = (parent) => [1, 2, 3].flatMap((back) => childrenOf(parent)[childrenOf(parent).length - back] ?? []);
@@ -51,7 +65,7 @@ function follows(strip, panel, axis) {
   const gap = Math.max(a[across] - b[across + 2], b[across] - a[across + 2]);
   if (shared < 0.5 * Math.max(a[axis + 2] - a[axis], b[axis + 2] - b[axis]) || gap > 3 * SCROLL_BAR) return false;
   if (panel.element.contains(strip.element) || strip.element.contains(panel.element)) return false;
-  // Some grids give their headings spare room to scroll into.
-  const spare = strip.hidden[axis] - panel.hidden[axis], isLow = a[across + 2] - a[across] <= 3 * SCROLL_BAR;
-  return Math.abs(spare) <= SCROLL_BAR || (spare > 0 && Math.abs(gap) <= 2 && isLow && axis === 0);
+  // A row of headings that touches its panel may have spare room to scroll into, or end with its last word.
+  const isRow = axis === 0 && Math.abs(gap) <= 2 && a[3] - a[1] <= 3 * SCROLL_BAR && scrolls(panel.overflow[axis]);
+  return isRow || Math.abs(strip.hidden[axis] - panel.hidden[axis]) <= SCROLL_BAR;
 }

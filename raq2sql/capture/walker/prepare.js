@@ -4,11 +4,12 @@
 function layOutEverything() {
   const clipping = [], skipped = [];
   for (const waiting = [rootElement()]; waiting.length;) {
-    const element = waiting.pop(), style = getComputedStyle(element);
-    if (style.display === "none" || element instanceof SVGElement) continue;
+    const element = waiting.pop(), style = getComputedStyle(element), { display } = style;
+    if (display === "none" || element instanceof SVGElement) continue;
     if (style.contentVisibility === "auto") skipped.push([element, style.contain]);
-    if (style.overflowY !== "visible" && !CHILDLESS.has(tagOf(element)) && !matches(element, "html, body, select")) {
-      clipping.push(element);
+    const overflow = FLOWING.has(display) ? null : overflowOf(style);
+    if (overflow && !CHILDLESS.has(tagOf(element)) && !matches(element, "html, body, select")) {
+      clipping.push({ element, style, overflow });
     }
     for (const node of childNodesOf(element)) if (node instanceof Element) waiting.push(node);
   }

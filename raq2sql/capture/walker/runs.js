@@ -27,7 +27,9 @@ class Runs {
     if (this.gap === BLOCK && !/\S/.test(data)) return;
     box.text ??= textStyleOf(box, box.style);
     if (data.length > LONG_TEXT && box.text.keepsLines && box.tag !== "slot") {
-      for (const part of divide(node)) this.addText(box, part.data, box.text, (start, end) => fragmentsOf(part, start, end));
+      for (const part of divide(node)) {
+        this.addText(box, part.data, box.text, (start, end) => fragmentsOf(part, start, end));
+      }
     } else this.addText(box, data, box.text, (start, end) => fragmentsOf(node, start, end));
   }
 
@@ -62,7 +64,9 @@ class Runs {
     if (!shown || (text.font.icons && ICON_NAME.test(shown))) return;
     if (text.backward) shown = asDrawnBackward(shown);
     const { columns, onPage } = this, gap = this.gap || +this.hasSpace || (box.svg ? this.gapBefore(lines[0]) : NONE);
-    if (text.transform !== "none") shown = changeCase(shown, text, gap || !/[\p{L}\p{N}'’]$/u.test(columns.text.at(-1)));
+    if (text.transform !== "none") {
+      shown = changeCase(shown, text, gap || !/[\p{L}\p{N}'’]$/u.test(columns.text.at(-1)));
+    }
     const ink = lines.reduce(unite), rect = onPage(ink), first = onPage(lines[0]), last = onPage(lines.at(-1));
     const baseline = (line) => onPage([0, baselineOf(line, fragments, text.font), 0, 0])[1];
     const measureWord = (from, to) => {

@@ -1,21 +1,27 @@
 // Keeping passwords, card numbers and tokens out of what is recorded.
 
+const anyOf = (...patterns) => new RegExp(patterns.map(({ source }) => source).join("|"));
+
 // Names are matched as their words, so that "X-CSRFToken", "csrf_token" and "csrfToken" are alike.
 const wordsOfName = (name) => name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().replace(/[^\p{L}\d]+/gu, " ");
 const FORGERY_TOKEN = /[cx]srf|\b(wp)?nonce\b|(authenticity|verification) ?token/;
-const SECRET_NAME = new RegExp([
+const SECRET_NAME = anyOf(
   FORGERY_TOKEN,
   /passw(or)?d|\b(secret|jwt|bearer|hmac)\b|sess(ion)? ?id\b/,
   /(api|access|auth|client|private|refresh|security|session) ?(key|token|secret)/,
-].map(({ source }) => source).join("|"));
+);
 // "ETH" is a token and "morning" a session, so under these names only a value that looks random is a secret.
-const DOUBTFUL_NAME = /token|session|signature|credential|\b(auth|authorization|sid|sig|dsn)\b|(app|site|public|publishable|licen[cs]e) ?key/;
-const looksRandom = (value) => /[\w+/-]{16}/.test(value) && /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|[A-Za-z\d]{24}/.test(value);
+const DOUBTFUL_NAME =
+  /token|session|signature|credential|\b(auth|authorization|sid|sig|dsn)\b|(app|site|publi\w+|licen[cs]e) ?key/;
+const looksRandom = (value) => /[\w+/-]{16}/.test(value) &&
+  /\d[A-Za-z]|[A-Za-z]\d|[a-z][A-Z]{2}|[A-Za-z\d]{24}/.test(value);
 const JSON_WEB_TOKEN = /eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*/g;
 
 const secrecies = new Map(); // by name, since a page repeats a few names many times
 function isSecret(name, value) {
-  if (!secrecies.has(name)) secrecies.set(name, [SECRET_NAME, DOUBTFUL_NAME].map((names) => names.test(wordsOfName(name))));
+  if (!secrecies.has(name)) {
+    secrecies.set(name, [SECRET_NAME, DOUBTFUL_NAME].map((names) => names.test(wordsOfName(name))));
+  }
   const [isCertain, isDoubtful] = secrecies.get(name);
   return isCertain || (isDoubtful && looksRandom(value));
 }
@@ -33,25 +39,28 @@ function storable(text) {
     text = text.replace(PARAMETER, (whole, start, name) => (FORGERY_TOKEN.test(wordsOfName(name)) ? start : whole));
   }
   if (text.includes("{")) {
-    text = text.replace(JSON_PAIR, (pair, start, name, _, value) => (isSecret(name, value) ? start : pair.replace(JSON_WEB_TOKEN, "")));
+    text = text.replace(JSON_PAIR,
+      (pair, start, name, _, value) => (isSecret(name, value) ? start : pair.replace(JSON_WEB_TOKEN, "")));
   }
   return text.toWellFormed().replaceAll("\0", "");
 }
 
-const SECRET_FIELD = new RegExp(String.raw`passw(or)?[dt]|pass ?(code|phrase)|\b(pwd|cvv2?|cvc2?|csc|t?otp|2fa|mfa)\b|` +
-  String.raw`\b(cc|(credit|debit)? ?card) ?(num|number|no)\b|\bcredit ?card$|one ?time ?(code|pin)|` +
-  String.raw`(security|verification|authentication|sms) ?code`);
+const SECRET_FIELD = anyOf(
+  /passw(or)?[dt]|pass ?(code|phrase)|\bpwd\b/,
+  /\b(cc|(credit|debit)? ?card) ?(num|number|no)\b|\bcredit ?card$|\b(cvv2?|cvc2?|csc)\b/,
+  /one ?time ?(code|pin)|(security|verification|authentication|sms) ?code|\b(t?otp|2fa|mfa)\b/,
+);
 const CARD_NUMBER = /^(4\d{15}(\d{3})?|(5[1-5]|2[2-7]|35|6\d)\d{14}|3[47]\d{13}|3[068]\d{12})$/;
 const passesLuhnCheck = (digits) => [...digits].reverse()
   .reduce((sum, digit, at) => sum + (at % 2 ? (2 * digit) % 10 + (digit > 4) : +digit), 0) % 10 === 0;
 
 // Whether what is typed into a field is a password, a card's number or code, or a one-time code.
 function isSecretField(element, style) {
-  if (!(element instanceof HTMLTextAreaElement || (element instanceof HTMLInputElement && !UNTYPED_INPUTS.has(element.type)))) {
-    return false;
-  }
+  const isTypedIn = element instanceof HTMLInputElement && !UNTYPED_INPUTS.has(element.type);
+  if (!isTypedIn && !(element instanceof HTMLTextAreaElement)) return false;
   if (element.type === "password" || style.webkitTextSecurity !== "none") return true;
-  const names = ["autocomplete", "name", "id", "aria-label", "placeholder"].map((name) => attributeOf(element, name) ?? "");
+  const names = ["autocomplete", "name", "id", "aria-label", "placeholder"]
+    .map((name) => attributeOf(element, name) ?? "");
   if (element.value) names.push(...Array.from(element.labels ?? [], textOf));
   const digits = element.value.replace(/[\s-]/g, "");
   return names.some((name) => SECRET_FIELD.test(wordsOfName(name).trim())) || isSecret(element.name, element.value) ||
@@ -60,7 +69,8 @@ function isSecretField(element, style) {
 const UNTYPED_INPUTS = setOf("checkbox radio range color file image submit reset button");
 
 // A script may copy a field's value into any attribute, in any form, so a secret field keeps only these.
-const FIELD_DESCRIPTION = setOf("type name id class autocomplete placeholder aria-label role required disabled readonly");
+const FIELD_DESCRIPTION =
+  setOf("type name id class autocomplete placeholder aria-label role required disabled readonly");
 
 // Takes a secret field's value out of its own attributes, and those of the boxes around it.
 function forgetValue(field) {

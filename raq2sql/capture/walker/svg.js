@@ -1,9 +1,8 @@
 // Text that an SVG <use> draws. No script can enter the browser's own copy, so an equal one is put beside it.
 
 const SVG = "http://www.w3.org/2000/svg";
-const INHERITED_BY_USE = ["font-family", "font-size", "font-style", "font-weight", "letter-spacing", "word-spacing", "color",
-  "fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "text-anchor", "dominant-baseline", "direction",
-  "text-transform", "visibility"];
+const INHERITED_BY_USE = setOf("font-family font-size font-style font-weight letter-spacing word-spacing color fill " +
+  "fill-opacity stroke stroke-width stroke-opacity text-anchor dominant-baseline direction text-transform visibility");
 const copies = new Map(); // by <use>
 const allCopies = new WeakSet();
 const isCopyOfUsedText = (node) => allCopies.has(node);
@@ -35,7 +34,9 @@ function copyOfUsedText(use) {
     content.append(...symbol.childNodes);
   }
   if (content instanceof SVGSVGElement) {
-    for (const size of ["width", "height"]) if (use.hasAttribute(size)) content.setAttribute(size, use.getAttribute(size));
+    for (const size of ["width", "height"]) {
+      if (use.hasAttribute(size)) content.setAttribute(size, use.getAttribute(size));
+    }
   }
   const copy = create("g"), style = getComputedStyle(use);
   for (const name of INHERITED_BY_USE) copy.style.setProperty(name, style.getPropertyValue(name));

@@ -7,18 +7,19 @@ const CUT_SHORT = {
   clampsLines: 6, // by line-clamp
   splitsParagraph: 2, // its edge runs through one
   fadesOut: 2,
-  offersMore: 2, // "Show more" stands at its end
+  offersMore: 4, // "Show more", or a control that says it opens the box, stands at its end
   showsTwoLines: 1,
   showsFourLines: 1,
   continuesAlike: 1, // the first text that it hides is set like the last that it shows
   framesOneItem: -3, // its items are each as tall as it is
-  isNarrow: -3, // it has room for a few characters
-  hidesItsStart: -6,
+  isNarrow: -6, // it has room for a few characters
+  hidesItsStart: -8,
 };
 const ENOUGH = 2;
 const SQUEEZED_AT_MOST = 0.2;
 
-// The lines of text that flow in an element, in order, as {rect, node, holder, block}: the text node, its element and its paragraph.
+// The lines of text that flow in an element, in order. Each has its `rect`, its text `node`, the element that is
+// the node's `holder`, and the `block` whose line it is.
 function* linesIn(element) {
   const waiting = [[element, element, element]];
   while (waiting.length) {
@@ -28,9 +29,12 @@ function* linesIn(element) {
       for (const rect of fragmentsOf(node, 0, node.length)) if (hasArea(rect)) yield { rect, node, holder, block };
     } else if (node instanceof Element) {
       const style = getComputedStyle(node), { display } = style;
-      const isApart = /absolute|fixed/.test(style.position) || (style.overflowY !== "visible" && !metricsOf(node).clientHeight && !FLOWING.has(display));
+      const isApart = /absolute|fixed/.test(style.position) ||
+        (style.overflowY !== "visible" && !metricsOf(node).clientHeight && !FLOWING.has(display));
       if (node !== element && (display === "none" || isApart || opacityOf(style) <= FAINTEST)) continue;
-      for (const child of drawnChildrenOf(node).reverse()) waiting.push([child, node, FLOWING.has(display) ? block : node]);
+      for (const child of drawnChildrenOf(node).reverse()) {
+        waiting.push([child, node, FLOWING.has(display) ? block : node]);
+      }
     }
   }
 }
@@ -53,12 +57,13 @@ function isCutShort({ element, style, rect }) {
     const chain = [holder, ...ancestorsOf(holder)];
     return chain.slice(0, chain.indexOf(element)).filter(isPortTall).map((item) => tagOf(item));
   };
+  const opens = (part) => matches(part, "[aria-expanded=false]") && panelOf(part) === element;
   const wrapsOn = last.node === cut.node || (last.block === cut.block && lineCount > 1);
   const features = {
     clampsLines: style.webkitLineClamp !== "none",
     splitsParagraph: wrapsOn || edge - cut.rect[1] > font.size / 3,
     fadesOut: fadesOut(element, style, rect),
-    offersMore: endingsOf(element).some((part) => isNearEnd(part, rect) && offersMore(part)),
+    offersMore: endingsOf(element).some((part) => isNearEnd(part, rect) && (offersMore(part) || opens(part))),
     showsTwoLines: lineCount >= 2,
     showsFourLines: lineCount >= 4,
     continuesAlike: tagOf(last.block) === tagOf(cut.block) && font === fontOf(getComputedStyle(cut.holder)),
@@ -82,7 +87,8 @@ function isNearEnd(part, rect) {
 
 function fadesOut(element, style, rect) {
   const isFade = (of) => of.position !== "static" && of.backgroundImage.includes("gradient(");
-  return style.maskImage.includes("gradient(") || ["::before", "::after"].some((side) => isFade(getComputedStyle(element, side))) ||
+  return style.maskImage.includes("gradient(") ||
+    ["::before", "::after"].some((side) => isFade(getComputedStyle(element, side))) ||
     endingsOf(element).some((part) => isFade(getComputedStyle(part)) && isNearEnd(part, rect));
 }
 
@@ -101,9 +107,10 @@ function showWholeTexts(overflowing) {
 // The properties that let an element be as tall as its content, and no less tall than it is.
 function fullHeightOf(element) {
   const [parent] = ancestorsOf(element), { display, flexDirection } = getComputedStyle(parent);
-  const { height, webkitLineClamp } = getComputedStyle(element);
+  const { height, webkitLineClamp, gridTemplateRows } = getComputedStyle(element);
   return { transition: "none", "min-height": height, height: "max-content", "max-height": "none",
     ...(webkitLineClamp !== "none" && { "-webkit-line-clamp": "999999" }),
+    ...(/^[\d.]+px$/.test(gridTemplateRows) && { "grid-template-rows": "auto" }),
     ...(display.endsWith("flex") && flexDirection.startsWith("column") && { flex: "0 0 auto" }) };
 }
 

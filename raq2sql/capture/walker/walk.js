@@ -31,9 +31,9 @@ class Walk {
   }
 
   run() {
-    const page = { id: -1, space: this.spaces.page, reach: this.spaces.page.reach, mask: EVERYWHERE, lang: null, layer: 0,
-      opacity: 1, struck: false, underlined: false, backdrop: readColor("rgb(255, 255, 255)"),
-      generates: mayGenerateContent(document, this.failedSheets) };
+    const space = this.spaces.page, backdrop = readColor("rgb(255, 255, 255)");
+    const page = { id: -1, space, reach: space.reach, mask: EVERYWHERE, lang: null, layer: 0, opacity: 1, backdrop,
+      struck: false, underlined: false, generates: mayGenerateContent(document, this.failedSheets) };
     // A visit yields the visits of its children, since calling them would overflow the stack on a deep page.
     const visits = [this.visit(rootElement(), page)];
     while (visits.length) {
