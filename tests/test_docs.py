@@ -30,7 +30,7 @@ def kettle(tmp_path_factory):
 
 @pytest.mark.parametrize("query", blocks("docs/language.md", "raq"), ids=lambda query: query[:20])
 def test_a_query_gives_the_rows_shown(kettle, query):
-    assert fields(kettle.run(query)) == json.loads(query.split("# gives")[1])
+    assert fields(kettle.run(query)) == json.loads(query.split("# gives")[1].replace("\n#", ""))
 
 
 def test_the_readme_runs_from_top_to_bottom(tmp_path):

@@ -5,6 +5,8 @@ from raq2sql import InputError, QueryError
 
 A = "for a in Text(*)"
 AB = "for a in Match(*), b in Match(*)"
+R = "for r in Record(*)"
+XS = "let xs := all Text(*)"
 
 # The query, the text under the carets, and words of the message.
 FAULTS = [
@@ -40,6 +42,46 @@ FAULTS = [
     (f"{A} return {{n: a, N: a}}", "N", "two fields"),
     (f"{A} return {{n: numbr(a)}}", "numbr", 'did you mean "number"?'),
     (f"{A} return {{n: number(a.width)}}", "a.width", "expected text"),
+    ("let a := Text(*) return a", "*", "say which box to take"),
+    ('let a := Text("x") return a', 'Text("x")', "say which box to take"),
+    ('let a := first field("x") return a', "field", "needs no pick"),
+    ('let a := number(field("x")) return a', 'number(field("x"))', "a box is needed"),
+    ('return field("x")', 'field("x")', "needs a name"),
+    ('return {a: field("x", "y")}', 'field("x", "y")', '"or"'),
+    ('return {a: feild("x")}', "feild", 'did you mean "field"?'),
+    ("return {a: field(2)}", "2", "must be a string"),
+    (f"{R} return {{a: r[1.5]}}", "1.5", "whole number"),
+    (f"{R} return {{a: r[-1]}}", "-1", "the first is 1"),
+    (f'{R} return {{a: r[1 or "x"]}}', '1 or "x"', "must be a string"),
+    ("for s in Section(*) return {a: s[1]}", "1", "must be a string"),
+    (f'{A} return {{v: a["x"]}}', "a", "holds no fields"),
+    (f"{R} return r.label", "label", "a Field has one"),
+    ("for a in Text(main) return a", "main", "a Record has one"),
+    ('for a in Text(text = field("x")) return a', 'field("x")', "only the box that it filters"),
+    (f"{A}, f in Field(*) where f.label = a return f", "f.label = a", "needs a string"),
+    ("for xs in all Text(*) return xs", "Text", 'expected "("'),
+    (f"{XS} let a := first Text(*) inside xs return a", "xs", "is a list"),
+    (f"{XS} {A} where xs below a return a", "xs", "is a list"),
+    ('let xs := all Record(*) return {a: xs["x"]}', "xs", "is a list"),
+    (f'{XS} where xs = "x" return xs', "xs", "can't be compared"),
+    (f'{XS} where xs ~ "x" return xs', "xs", "can't be compared"),
+    (f"{XS} where xs is null return xs", "xs is null", "count(xs) = 0"),
+    (f"{A} return {{n: count(a)}}", "a", "expected a list"),
+    (f'{XS} return {{n: join(xs.x1, ",")}}', "xs.x1", "a list of numbers"),
+    (f"{XS} return {{n: join(xs)}}", "join(xs)", 'join(list, "; ")'),
+    (f"{XS} {A} return {{n: coalesce(xs, a)}}", "coalesce(xs, a)", "maps over the list"),
+    (f"{A} return {{n: coalesce(a, 0)}}", "0", "expected text"),
+    (f"{A} return {{n: coalesce(a)}}", "coalesce(a)", "wrong number of arguments"),
+    (f"{A} return {{n: markdown(a.href)}}", "a.href", "a box is needed"),
+    ("return {a: 1, b: 1} otherwise return {a: 1}", "return {a: 1}", 'this query has no field "b"'),
+    (
+        "return {a: 1} otherwise return {a: 1, b: 1}",
+        "return {a: 1, b: 1}",
+        'the first query has no field "b"',
+    ),
+    ('return {a: 1} otherwise return {a: "1"}', 'return {a: "1"}', "is text here, but a number"),
+    (f"{A} return a otherwise return {{a: a}}", "a", "unknown variable"),
+    (f"{A} return a; otherwise {A} return a", "otherwise", 'leave out the ";"'),
 ]
 
 
@@ -79,6 +121,7 @@ def test_composition_is_not_trusted_under_tolerance():
         ("for " + ", ".join(f"v{n} in Text(*)" for n in range(129)) + " return v0", "more variables"),
         (f"{A} return {{n: {'extract(' * 7}a{', $p)' * 7}}}", "functions nest"),
         (f"{A} let b := first Text(*) {' and '.join(['(below a or above a)'] * 5)} return b", "alternatives"),
+        (" otherwise ".join(["return {a: 1}"] * 33), "limit of 32"),
         (" # nothing\n", "empty"),
         (A, "stops short"),
         ("missing.raq", "can't read missing.raq"),

@@ -60,8 +60,8 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
             units = [each for each in (box, other) if not isinstance(each, str) and each.source.has_labels]
             return every(test, *(build.not_null(row((each, "text"))) for each in units))
         case plan.SameName(name, other_name, same):
-            test = _same_name(name, other_name, row)
-            return test if same else negated(test)
+            alike = _same_name(name, other_name, row)
+            return alike if same else negated(alike)
         case plan.HasLabel(box, label, exact):
             column, folded = ("labels", fold(label)) if exact else ("stems", stem(label))
             return build.contains(row((box, column)), constant(folded))

@@ -63,7 +63,7 @@ def _coalesce(call: Call, sql: Compile) -> Sql:
 
 
 def _count(call: Call, sql: Compile) -> Sql:
-    size = exp.ArraySize(this=exp.ArrayCompact(this=sql(call.arguments[0])))
+    size = exp.ArraySize(this=sql(call.arguments[0]))
     return exp.Cast(this=size, to=exp.DataType(this=exp.DataType.Type.INT))
 
 

@@ -117,23 +117,20 @@ def in_pane_of(box: Box, outer: Box) -> Sql:
 
 
 def _inside(box: Box, outer: Box) -> Sql:
-    centred: list[Sql] = []
-    roughly: list[Sql] = []
-    enclosed: list[Sql] = []
-    for start, end, low, high in (
+    axes = (
         (box.x1, box.x2, outer.slot_x1, outer.slot_x2),
         (box.y1, box.y2, outer.slot_y1, outer.slot_y2),
-    ):
-        centred.append(between(start + end, low * 2, high * 2))
-        roughly.append(end - start <= (high - low) * 2)
-        enclosed += [start >= low - SLACK, end <= high + SLACK]
-    if box.source.has_slot:
-        fits = roughly
-    elif box.source is Source.MATCH:
-        fits = enclosed
-    else:  # its padding may stick out, but what has more text is the holder and not the held
-        fits = [either(every(*enclosed), every(*roughly, box.text_length <= outer.text_length))]
-    inside = every(*centred, *fits, _seen_together(outer, box))
+    )
+    centred = [between(start + end, low * 2, high * 2) for start, end, low, high in axes]
+    roughly = [end - start <= (high - low) * 2 for start, end, low, high in axes]
+    enclosed = [every(start >= low - SLACK, end <= high + SLACK) for start, end, low, high in axes]
+    fits = every(*centred, *(roughly if box.source.has_slot else enclosed))
+    if box.source in (Source.RECORD, Source.SECTION):
+        # Its padding and pictures may stick out, but what has more text is the holder and not the held.
+        overlaps = [least(end, high) - greatest(start, low) > SLACK for start, end, low, high in axes]
+        near = overlaps if outer.source is Source.SECTION else [*centred, *roughly]
+        fits = either(fits, every(*near, box.text_length <= outer.text_length))
+    inside = every(fits, _seen_together(outer, box))
     if not outer.source.has_slot:
         inside = case([(in_pane_of(box, outer), equal(box.layer, outer.layer))], inside)
     return every(box.identity.neq(outer.identity), inside) if box.source is outer.source else inside

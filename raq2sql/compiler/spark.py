@@ -98,8 +98,6 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
             return _call("SUBSTRING", blob, first, last - first + 1)
         case exp.Anonymous(this="STRLEN"):
             return _call("OCTET_LENGTH", *node.expressions)
-        case exp.ArrayCompact():
-            return _call("ARRAY_COMPACT", node.this)
         case exp.ArraySize():
             return _call("ARRAY_SIZE", node.this)
         case exp.ArrayAgg():

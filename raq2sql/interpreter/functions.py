@@ -59,5 +59,5 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "markdown": _markdown,
     "coalesce": _coalesce,
     "join": lambda _, items, separator: separator.join(_present(items)) or None,
-    "count": lambda _, items: len(_present(items)),
+    "count": lambda _, items: len(items),
 }

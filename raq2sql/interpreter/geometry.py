@@ -67,21 +67,19 @@ def _inside(box: Box, outer: Box) -> bool:
         return False
     if box.scrolled_out and not outer.source.has_slot and outer.box_id <= box.pane <= outer.last_id:
         return bool(box.layer == outer.layer)
-    roughly = enclosed = True
+    centred = roughly = enclosed = overlaps = True
     for start, end, low, high in (
         (box.x1, box.x2, outer.slot_x1, outer.slot_x2),
         (box.y1, box.y2, outer.slot_y1, outer.slot_y2),
     ):
-        if not low <= (start + end) / 2 <= high:
-            return False
+        centred &= low <= (start + end) / 2 <= high
+        overlaps &= min(end, high) - max(start, low) > SLACK
         roughly &= end - start <= 2 * (high - low)
         enclosed &= start >= low - SLACK and end <= high + SLACK
-    if box.source.has_slot:  # ink often spills out of a tight line
-        fits = roughly
-    elif box.source is Source.MATCH:  # an element's edges mean what they say
-        fits = enclosed
-    else:  # a record's padding may stick out, but what has more text is the holder and not the held
-        fits = enclosed or (roughly and box.text_length <= outer.text_length)
+    # Ink often spills out of a tight line, while an element's edges mean what they say.
+    fits = centred and (roughly if box.source.has_slot else enclosed)
+    if box.source in (Source.RECORD, Source.SECTION) and box.text_length <= outer.text_length:
+        fits = fits or (overlaps if outer.source is Source.SECTION else centred and roughly)
     return fits and _seen_together(outer, box)
 
 
