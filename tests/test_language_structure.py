@@ -13,9 +13,9 @@ def pairs(*rows):
     return "<table>" + "".join(f"<tr><th>{label}<td>{value}" for label, value in rows) + "</table>"
 
 
-def carriers(heading, *names):
+def carriers(*names):
     rows = "".join(f"<tr><td>{name}<td>${cost}" for cost, name in enumerate(names, 1))
-    return f"<table><tr><th>{heading}<th>Cost{rows}</table>"
+    return f"<table><tr><th>Carrier<th>Cost{rows}</table>"
 
 
 PAGES = {
@@ -25,10 +25,11 @@ PAGES = {
         ("File", "<a href=https://example.com/f>Order</a>"),
     ),
     "tables": "<h2>Near</h2>"
-    + carriers("Carrier", "<a href=https://example.com/p>Post</a>", "Van", "Bike")
+    + carriers("<a href=https://example.com/p>Post</a>", "Van", "Bike")
     + "<h2>Far</h2>"
-    + carriers("Carriers", "Ship", "Rail"),
-    "pane": f"<h2>Near</h2><div style='height:40px;overflow:auto'>{carriers('Carrier', *'ABCDEF')}</div>"
+    + "<table border=1><tr><th>Carriers<th>Days<th>Port<tr><td>Ship<td>9<td>Hull"
+    "<tr><td>Rail<td>4<td>Ely</table>",
+    "pane": f"<h2>Near</h2><div style='height:40px;overflow:auto'>{carriers(*'ABCDEF')}</div>"
     "<h2>Far</h2><p>No service<p>Ask us<p>Or write",
     "prose": "<h2>Role</h2><p>You mend <a href=https://example.com/n>nets</a> all day."
     "<ul><li style=padding:9px>Wash<li style=padding:9px>Dry<li style=padding:9px>Fold</ul>"
@@ -49,7 +50,7 @@ MEANINGS = {
             'where field("Fee") is null return field("File").href',
             ["https://example.com/f"],
         ),
-        "and an anchor": ('let p := field("File") let l := next Text(*) left_of p return l', ["File"]),
+        "and an anchor": ('let p := field("File") let l := nearest Text(*) left_of p return l', ["File"]),
         "a number has the language of its own box": (
             'return {v: number(coalesce(field("Fee"), field("Costs")))}',
             [1234],
@@ -60,7 +61,7 @@ MEANINGS = {
     "tables": {
         "loose records drop out": ('for r in Record("Carrier") return {v: r[1]}', ["Post", "Van", "Bike"]),
         "unless the exact ones fail a filter": (
-            'for r in Record("Carrier", table = 2) return {v: r["Carrier"]}',
+            'for r in Record("Carrier", text ~ "Hull|Ely") return {v: r["Carrier"]}',
             ["Ship", "Rail"],
         ),
         "row folds": ('for f in Field(label="COST", row="van:") return f', ["$2"]),

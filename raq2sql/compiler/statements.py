@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from raq2sql.compiler.compiler import duckdb_sql
 from raq2sql.compiler.scope import select_snapshots
+from raq2sql.language.sources import TABLES
 from raq2sql.model.scope import Scope
 
 _TROUBLED = "error IS NOT NULL OR redirected"
@@ -53,6 +54,13 @@ def latest_doubts(doubts: str) -> str:
 
 def layout_rows(table: str, layout_id: int) -> str:
     return f"SELECT * FROM {table} WHERE layout_id = {layout_id:d}"
+
+
+def rows_in_scope(scope: Scope) -> dict[str, str]:
+    """For each table that a query can read, the rows that this scope needs."""
+    layouts = snapshots_sql(scope, "layout_id")
+    tables = {name: f"FROM {name} WHERE layout_id IN ({layouts})" for name in TABLES}
+    return tables | {"snapshots": f"FROM ({snapshots_sql(scope, '*')})"}
 
 
 def element_count(scope: Scope) -> str:

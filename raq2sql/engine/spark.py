@@ -17,11 +17,10 @@ from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan
 from raq2sql.compiler.optimiser import RULES, Optimisation, search_near_first
 from raq2sql.compiler.spark import cut_out_stages, spark_sql, tables_read
-from raq2sql.compiler.statements import snapshots_sql
+from raq2sql.compiler.statements import rows_in_scope
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
 from raq2sql.language.queries import Parameters, Query, load_plan
-from raq2sql.language.sources import TABLES
 from raq2sql.model.errors import Error, InputError
 from raq2sql.model.scope import Moment, Scope
 from raq2sql.output import Batch
@@ -141,9 +140,7 @@ def _require_local(master: str | None) -> None:
 
 def _copy_scope(spark: "SparkSession", database: store.Database, scope: Scope, folder: Path) -> Path:
     _require_local(spark.conf.get("spark.master", None))
-    wanted = {name: f"{name} WHERE layout_id IN ({snapshots_sql(scope, 'layout_id')})" for name in TABLES}
-    wanted["snapshots"] = f"({snapshots_sql(scope, '*')})"
-    store.write_parquet(database, folder, {name: f"FROM {rows}" for name, rows in wanted.items()})
+    store.write_parquet(database, folder, rows_in_scope(scope))
     return folder
 
 
@@ -179,6 +176,8 @@ def _dataframe(
 
 
 def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str, "DataFrame"]:
+    from pyspark.sql import Window, functions
+
     # Snapshots are listed first, since an export that is running writes them last.
     tables = {table: spark.read.parquet(f"{folder}/{table}") for table in ("snapshots", *wanted)}
     names = {table: {file.rpartition("/")[2] for file in rows.inputFiles()} for table, rows in tables.items()}
@@ -189,8 +188,9 @@ def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str
         if missing := names["snapshots"] - names[table]:
             raise InputError(f"the export in {folder} is not whole: {table}/{min(missing)} is missing")
     if len(names["snapshots"]) > 1:  # folders exported apart and then copied together may repeat a snapshot
-        copy = "row_number() OVER (PARTITION BY page, captured_at, snapshot_id ORDER BY layout_id) AS copy"
-        tables["snapshots"] = tables["snapshots"].selectExpr("*", copy).where("copy = 1").drop("copy")
+        identity = Window.partitionBy("page", "captured_at", "snapshot_id").orderBy("layout_id")
+        copy = functions.row_number().over(identity)
+        tables["snapshots"] = tables["snapshots"].withColumn("copy", copy).where("copy = 1").drop("copy")
     return tables
 
 

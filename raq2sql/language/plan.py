@@ -56,16 +56,6 @@ class Variable:
         """Whether it is a lookup that is written where it is used. Its name is then that wording."""
         return self.lookup is not None and self.name.endswith((")", "]"))
 
-    @property
-    def is_text(self) -> bool:
-        return self.source is Source.TEXT
-
-    @property
-    def wording(self) -> str:
-        from raq2sql.language.printer import source_wording
-
-        return source_wording(self)
-
 
 @dataclass
 class Constant:
@@ -221,12 +211,6 @@ class Test(NamedTuple):
     implied: bool = False  # it follows from the query, which does not state it
     span: Span | None = None
 
-    @property
-    def wording(self) -> str:
-        from raq2sql.language.printer import wording
-
-        return "" if self.implied else wording(self)
-
 
 @dataclass
 class Step:
@@ -244,12 +228,6 @@ class Step:
         if lookup := self.variable.lookup:
             return [lookup.owner] if lookup.owner else []
         return list(dict.fromkeys(placed.anchor for side in self.sides for placed in side))
-
-    @property
-    def wording(self) -> str:
-        from raq2sql.language.printer import wording
-
-        return wording(self)
 
 
 @dataclass

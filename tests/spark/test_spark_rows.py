@@ -6,6 +6,7 @@ from datetime import datetime
 
 import generate
 import pytest
+import test_language_structure as structure
 from cases import CASES, PAGES
 from storage_samples import snapshot, write
 
@@ -13,6 +14,7 @@ import raq2sql
 from raq2sql import Store, spark
 
 SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "20")))
+STRUCTURE = {name: query for page in structure.MEANINGS.values() for name, (query, _) in page.items()}
 EVERY_TEXT = "for t in Text(*) return t"
 ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n", "100%_\\%", "😀", "\uffff", "/* -- ;", '"`']
 NAMES = ["a", "B", "é", "😀", "\uffff", "a*", "a[1]", "-", "]", "a\\", "a\nb", "^"]
@@ -37,6 +39,11 @@ def generated(store_of):
 
 
 @pytest.fixture(scope="module")
+def structured(store_of):
+    return exported(store_of(structure.PAGES))
+
+
+@pytest.fixture(scope="module")
 def history(tmp_path_factory):
     path = tmp_path_factory.mktemp("history") / "pages.db"
     write(
@@ -56,6 +63,11 @@ def same_rows(store, query, **options):
 @pytest.mark.parametrize("key", CASES)
 def test_case(cases, key):
     same_rows(cases, CASES[key]["query"], page=f"*/{key}--*")
+
+
+@pytest.mark.parametrize("name", STRUCTURE)
+def test_structure(structured, name):
+    same_rows(structured, STRUCTURE[name])
 
 
 @pytest.mark.parametrize("seed", SEEDS)

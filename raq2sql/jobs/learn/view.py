@@ -119,11 +119,11 @@ class View(Context):
 
     def matches(self, variable: Variable) -> list[Box]:
         assert isinstance(variable, _Source)
-        return list(self.passing(variable.is_text, variable.chosen))
+        return list(self.passing(variable.source is Source.TEXT, variable.chosen))
 
     def passes(self, variable: Variable, box: Box) -> bool:
         assert isinstance(variable, _Source)
-        return box in self.passing(variable.is_text, variable.chosen)
+        return box in self.passing(variable.source is Source.TEXT, variable.chosen)
 
     def _passing(self, is_text: bool, filters: Filters) -> frozenset[Box]:
         if not filters:
