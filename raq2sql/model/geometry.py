@@ -16,5 +16,8 @@ def in_line(start: int, end: int, other_start: int, other_end: int) -> bool:
 
 
 def union(rects: Iterable[Rect]) -> Rect:
+    rects = list(rects)
+    if len(rects) == 1:  # by far the most common case
+        return rects[0]
     x1, y1, x2, y2 = zip(*rects, strict=True)
     return min(x1), min(y1), max(x2), max(y2)

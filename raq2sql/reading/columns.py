@@ -60,7 +60,7 @@ def fields_by_position(reading: Reading) -> Positions:
             for index in {phrase.index for phrase in (*field.label_phrases[: not is_cell], *field.phrases)}:
                 pairs[index].append(field)
     titles = dict(_titles(reading))
-    for each in reading.lists:
+    for each in filter(_has_columns, reading.lists):
         for record in each.records:
             if title := titles.get((record.table, record.row)):
                 positions[record][TITLE_POSITION] = _unlabelled(record, title)
@@ -72,6 +72,11 @@ def fields_by_position(reading: Reading) -> Positions:
                 elif pair.phrases and any(phrase.index == pair.phrases[0].index for phrase in part.phrases):
                     positions[record][part.column + 1] = pair
     return positions
+
+
+def _has_columns(rows: RecordList) -> bool:
+    """The one part of a menu's item, or of a plain line, is the record itself."""
+    return bool(rows.table or rows.labels) or any(part.column for each in rows.records for part in each.parts)
 
 
 def _titles(reading: Reading) -> Iterator[tuple[tuple[Table | None, int | None], list[Phrase]]]:

@@ -74,7 +74,9 @@ class Structure:
             by_number = numbered(record, "list", number) if number else is_main
             record.filters = labelled(record, ours.list_id, lists, columns) or [*by_number]
             is_table = any(each.list_id == ours.list_id for each in self._tables[snapshot.layout_id])
-            values = dict(values_of(record, columns, names, is_table, links=True))
+            values = dict(values_of(record, columns, names, is_table, links=True)) or {
+                "text": Property(record, "text")
+            }
             if ours.links and not is_table:
                 values["url"] = Property(record, "href")
             asked.append(Asked(snapshot.snapshot_id, _query(record, values)))

@@ -26,7 +26,7 @@ class Pair:
 
 def possible_labels(page: Page, grid: Grid) -> Iterator[Phrase]:
     for phrase in page.phrases:
-        if grid.heads_a_column(phrase):
+        if grid.heads_a_column(phrase) or _is_plain_link(page, grid, phrase):
             continue
         leads = [part for part in phrase.parts if part.kind == Kind.LEAD] if phrase.is_divided else []
         # "<b>Weight</b> (kg)" may be one label, but "Weight: 3 kg" is not.
@@ -34,6 +34,12 @@ def possible_labels(page: Page, grid: Grid) -> Iterator[Phrase]:
         if is_one and len(leads) < 2 and could_be_label(phrase.text):
             yield phrase
         yield from leads
+
+
+def _is_plain_link(page: Page, grid: Grid, phrase: Phrase) -> bool:
+    """Most texts of a page are links with nothing of a label about them."""
+    is_plain = not (phrase.parts or phrase.style.bold or ends_in_colon(phrase) or grid.cell_of(phrase))
+    return is_plain and page.is_link(phrase) and page.tree.elements.tag[phrase.slot_box] != "dt"
 
 
 def ends_in_colon(phrase: Phrase) -> bool:

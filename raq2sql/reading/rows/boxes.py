@@ -1,6 +1,6 @@
 """The columns that phrases, fields, records and sections have in common."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import Any
 
@@ -27,6 +27,7 @@ class Boxes:
         self.flow = flow_order(reading)
         self.openings = openings(reading, self.flow)
         self.key = cache(text_key)
+        self._markdown_of = cache(partial(markdown_of, page))
         written = self.elements.attrs
         self.ids = [attrs.get("id") for attrs in written]
         self.classes = [" ".join(attrs["class"].split()) if "class" in attrs else None for attrs in written]
@@ -108,9 +109,11 @@ class Boxes:
 
     def markdown(self, phrases: list[Phrase], text: str | None) -> str | None:
         """It is null where that is the text itself."""
+        if len(phrases) == 1:
+            written = self._markdown_of(phrases[0])
+            return written if written != text else None
         pieces = (
-            self.openings[each.index] * bool(at) + markdown_of(self.page, each)
-            for at, each in enumerate(phrases)
+            self.openings[each.index] * bool(at) + self._markdown_of(each) for at, each in enumerate(phrases)
         )
         written = "".join(pieces)
         return written if written and written != text else None
