@@ -62,7 +62,7 @@ def whole_pages(path):
     with opened(path) as database:
         pages = sorted(page for (page,) in database.rows("SELECT page FROM snapshots"))
         for view in ("phrases", "(FROM boxes WHERE box_id > 0)"):
-            counts = f"SELECT page, count(*) FROM {view} GROUP BY 1 ORDER BY 1"
+            counts = f"SELECT page, count(*) FROM {view} GROUP BY page, snapshot_id ORDER BY 1"
             assert database.rows(counts) == [(page, int(page.split("/")[1])) for page in pages]
             astray = f"FROM {view} WHERE text != 'word ' || box_id - 1 || ' of ' || split_part(page, '/', 1)"
             assert database.rows(astray) == []

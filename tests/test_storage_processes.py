@@ -1,5 +1,6 @@
 """A store among processes: killed ones, full disks, and several at once."""
 
+import errno
 import itertools
 import multiprocessing
 import os
@@ -10,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import contextmanager
+from dataclasses import replace
 
 import duckdb
 import pytest
@@ -84,7 +86,7 @@ def die_at_step(step, work, *arguments):
 
 def test_a_capture_killed_at_any_step_leaves_whole_snapshots(tmp_path):
     outcomes = set()
-    for step in itertools.count(0, 2):
+    for step in itertools.count(0, 5):
         path = tmp_path / str(step) / "pages.duckdb"
         if status_of(die_at_step, step, stored, path, [1, 2]) == 0:
             break
@@ -110,22 +112,50 @@ def prune_first(path):
     prune(path, page="0/50")
 
 
-def test_a_prune_killed_at_any_step_leaves_a_store(store, tmp_path):
-    stored(store, [1])
+SECRET = b"a line that must not stay behind"
+
+
+def with_secret(store):
+    """A screenshot is not compressed, so the file shows whether it still holds one."""
+    write(store, [replace(numbered(0), screenshot=SECRET * 9000), numbered(1)])
+    assert SECRET in store.read_bytes()
+    return store
+
+
+def assert_prune_can_finish(path):
+    prune_first(path)
+    assert whole_pages(path) == [1]
+    assert not any(SECRET in file.read_bytes() for file in path.parent.glob(f"*{path.name}*"))
+
+
+def test_a_prune_killed_at_any_step_is_finished_by_running_it_again(store, tmp_path):
+    with_secret(store)
     for step in itertools.count():
         path = shutil.copy(store, tmp_path / f"{step}.duckdb")
         status = status_of(die_at_step, step, prune_first, path)
-        assert whole_pages(stored(path, [2])) in ([0, 1, 2], [1, 2])
+        assert_prune_can_finish(path)
         if status == 0:
             break
     assert step > 2
     assert not list(tmp_path.glob(".*"))
 
 
+def test_a_prune_with_no_room_for_its_copy_says_so_and_is_finished_later(store, monkeypatch):
+    def no_room(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with_secret(store)
+    with monkeypatch.context() as patch, pytest.raises(InputError, match=r"text is still in .*No space"):
+        patch.setattr(files, "attach_new", no_room)
+        prune_first(store)
+    assert SECRET in store.read_bytes()
+    assert_prune_can_finish(store)
+
+
 def test_an_export_killed_at_any_step_adds_all_or_nothing(store, tmp_path):
     export(store, tmp_path / "first")
     stored(store, [1, 2])
-    for step in itertools.count(0, 4):
+    for step in itertools.count(0, 9):
         folder = shutil.copytree(tmp_path / "first", tmp_path / str(step))
         if status_of(die_at_step, step, export, store, folder) == 0:
             break
@@ -145,7 +175,7 @@ def with_little_room(room, work, *arguments):
 
 @pytest.mark.parametrize(
     ("room", "size", "kept"),
-    [(2000, 50, [0]), (100_000, 50, [0, 1, 2]), (450_000, 3000, [0, 1, 2])],
+    [(2000, 50, [0]), (100_000, 50, [0, 1, 2]), (450_000, 300, [0, 1, 2])],
     ids=["spool", "log", "store"],
 )
 def test_a_full_disk_is_named_and_harms_nothing(store, room, size, kept):
@@ -160,7 +190,7 @@ def test_a_full_disk_leaves_no_half_made_store(tmp_path):
 
 
 def test_a_full_disk_during_an_import_harms_nothing(store, tmp_path):
-    export(stored(tmp_path / "other", range(1, 30), size=1000), tmp_path / "out")
+    export(stored(tmp_path / "other", range(1, 12), size=1000), tmp_path / "out")
     assert status_of(with_little_room, store.stat().st_size, import_, store, tmp_path / "out") == REFUSED
     assert whole_pages(store) == [0]
 

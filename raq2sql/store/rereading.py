@@ -1,6 +1,9 @@
 """Reading stored layouts with no browser: after the rules have changed, or as they come from elsewhere."""
 
+import os
 import signal
+import threading
+import time
 from functools import partial
 from itertools import groupby
 
@@ -38,7 +41,7 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
     read_one = partial(building.derived_rows, building.arrow_schemas())
     if cores > 1 and len(work) > LAYOUTS_A_CORE:
         # Unlike the standard library's pool, loky's does not run the user's script again in each process.
-        pool = loky.get_reusable_executor(cores, initializer=_leave_ctrl_c_to_the_parent)
+        pool = loky.get_reusable_executor(cores, initializer=_follow, initargs=(os.getpid(),))
         read = pool.map(read_one, *zip(*work, strict=True))
     else:
         read = (read_one(*each) for each in work)
@@ -49,8 +52,17 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
     connection.commit()
 
 
-def _leave_ctrl_c_to_the_parent() -> None:
+def _follow(parent: int) -> None:
+    """A worker leaves Ctrl-C to its parent, and ends with it. Left to loky, it would linger for 40 s."""
+
+    def end_with_parent() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(0)
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere, a process keeps the id of a parent that has died
+        threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _point_to_layouts(connection: Connection) -> None:

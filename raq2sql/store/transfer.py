@@ -100,7 +100,8 @@ def merge(connection: Connection, batches: Sequence[ParquetBatch]) -> int:
         transfer = Transfer(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
         for batch in batches if transfer.snapshot_count else ():
             for table, rows in transfer.layout_rows(scans([batch])).items():
-                connection.execute(f"INSERT INTO {table} BY NAME {rows}")
+                if table in batch.files:
+                    connection.execute(f"INSERT INTO {table} BY NAME {rows}")
             images = transfer.screenshots(scan([batch], "screenshot_parts"))
             connection.execute(
                 f"INSERT INTO screenshot_parts FROM ({images}) ANTI JOIN screenshot_parts USING (snapshot_id)"
