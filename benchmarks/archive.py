@@ -4,6 +4,7 @@ usage: python -m benchmarks.archive STORE    (a store with one snapshot of each 
 """
 
 import os
+import shutil
 import sys
 import tempfile
 import time
@@ -52,10 +53,16 @@ def main(source: Store, scratch: Path) -> None:
     print(f"import: {seconds(lambda: small.import_(folder)) / count * 1e3:.2f} ms")
     print(f"store: {small.path.stat().st_size / count / 1e3:.0f} kB")
     print(f"Parquet: {sum(file.stat().st_size for file in folder.rglob('*.parquet')) / count / 1e3:.0f} kB")
+    with duckdb.connect(again := shutil.copy(small.path, scratch / "again.db")) as database:
+        database.execute("UPDATE raq2sql_state SET rules = 'older'")
+    os.environ["LOKY_MAX_CPU_COUNT"] = "1"  # so that all the time is this process's
+    print(f"reading again: {seconds(lambda: len(Store(again).snapshots())) / count * 1e3:.0f} ms")
 
-    large = multiplied(small, scratch / "many.db", SNAPSHOTS, ("layouts", "readings"))
+    keyed = ("layout_seen", "layout_outcomes")
+    large = multiplied(small, scratch / "many.db", SNAPSHOTS, ("layouts", "readings", *keyed))
     with duckdb.connect(large.path) as database:  # or an export would see that the copies are alike
-        database.execute("UPDATE layouts SET digest = digest || layout_id")
+        for table in (*keyed, "snapshots"):
+            database.execute(f"UPDATE {table} SET digest = digest || layout_id")
     added = large.export(scratch / "many") - count
     for name, suffix, engine in (
         ("store", ".db", "duckdb"),

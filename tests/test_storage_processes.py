@@ -68,7 +68,7 @@ def capture(path, numbers, size=50):
 
 
 def capture_endlessly(path, first):
-    capture(path, itertools.count(first), size=200)
+    capture(path, itertools.count(first))
 
 
 def die_at_step(step, work, *arguments):
@@ -101,7 +101,7 @@ def test_a_long_capture_killed_at_any_time_keeps_what_it_had_saved(store):
     kept = [0]
     for turn, delay in enumerate([0, 0.03, 0.07, 0.13, 0.21], 1):
         with running(capture_endlessly, store, 1000 * turn):
-            wait_until(lambda turn=turn: rows(store, f"FROM snapshots WHERE page = '{turn}002/200'"))
+            wait_until(lambda turn=turn: rows(store, f"FROM snapshots WHERE page = '{turn}002/50'"))
             time.sleep(delay)
         found = whole_pages(store)
         assert found == [*kept, *range(1000 * turn, max(found[-1], 1000 * turn + 2) + 1)]
