@@ -1,7 +1,8 @@
 """The page as nested blocks of phrases: the element tree, less wrappers and elements without text."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from operator import attrgetter
 from typing import TYPE_CHECKING
@@ -32,6 +33,7 @@ class Block:
     parent: "Block | None" = field(default=None, repr=False)
     rect: Rect = (0, 0, 0, 0)  # of its outermost element, and its ink
     tag: str = ""  # of its outermost element
+    own_tags: tuple[str, ...] = ()  # of all its elements
     marked: str = ""  # "bullet" or "number" if it is shown as an item, "item" if only its markup says so
     boxed: bool = False  # a border or a background sets it off
 
@@ -50,6 +52,10 @@ class Block:
     def holds(self, phrase: "Phrase") -> bool:
         return self.start <= phrase.index < self.end
 
+    def has_tag_of(self, other: "Block") -> bool:
+        """Wrappers do not count, as a card that is alone in its row has the row for its outermost element."""
+        return self.tag == other.tag or self.tag in other.own_tags or other.tag in self.own_tags
+
     def is_beside(self, other: "Block") -> bool:
         one, two = self.ink, other.ink
         return one[1] < two[3] and two[1] < one[3] and (one[2] <= two[0] + SLACK or two[2] <= one[0] + SLACK)
@@ -59,6 +65,13 @@ class Block:
 class Blocks:
     leaves: list[Block]  # one for each phrase
     branches: list[Block]  # each before those that it holds, so the first is the whole page
+
+    def neighbours(self, block: Block) -> Iterator[Block]:
+        """The siblings just before and after it."""
+        for index in (block.start - 1, block.end):
+            if block.parent and block.parent.start <= index < block.parent.end:
+                siblings = block.parent.children
+                yield siblings[bisect_right(siblings, index, key=attrgetter("start")) - 1]
 
 
 class Bits(dict[Hashable, int]):
@@ -123,6 +136,8 @@ def _wrap(tree: Tree, block: Block, element: int) -> None:
     elements, (x1, y1, x2, y2) = tree.elements, block.ink
     block.elements.append(element)
     block.tag = elements.tag[element]
+    if block.tag not in block.own_tags:
+        block.own_tags += (block.tag,)
     left, top, right, bottom = tree.rect(element)
     block.rect = min(x1, left), min(y1, top), max(x2, right), max(y2, bottom)
     if elements.border[element] or elements.background[element]:

@@ -1,6 +1,6 @@
 """How far `next` and `in_column` reach from each phrase, by the structure that it is part of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -8,7 +8,7 @@ from itertools import pairwise
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.marks import COLONS, could_be_label
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Cell, Field, Position, Reading, RowKind, Table
+from raq2sql.reading.structure import Cell, Field, Position, Reading, Record, RowKind, Table
 
 
 class Label(IntEnum):
@@ -39,18 +39,19 @@ def find_limits(reading: Reading) -> list[Limits]:
             limits[phrase.index].table_first, limits[phrase.index].table_last = ids
 
     lists = [
-        (phrases, _ids(page, phrases, [element for record in each.records for element in record.elements]))
-        for each in reading.lists
-        if (phrases := [phrase for record in each.records for phrase in record.phrases])
+        (phrases, _ids(page, phrases, [element for record in records for element in record.elements]))
+        for records in _uncut_lists(reading)
+        if (phrases := [phrase for record in records for phrase in record.phrases])
     ]
     for phrases, ids in sorted(lists, key=lambda each: -len(each[0])):
         reach(phrases, ids)
-    for section in reading.sections:
-        reach([section.heading], _ids(page, section.phrases or [section.heading]))
+    introductions = {each.heading.index for each in reading.sections}
     for field in reading.fields:
         if field.position is Position.UNDER and field.phrases:
             reach(field.label_phrases, _ids(page, field.phrases))
-    introductions = {each.heading.index for each in reading.sections}
+            introductions.add(field.label_phrases[0].index)
+    for section in reading.sections:
+        reach([section.heading], _ids(page, section.phrases or [section.heading]))
     introductions.update(each.index for each in page.phrases if each.text.endswith(COLONS))
     for phrases, ids in sorted(lists, key=lambda each: len(each[0])):
         if (above := page.before(phrases[0])) and (
@@ -65,6 +66,20 @@ def find_limits(reading: Reading) -> list[Limits]:
     for field in reading.fields:
         _stop_at_the_pair(page, field, limits)
     return limits
+
+
+def _uncut_lists(reading: Reading) -> Iterator[list[Record]]:
+    """Each stretch of a list that nothing interrupts, since a heading reaches only to the next one."""
+    for each in reading.lists:
+        start = 0
+        for place, (one, other) in enumerate(pairwise(each.records), 1):
+            if (
+                min(phrase.index for phrase in other.phrases)
+                > max(phrase.index for phrase in one.phrases) + 1
+            ):
+                yield each.records[start:place]
+                start = place
+        yield each.records[start:]
 
 
 def _ids(page: Page, phrases: list[Phrase], elements: Iterable[int] = ()) -> tuple[int, int]:

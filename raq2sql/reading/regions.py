@@ -17,7 +17,7 @@ _LANDMARKS = {
     **dict.fromkeys(("aside", "complementary"), Region.SIDEBAR),
 }
 _ARTICLES = frozenset({"main", "article", "section", "li", "figure", "blockquote"})
-_COPYRIGHT = re.compile(r"©|\bcopyright\b|all rights reserved", re.IGNORECASE)
+_COPYRIGHT = re.compile(r"©|\bcopyright\b(?!:| date| year)|all rights reserved", re.IGNORECASE)
 
 Found = Iterator[tuple[Block, Region]]
 
@@ -29,10 +29,12 @@ def find_regions(page: Page) -> list[Region]:
         return regions
     title = _title(page)
     most = settings.LARGEST_MARGIN * page.blocks.branches[0].letters
-    for find in (_menus, _sidebars, _header, _footer, _landmarks, _overlays):
-        for block, region in find(page, title):
-            if block.letters <= most or region is Region.MENU:
-                regions[block.start : block.end] = [region] * block.size
+    steps = _menus, _sidebars, _header, _footer, _landmarks, _overlays
+    found = [each for find in steps for each in find(page, title)]
+    # A menu in a footer is part of the footer, so menus are marked first.
+    for block, region in sorted(found, key=lambda each: each[1] is not Region.MENU):
+        if block.letters <= most or region is Region.MENU:
+            regions[block.start : block.end] = [region] * block.size
     return regions
 
 
@@ -64,7 +66,11 @@ def _menus(page: Page, title: Phrase | None) -> Found:
             continue
         before = page.blocks.leaves[block.start - 1]
         is_value = block.start > 0 and before.is_beside(block) and not before.linked_letters
-        if not is_value and block.tag not in ("tr", "thead") and not _is_like_next_block(page, block):
+        is_headings = page.tree.elements.tag[page.tree.cell[first.holders[0]]] == "th"
+        is_row = any(
+            (each.size, each.looks) == (block.size, block.looks) for each in page.blocks.neighbours(block)
+        )
+        if not (is_value or is_headings or is_row):
             yield block, Region.MENU
 
 
@@ -76,18 +82,6 @@ def _is_short_links(block: Block) -> bool:
     )
 
 
-def _is_like_next_block(page: Page, block: Block) -> bool:
-    """Whether the sibling before or after it has as many phrases, drawn alike."""
-    for index in (block.start - 1, block.end):
-        if block.parent and block.parent.start <= index < block.parent.end:
-            other = page.blocks.leaves[index]
-            while other.parent and other.parent is not block.parent:
-                other = other.parent
-            if other.size == block.size and overlap(other.looks, block.looks) == 1:
-                return True
-    return False
-
-
 def _trunk(page: Page, title: Phrase | None) -> Iterator[tuple[Block, Block]]:
     """Each block on the way down to the content, with its child that has most of its text."""
     block = page.blocks.branches[0]
@@ -95,13 +89,9 @@ def _trunk(page: Page, title: Phrase | None) -> Iterator[tuple[Block, Block]]:
         # Links count for less, since a long menu may have more text than the page that it is on.
         main = max(block.children, key=lambda child: 4 * child.letters - 3 * child.linked_letters)
         yield block, main
-        if title and block.holds(title) and not main.holds(title) and _is_card_like(block, main):
+        if title and block.holds(title) and not main.holds(title) and 2 * main.letters < block.letters:
             return
         block = main
-
-
-def _is_card_like(block: Block, main: Block) -> bool:
-    return 2 * main.letters < block.letters
 
 
 def _sidebars(page: Page, title: Phrase | None) -> Found:
@@ -125,22 +115,25 @@ def _has_labels(page: Page, block: Block) -> bool:
     phrases = page.phrases[block.start : block.end]
     labels = sum(
         (not phrase.href and (phrase.text.endswith(COLONS) or phrase.beside is following))
-        or len(phrase.parts) > 1
+        or phrase.is_divided
         for phrase, following in pairwise(phrases)
     )
     return 5 * labels >= block.size
 
 
 def _header(page: Page, title: Phrase | None) -> Found:
-    """Blocks of short links that come before the page's title, and stand above it."""
+    """Blocks of short links that come before the page's title and its first long text, and stand above."""
     if title is None:
         return
-    inner = page.blocks.leaves[title.index]
-    while inner.parent and 2 * title.index < len(page.phrases):
+    layer = page.tree.elements.layer
+    texts = (each for each in page.phrases if not each.href and not layer[each.holders[0]])
+    start = next(each for each in texts if each is title or len(each.text) > settings.LONGEST_HEADER_TEXT)
+    inner = page.blocks.leaves[start.index]
+    while inner.parent and 2 * start.index < len(page.phrases):
         for child in inner.parent.children:
             if child is inner:
                 break
-            if child.ink[3] <= title.ink[1] and _is_margin(page, child):
+            if child.ink[3] <= start.ink[1] and _is_margin(page, child):
                 yield child, Region.MARGIN
         inner = inner.parent
 
@@ -155,23 +148,39 @@ def _is_margin(page: Page, block: Block) -> bool:
 
 
 def _footer(page: Page, title: Phrase | None) -> Found:
-    """The largest block after the content that has a copyright notice at the page's foot, and little else."""
-    foot = [phrase for line in page.lines[-settings.FOOTER_LINES :] for phrase in line]
+    """A copyright notice at the foot with the links around it, and bands of links across the page's end."""
+    whole, layer = page.blocks.branches[0], page.tree.elements.layer
+
+    def is_slight(block: Block) -> bool:
+        is_content = (title and block.holds(title)) or 2 * block.letters > whole.letters
+        return not is_content and block.letters - block.linked_letters <= settings.FOOTER_LETTERS
+
+    lines = [line for line in page.lines if not layer[line[0].holders[0]]]
+    foot = (phrase for line in lines[-settings.FOOTER_LINES :] for phrase in line)
     notice = next((phrase for phrase in foot if _COPYRIGHT.search(phrase.text)), None)
-    if notice is None or (len(notice.parts) > 1 and "©" not in notice.text):
-        return
-    block = page.blocks.leaves[notice.index]
-    while (outer := block.parent) and outer.parent and not (title and outer.holds(title)):
-        if outer.letters - outer.linked_letters > settings.FOOTER_LETTERS or _has_labels(page, outer):
-            break
-        if 2 * outer.letters > page.blocks.branches[0].letters:
-            break
-        block = outer
-    yield block, Region.MARGIN
+    top, start = whole.ink[3], whole.end
+    if notice and notice is not title:
+        block = page.blocks.leaves[notice.index]
+        while block.parent and is_slight(block.parent) and not _has_labels(page, block.parent):
+            block = block.parent
+        yield block, Region.MARGIN
+        top, start = block.ink[1], block.start
+    for block, main in _trunk(page, title):
+        for child in reversed(block.children[block.children.index(main) + 1 :]):
+            is_under_notice = child.ink[1] >= top and child.start >= start
+            is_band = child.boxed and child.width >= whole.width - SLACK and child.ink[1] >= main.ink[3]
+            is_unlike = overlap(child.looks, main.looks) < settings.FOOTER_LOOKS
+            is_links = child.link_share >= settings.FOOTER_LINKS
+            if is_slight(child) and is_links and (is_under_notice or (is_band and is_unlike)):
+                yield child, Region.MARGIN
+            elif child.start < start and not layer[page.phrases[child.start].holders[0]]:
+                return
+        if any(page.tree.elements.tag[element] in _ARTICLES for element in main.elements):
+            return
 
 
 def _landmarks(page: Page, title: Phrase | None) -> Found:
-    """What the markup names, unless it is an article's own header or footer, or a box of facts."""
+    """What the markup names, unless it is an article's or a card's header or footer, or a box of facts."""
     elements, most = page.tree.elements, settings.LARGEST_MARGIN * page.blocks.branches[0].letters
     article_end = 0
     for block in sorted(page.blocks.branches + page.blocks.leaves, key=lambda each: each.start):
@@ -180,13 +189,21 @@ def _landmarks(page: Page, title: Phrase | None) -> Found:
             if name in _ARTICLES and block.parent:
                 article_end = max(article_end, block.end)
             region = _LANDMARKS.get(name)
-            if region is None or (name in ("header", "footer") and block.start < article_end):
+            if region is None or (
+                name in ("header", "footer") and (block.start < article_end or _is_inner(page, block))
+            ):
                 continue
             is_links = block.link_share >= settings.MARGIN_LINKS
             if region is Region.SIDEBAR and (not is_links or _has_labels(page, block)):
                 continue
             if is_links or not (block.letters > most or (title and block.holds(title))):
                 yield block, region
+
+
+def _is_inner(page: Page, block: Block) -> bool:
+    """Whether it is part of a card or a box: of something small in the midst of the page."""
+    whole, outer = page.blocks.branches[0], block.parent or block
+    return 2 * outer.letters < whole.letters and outer.start > 0 and outer.end < whole.end
 
 
 def _overlays(page: Page, title: Phrase | None) -> Found:

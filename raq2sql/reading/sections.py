@@ -1,9 +1,10 @@
 """Find the headings of a page, and what each of them governs."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from raq2sql.model.geometry import SLACK, union
+from raq2sql.model.geometry import SLACK, Rect, union
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS, is_figure
@@ -34,12 +35,26 @@ def find_sections(page: Page, tables: list[Table], regions: list[Region]) -> lis
     sections, open_ends = [], list[int]()
     for number, heading in enumerate(headings):
         phrases, end = _governed(page, headings, number, regions)
-        open_ends = [other for other in open_ends if other > heading.block.start] + [end]
+        if not (number and _stand_in_a_row(headings[number - 1], heading)):
+            open_ends = [other for other in open_ends if other > heading.block.start] + [end]
         x1, _, x2, y2 = heading.phrase.ink
-        rect = union([phrase.ink for phrase in phrases]) if phrases else (x1, y2, x2, y2 + 1)
+        rect = union(_rects(page, phrases)) if phrases else (x1, y2, x2, y2 + 1)
         sections.append(Section(heading.phrase, phrases, rect, len(open_ends)))
     order = {phrase.index: place for place, phrase in enumerate(each for line in page.lines for each in line)}
     return sorted(sections, key=lambda section: order[section.heading.index])
+
+
+def _rects(page: Page, phrases: list[Phrase]) -> Iterator[Rect]:
+    """Those of the largest blocks that the phrases fill, so that a section has its records inside it."""
+    at = 0
+    while at < len(phrases):
+        block = page.blocks.leaves[phrases[at].index]
+        while (outer := block.parent) and outer.start == block.start:
+            if at + outer.size > len(phrases) or phrases[at + outer.size - 1].index != outer.end - 1:
+                break
+            block = outer
+        yield block.rect if block.children or block.boxed else union([phrases[at].slot, block.ink])
+        at += block.size
 
 
 def _headings(page: Page, tables: list[Table]) -> list[_Heading]:
@@ -64,7 +79,7 @@ def _headings(page: Page, tables: list[Table]) -> list[_Heading]:
             words = page.phrases[block.start : block.end]
             main = max(words, key=lambda each: (not is_figure(each.text), each.style.font_size))
             headings.append(_Heading(main, block, level))
-        elif _looks_like_heading(page, phrase, usual_size):
+        elif settings.score(settings.HEADING, **_heading_features(page, phrase, usual_size)) >= 1:
             headings.append(_Heading(phrase, leaf, _NO_LEVEL))
     return headings
 
@@ -88,51 +103,59 @@ def _opens_panel(attrs: dict[str, str]) -> bool:
     return "aria-expanded" in attrs and "aria-haspopup" not in attrs and attrs.get("role") != "combobox"
 
 
-def _looks_like_heading(page: Page, phrase: Phrase, usual_size: float) -> bool:
+def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str, float]:
+    """The evidence that a phrase is a heading by its look; none if nothing sets it off."""
     text, style, index = phrase.text, phrase.style, phrase.index
     larger = style.font_size >= settings.LARGER * usual_size
     capitals, colon = text.isupper(), text.endswith(COLONS)
-    if not (larger or style.bold or capitals or colon) or index + 1 == len(page.phrases):
-        return False
-    leaves, following = page.blocks.leaves, page.phrases[index + 1]
-    leaf, after = leaves[index], leaves[index + 1]
+    following = page.after(phrase)
+    while larger and following and following.style == style and following.ink[1] == phrase.ink[1]:
+        following = page.after(following)
+    tags = page.tree.elements.tag
+    bold = style.bold or any(tags[holder] in ("b", "strong") for holder in phrase.holders)
+    if not (following and (larger or bold or capitals or colon)):
+        return {}
+    leaves = page.blocks.leaves
+    leaf, before, after = leaves[index], leaves[index - 1], leaves[following.index]
     while after.parent and after.parent.start == after.start and not after.marked:
         after = after.parent
     # A label has its value beside it, but a heading in a column of its own has a taller block there.
-    is_column = after.ink[3] - after.ink[1] > settings.COLUMN_LINES * following.line_height and larger
-    stands_out = _prominence(phrase) > _prominence(following)
-    return (
-        settings.score(
-            settings.HEADING,
-            larger=larger,
-            bold=style.bold,
-            capitals=capitals,
-            underlined=page.tree.elements.underlined[phrase.holders[0]] and not phrase.href,
-            colon=colon,
-            before_items=bool(after.marked) and not leaf.marked,
-            shares_line=(leaf.is_beside(leaves[index + 1]) and not is_column and following.style != style)
-            or (index > 0 and leaf.is_beside(leaves[index - 1]) and leaf.parent is leaves[index - 1].parent),
-            sentence=text.endswith((".", "!", ",")) or len(phrase.parts) > 1,
-            figure=is_figure(text) and not text.isdigit(),
-            long=len(text) > settings.LONGEST_HEADING,
-            no_lesser_text_follows=not (stands_out or colon),
-            item=bool(leaf.marked),
-        )
-        >= 1
+    is_column = larger and after.ink[3] - after.ink[1] > settings.COLUMN_LINES * following.line_height
+    has_value = leaf.is_beside(leaves[following.index]) and not is_column and not (larger and following.href)
+    is_value = leaf.is_beside(before) and leaf.parent is before.parent and leaf.looks != before.looks
+    stands_out = (round(style.font_size), bold, capitals) > (
+        *_prominence(following),
+        following.text.isupper(),
     )
+    return {
+        "larger": larger,
+        "bold": bold,
+        "capitals": capitals,
+        "underlined": page.tree.elements.underlined[phrase.holders[0]] and not phrase.href,
+        "colon": colon,
+        "before_items": bool(after.marked) and not leaf.marked,
+        "shares_line": has_value or is_value,
+        "sentence": text.endswith((".", "!", ",")) or phrase.is_divided,
+        "figure": is_figure(text) and not text.isdigit(),
+        "long": len(text) > settings.LONGEST_HEADING,
+        "no_lesser_text_follows": not (stands_out or colon),
+        "item": bool(leaf.marked),
+    }
 
 
-def _prominence(phrase: Phrase) -> tuple[float, bool, bool]:
-    return round(phrase.style.font_size), phrase.style.bold, phrase.text.isupper()
+def _prominence(phrase: Phrase) -> tuple[int, bool]:
+    return round(phrase.style.font_size), phrase.style.bold
 
 
 def _box(page: Page, heading: _Heading, by_start: dict[int, _Heading]) -> Block:
     """The column or box that the heading stands in. A wrapper with little else in it is neither."""
-    block, tags = heading.block, page.tree.elements.tag
+    block, start, elements = heading.block, heading.block.end, page.tree.elements
+    if any(elements.attrs[element].get("aria-expanded") == "false" for element in block.elements):
+        return block
     while block.parent:
-        rest = list(page.blocks.leaves[heading.block.end : block.end][: settings.MOST_SUBTITLES + 1])
+        rest = page.blocks.leaves[start : min(block.end, start + settings.MOST_SUBTITLES + 1)]
         under = [leaf for leaf in rest if not leaf.is_beside(heading.block)]
-        if any(tags[element] == "details" for element in block.elements):
+        if any(elements.tag[element] == "details" for element in block.elements):
             break
         if len(rest) > settings.MOST_SUBTITLES and (under or block.size > settings.MOST_HEADING_PHRASES):
             break
@@ -150,16 +173,12 @@ def _is_closed(page: Page, block: Block, heading: _Heading, by_start: dict[int, 
         return False
     if block.boxed or any(page.tree.elements.tag[element] in _CLOSED for element in block.elements):
         return True
-    for index in (block.start - 1, block.end):
-        if block.parent and block.parent.start <= index < block.parent.end:
-            other = page.blocks.leaves[index]
-            while other.parent and other.parent is not block.parent:
-                other = other.parent
-            peer = by_start.get(other.start + heading.block.start - block.start)
-            if peer and peer.phrase.style == heading.phrase.style:
-                return True
-            if index < block.start and other.is_beside(block):
-                return True
+    for other in page.blocks.neighbours(block):
+        peer = by_start.get(other.start + heading.block.start - block.start)
+        if peer and peer.phrase.style == heading.phrase.style:
+            return True
+        if other.start < block.start and other.is_beside(block):
+            return True
     return False
 
 
@@ -176,7 +195,11 @@ def _governed(
         if other.block.start >= end:
             break
         if _ends(other, heading) and regions[other.phrase.index] is regions[heading.phrase.index]:
-            end = other.box_start if other.box_start >= start else other.block.start
+            # A date or a tag over the heading of a card belongs to that card.
+            over = page.phrases[other.box_start : other.block.start][: settings.MOST_HEADING_PHRASES]
+            is_slight = sum(len(each.text) for each in over) <= settings.LONGEST_OVERLINE
+            is_few = len(over) < settings.MOST_HEADING_PHRASES
+            end = other.box_start if other.box_start >= start and is_slight and is_few else other.block.start
             break
     own, layer = regions[heading.phrase.index], page.tree.elements.layer
     phrases = [
@@ -191,6 +214,14 @@ def _governed(
         phrases = [phrase for phrase in phrases if x1 - SLACK <= phrase.ink[0] < x2]
     while phrases and regions[phrases[-1].index] is not own:
         phrases.pop()
+    # A link on the heading's own line, such as "See all", is not what it heads.
+    if (
+        len(phrases) > 1
+        and phrases[0].href
+        and heading.block.parent
+        and heading.block.parent.end == start + 1
+    ):
+        phrases = phrases[page.blocks.leaves[start].is_beside(heading.block) :]
     return phrases, end
 
 
@@ -205,7 +236,4 @@ def _ends(later: _Heading, heading: _Heading) -> bool:
     if later.level and heading.level:
         is_smaller = later.phrase.style.font_size * settings.LARGER <= heading.phrase.style.font_size
         return later.level < heading.level or (later.level == heading.level and not is_smaller)
-    return (*_prominence(later.phrase), bool(later.level)) >= (
-        *_prominence(heading.phrase),
-        bool(heading.level),
-    )
+    return _prominence(later.phrase) >= _prominence(heading.phrase)

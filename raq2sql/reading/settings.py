@@ -11,11 +11,14 @@ def score(weights: Mapping[str, float], **features: float) -> float:
 # Regions
 
 LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
-WIDEST_SIDEBAR = 0.45  # of the width of the column beside it
+WIDEST_SIDEBAR = 0.55  # of the width of the column beside it
 SIDEBAR_LINKS = 0.6  # the least share of its text that is links
 MARGIN_LINKS = 0.5
+FOOTER_LINKS = 0.3
+FOOTER_LOOKS = 0.4  # It shares less than this of its looks with the content.
 FOOTER_LINES = 12  # A copyright notice is sought in the last lines of the page.
 FOOTER_LETTERS = 800  # the most plain text that a footer with no markup has
+LONGEST_HEADER_TEXT = 70
 FEWEST_MENU_LINKS = 3
 MENU_LINKS = 0.85
 LONGEST_MENU_ENTRY = 24  # in letters, on average
@@ -39,22 +42,37 @@ HEADING = {  # A phrase is a heading from a score of 1.
     "item": -0.8,
 }
 LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
+LONGEST_OVERLINE = 60
 MOST_SUBTITLES = 2
 MOST_HEADING_PHRASES = 4
 COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
 
 # Records
 
-LIKENESS = {"looks": 0.45, "tags": 0.15, "frame": 0.15, "size": 0.1, "aligned": 0.15, "marked": 0.25}
+LIKENESS = {
+    "looks": 0.45,
+    "tags": 0.15,
+    "frame": 0.15,
+    "other_tag": -0.1,
+    "size": 0.1,
+    "aligned": 0.15,
+    "marked": 0.25,
+}
 LIKE_SIBLING = 0.62
 LIKE_COUSIN = 0.8  # A block under another parent needs more to join a list.
 MOST_KINDS = 8  # A block is compared with this many kinds of its siblings.
 MOST_LEADERS = 3  # how many kinds of sibling are tried as the start of a run
 LONGEST_CUT = 6  # the phrases of a heading or an advert that a list goes on after
+LONGEST_CUT_OF_LINES = 2
+LIKE_LENGTH = 0.4  # Plain lines go on in others only if their usual lengths have this ratio.
+MOST_CARD_LINES = 8
+REGULAR_CARDS = 0.8  # the share of them whose numbers of lines differ by one at most
 WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
 SAMPLE = 16  # A list is judged by this many of its records.
+FEW_RECORDS = 4  # More than this many paragraphs with like headings are ever less likely an article.
 PROSE_LETTERS = 120
 BULKY_PHRASES = 40
+BULKY_LETTERS = 1500
 FEWEST_LINES = 5  # for a list of lines that only line breaks part
 FEWEST_HEADED_LINES = 3  # and for one right under a heading
 WRAPPED_LETTERS = 55  # A line this long may have been wrapped by hand.
@@ -65,39 +83,47 @@ LIST = {
     "alike": 2.0,  # from 0 at LIKE_SIBLING to 1
     "many": 2.0,  # from 0 for two records towards 1
     "unbroken": 1.5,  # the share of the phrases from its start to its end that are in its records
-    "even": 0.5,  # its records have as many phrases
-    "marked": 1.5,
+    "sparse": -4.0,  # from 0 where that share is a half, to 1
+    "marked": 1.0,  # as items, by markup or by bullets
+    "bulleted": 1.2,
     "boxed": 0.7,
     "linked": 1.0,  # each record has a link that the others lack
     "titled": 1.2,  # each has one phrase that stands out
+    "templated": 2.0,  # all start with the same words
     "spaced": 0.5,  # more space lies between records than within them
     "fills_section": 1.0,
+    "echoing": -2.0,  # they are lines with the same text, such as "More"
     "one_line": -1.0,  # all its records stand on one line of text
-    "prose": -2.0,
-    "repetitive": -1.5,  # what stands out in a record comes several times, as in a row of cards
-    "bulky": -2.0,
+    "prose": -2.0,  # they end in sentences, and nothing else shows them to be items
+    "repetitive": -1.5,  # each look comes several times in a record, as in a row of cards
+    "uneven": -3.0,  # how much the numbers of their phrases differ
+    "bulky": -2.5,  # a few long records are rather the parts of an article
     "labels": -2.0,  # its records are labels, or lines with different labels
     "scattered": -2.0,  # its records share no edge
-    "holds_lists": -2.5,  # the share of its phrases that are in better lists
+    "groups": -5.0,  # its records are only lists under headings
 }
-LEAST_LIST = 4.4
-LEAST_INNER_LIST = 5.9  # for one inside a record, as a card's lines often look alike
+REACH = 0.4  # Of two rivals, one with twice the phrases counts this much more.
+LEAST_LIST = 3.8
+LEAST_INNER_LIST = 5.6  # for one inside a record, as a card's lines often look alike
 
 MAIN = {
     "text": 3.0,  # its share of the content's text, by its square root, as is the area
     "area": 3.0,
+    "central": 1.0,  # it reaches across the middle of the content
     "many": 2.0,
     "linked": 1.0,
     "detailed": 1.0,  # its records have several phrases
     "headed": 1.0,  # it is a table with headings
+    "short_links": -2.0,  # its records are like the entries of a menu
+    "late": -3.0,  # other content comes first: its share of that and the list
     "facts": -2.5,  # its records are labels with their values
     "aside": -4.0,  # the share of it that is not content
 }
-LEAST_MAIN = 3.0
+LEAST_MAIN = 4.8
 
 MAIN_LINK = {"unique": 4.0, "leads_away": 5.0, "covers": 2.0, "stands_out": 2.0, "text": 1.0, "repeated": 0.5}
 
 # A part goes to the column with which it shares the most, each trait counting this many times.
-PART = {"label": 8, "wording": 4, "after": 3, "look": 3, "path": 2, "shape": 2, "linked": 2, "left": 1}
-LEAST_SHARED = 4
+PART = {"label": 8, "wording": 4, "after": 3, "look": 4, "path": 2, "shape": 2, "linked": 2, "left": 1}
+SHARED_BY_CHANCE = 4
 MOST_ALIGNED_PARTS = 40  # Longer records are aligned greedily, as the best alignment takes square time.

@@ -1,9 +1,11 @@
 """Find a page's lists of like records: propose every repetition, keep the best, and read their records."""
 
+from raq2sql.reading import settings
 from raq2sql.reading.page import Page
 from raq2sql.reading.records.candidates import find_candidates
-from raq2sql.reading.records.choosing import choose_lists, choose_main
+from raq2sql.reading.records.choosing import choose_lists
 from raq2sql.reading.records.contents import Contents
+from raq2sql.reading.records.features import main_features
 from raq2sql.reading.records.lines import line_lists
 from raq2sql.reading.records.rows import table_lists
 from raq2sql.reading.structure import RecordList, Region, Section, Table
@@ -15,12 +17,18 @@ def find_lists(
     """The page's lists in reading order. At most one is the main list."""
     contents = Contents(page)
     lists = table_lists(page, tables)
-    chosen = choose_lists(page, find_candidates(page, regions), tables, sections)
+    chosen = choose_lists(page, find_candidates(page, regions), tables, lists, sections)
     lists += [RecordList(contents.records(blocks)) for blocks in chosen]
     lists = line_lists(page, lists, tables, sections)
     for each in lists:
         contents.complete(each.records)
     lists.sort(key=lambda each: contents.place(each.records[0]))
-    if main := choose_main(page, lists, regions):
-        main.main = True
+    _mark_main(page, lists, regions)
     return lists
+
+
+def _mark_main(page: Page, lists: list[RecordList], regions: list[Region]) -> None:
+    """Mark the list that the page is about, if it is about one."""
+    if lists and Region.CONTENT in regions:
+        scores = [settings.score(settings.MAIN, **each) for each in main_features(page, lists, regions)]
+        lists[scores.index(max(scores))].main = max(scores) >= settings.LEAST_MAIN

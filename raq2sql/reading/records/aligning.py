@@ -69,15 +69,18 @@ def _bits_of(part: Traits, bits: dict[tuple[str, Hashable], int]) -> int:
 
 
 def _shared(part: _Column, column: _Column) -> int:
-    if part.kind != column.kind or (part.label != column.label and part.label and column.label):
+    if part.kind != column.kind or part.label != column.label:
         return 0
-    shared = (part.traits & column.traits).bit_count()
-    return shared if shared >= settings.LEAST_SHARED else 0
+    return max((part.traits & column.traits).bit_count() - settings.SHARED_BY_CHANCE, 0)
+
+
+def _is_known(part: _Column, column: _Column) -> bool:
+    return part.traits & column.traits == part.traits and _shared(part, column) > 0
 
 
 def _match(parts: list[_Column], columns: list[_Column]) -> list[_Column | None]:
     """The columns, in order, with which the parts share the most in all."""
-    if len(parts) == len(columns) and all(map(_shared, parts, columns)):
+    if len(parts) == len(columns) and all(map(_is_known, parts, columns)):
         return list(columns)
     if len(parts) * len(columns) > settings.MOST_ALIGNED_PARTS**2:
         return _match_greedily(parts, columns)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 
 from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading import settings
@@ -29,7 +30,7 @@ def likeness(one: Block, other: Block) -> float:
     return (
         weights["looks"] * overlap(one.looks, other.looks)
         + weights["tags"] * overlap(one.tags, other.tags)
-        + weights["frame"] * (one.tag == other.tag and one.boxed == other.boxed)
+        + (weights["frame"] * (one.boxed == other.boxed) if one.has_tag_of(other) else weights["other_tag"])
         + weights["size"] * min(sizes) / max(sizes)
         + weights["aligned"] * are_aligned(one, other)
         + weights["marked"] * (one.marked == other.marked != "")
@@ -39,7 +40,15 @@ def likeness(one: Block, other: Block) -> float:
 def are_aligned(one: Block, other: Block) -> bool:
     """Whether they start at one edge or, as in a grid, are as wide."""
     (x1, y1, x2, _), (left, top, right, _) = one.rect, other.rect
-    return min(abs(x1 - left), abs(x2 - right), abs(y1 - top), abs(x2 - x1 - right + left)) <= SLACK
+    if abs(x1 - left) <= SLACK or abs(y1 - top) <= SLACK or abs(x2 - x1 - right + left) <= SLACK:
+        return True
+    # Right-to-left items share their right edge, but so does any block with an indented one.
+    return abs(x2 - right) <= SLACK and one.has_tag_of(other)
+
+
+def is_bare(block: Block) -> bool:
+    """Whether it is one plain line, with nothing to show that it is an item."""
+    return block.end - block.start == 1 and not (block.marked or block.boxed or block.linked_letters)
 
 
 def typical(blocks: Candidate) -> Block:
@@ -59,7 +68,27 @@ def _like_siblings(siblings: list[Block]) -> list[Candidate]:
             kinds[scores.index(max(scores))][1].extend(blocks)
         else:
             kinds.append((model, blocks))
-    return [sorted(blocks, key=lambda block: block.start) for _, blocks in kinds if len(blocks) > 1]
+    found = (_without_dividers(blocks) for _, blocks in kinds if len(blocks) > 1)
+    ordered = (sorted(blocks, key=lambda block: block.start) for blocks in found)
+    # Whether plain lines go on past a heading is for their length to tell.
+    return [
+        each for blocks in ordered for each in (stretches(blocks) if all(map(is_bare, blocks)) else [blocks])
+    ]
+
+
+def stretches(blocks: Candidate) -> list[Candidate]:
+    """Where two or more follow each other with nothing between."""
+    cuts = [place for place, (one, other) in enumerate(pairwise(blocks), 1) if one.end < other.start]
+    return [blocks[start:end] for start, end in pairwise([0, *cuts, len(blocks)]) if end - start > 1]
+
+
+def _without_dividers(blocks: Candidate) -> Candidate:
+    """A short plain line among longer links, such as a year, divides the list though it looks the same."""
+    others = [block.letters for block in blocks if not is_bare(block)]
+    if len(others) == len(blocks) or 2 * len(others) <= len(blocks):
+        return blocks
+    shortest = settings.LIKE_LENGTH * median(others)
+    return [block for block in blocks if not is_bare(block) or block.letters >= shortest]
 
 
 def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
@@ -101,40 +130,67 @@ def _run(blocks: list[Block]) -> Block:
 
 def _continued(page: Page, candidates: list[Candidate], regions: list[Region]) -> Iterator[Candidate]:
     """Lists that go on under another parent: in the next row or column, or past a heading or an advert."""
-    starting: dict[int, list[Block]] = defaultdict(list)
-    ending: dict[int, list[Block]] = defaultdict(list)
-    runs = [block for blocks in candidates for block in blocks if block.parent is None]
-    for block in page.blocks.branches + runs + page.blocks.leaves:
-        starting[block.start].append(block)
-        ending[block.end - 1].append(block)
-
-    def follow(model: Block, block: Block, step: int) -> Iterator[Block]:
-        index, edges = (block.end, starting) if step > 0 else (block.start - 1, ending)
-        skipped = 0
-        while 0 <= index < len(regions) and skipped <= settings.LONGEST_CUT:
-            best = max(edges[index], key=lambda other: _cousin_likeness(model, other))
-            if (
-                _cousin_likeness(model, best) >= settings.LIKE_COUSIN
-                and regions[index] is regions[model.start]
-            ):
-                yield best
-                index, skipped = index + step * best.size, 0
-            else:
-                index, skipped = index + step, skipped + 1
-
-    taken: set[Block] = set()
+    cousins, taken = _Cousins(page, candidates, regions), set[Block]()
     for blocks in sorted(candidates, key=len, reverse=True):
         model = typical(blocks)
-        is_bare = model.size == 1 and not (model.marked or model.boxed or model.linked_letters)
-        if is_bare or model in taken:
-            continue
-        longer = [*follow(model, blocks[0], -1)][::-1] + blocks + [*follow(model, blocks[-1], 1)]
-        taken.update(longer)
-        if len(longer) > len(blocks):
-            yield longer
+        if model not in taken and (len(blocks) > 2 or not is_bare(model)):
+            before = cousins.follow(blocks, blocks[0].start - 1, -1)
+            longer = before[::-1] + blocks + cousins.follow(blocks, blocks[-1].end, 1)
+            taken.update(longer)
+            if len(longer) > len(blocks):
+                yield longer
 
 
-def _cousin_likeness(model: Block, other: Block) -> float:
-    if model.marked != other.marked or not model.looks & other.looks:
-        return 0
-    return likeness(model, other)
+class _Cousins:
+    def __init__(self, page: Page, candidates: list[Candidate], regions: list[Region]) -> None:
+        self.regions = regions
+        self.kind = {block: blocks for blocks in reversed(candidates) for block in blocks}
+        # For each direction, the blocks that one meets on coming to each phrase.
+        self.met: dict[int, dict[int, list[Block]]] = {1: defaultdict(list), -1: defaultdict(list)}
+        runs = [block for block in self.kind if block.parent is None]
+        for block in page.blocks.branches + runs + page.blocks.leaves:
+            self.met[1][block.start].append(block)
+            self.met[-1][block.end - 1].append(block)
+
+    def follow(self, blocks: Candidate, index: int, step: int) -> list[Block]:
+        """The blocks like these from a phrase onwards, or backwards. Each brings its like siblings."""
+        model, found, edge = typical(blocks), list[Block](), index
+        while 0 <= index < len(self.regions) and abs(index - edge) <= settings.LONGEST_CUT:
+            met = self.met[step][index]
+            best = _likest(model, met) or (_likest(found[-1], met) if found else None)
+            if best and self.regions[index] is self.regions[model.start]:
+                kind = self.kind.get(best, [best])
+                if best.size > 1 or _lines_go_on(blocks, best, kind, abs(index - edge)):
+                    found += [
+                        each
+                        for each in kind[::step]
+                        if (each.start >= edge if step > 0 else each.end <= edge + 1)
+                    ]
+                    index = edge = found[-1].end if step > 0 else found[-1].start - 1
+                    continue
+            index += step
+        return found
+
+
+def _likest(model: Block, others: list[Block]) -> Block | None:
+    best, most = None, settings.LIKE_COUSIN
+    for other in others:
+        may_match = other.marked == model.marked and other.looks & model.looks
+        if may_match and (score := likeness(model, other)) > most:
+            best, most = other, score
+    return best
+
+
+def _lines_go_on(blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
+    """Single lines all look alike, so their indent and length must tell ingredients from the steps."""
+    first = blocks[0]
+    joins_many = line.parent is first.parent and len(blocks) > settings.FEW_RECORDS
+    is_shifted = min(abs(line.ink[0] - first.ink[0]), abs(line.ink[2] - first.ink[2])) > SLACK
+    is_nested = line.marked and is_shifted and abs(line.rect[2] - first.rect[2]) <= SLACK
+    if is_nested or (cut > settings.LONGEST_CUT_OF_LINES + bool(line.linked_letters) and not joins_many):
+        return False
+    if line.linked_letters:
+        return True
+    lengths = [median(block.letters for block in each[: settings.SAMPLE]) for each in (blocks, kind)]
+    is_stray = is_bare(line) and len(kind) == 1 and not joins_many
+    return min(lengths) >= settings.LIKE_LENGTH * max(lengths) and not is_stray

@@ -1,41 +1,117 @@
-"""Score the candidates, keep the lists that contradict no better one, and pick the main list."""
+"""Keep the candidates that score as lists and contradict no better one."""
 
-from collections import Counter
-from itertools import pairwise
-from math import sqrt
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from math import log2
 
-from raq2sql.model.geometry import Rect, union
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
-from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.records.candidates import Candidate, are_aligned, likeness, typical
-from raq2sql.reading.structure import RecordList, Region, RowKind, Section, Table
+from raq2sql.reading.records.candidates import Candidate, stretches, typical
+from raq2sql.reading.records.features import list_features, sample
+from raq2sql.reading.structure import RecordList, RowKind, Section, Table
+
+
+@dataclass(slots=True)
+class _Scored:
+    blocks: Candidate
+    score: float
+    is_plain_to_see: bool  # so clearly a list that it is one even inside a record
+    is_templated: bool
 
 
 def choose_lists(
-    page: Page, candidates: list[Candidate], tables: list[Table], sections: list[Section]
+    page: Page,
+    candidates: list[Candidate],
+    tables: list[Table],
+    rows: list[RecordList],
+    sections: list[Section],
 ) -> list[Candidate]:
     """Two lists can both stand if they share no phrase, or one lies within a single record of the other."""
-    spans = {(each.phrases[0].index, each.phrases[-1].index + 1) for each in sections if each.phrases}
-    scored = [
-        (settings.score(settings.LIST, **features(page, blocks, spans)), blocks) for blocks in candidates
-    ]
-    scored = sorted((each for each in scored if each[0] >= settings.LEAST_LIST), key=lambda each: -each[0])
     claims = _Claims(len(page.phrases))
-    for table in tables:
-        claims.add_table(table)
-    chosen = []
-    for score, blocks in scored:
-        listed = claims.share_listed(blocks)
-        if listed is not None and score + settings.LIST["holds_lists"] * listed >= settings.LEAST_LIST:
-            claims.add(blocks)
-            chosen.append((score, blocks))
-    return [
-        blocks
-        for score, blocks in chosen
-        if score >= settings.LEAST_INNER_LIST or not claims.is_inner(blocks)
+    spans = {table: claims.add_table(table) for table in tables}
+    # A table of facts may be most of a card, but one with headings or one of several is a list.
+    listed = [
+        spans[table]
+        for each in rows
+        for table in dict.fromkeys(record.table for record in each.records)
+        if table and (RowKind.HEADING in table.rows or each.records[-1].table is not each.table)
     ]
+    candidates = [blocks for blocks in candidates if claims.allow(blocks)]
+    chosen = []
+    for each in _best_first(_scored_lists(page, candidates, sections, listed)):
+        if claims.allow(each.blocks):
+            claims.add(each.blocks)
+            chosen.append(each)
+    return [each.blocks for each in chosen if each.is_plain_to_see or not claims.is_inner(each.blocks)]
+
+
+def _scored_lists(
+    page: Page, candidates: list[Candidate], sections: list[Section], tables: list[tuple[int, int]]
+) -> list[_Scored]:
+    """The candidates that score as lists. Whether one only groups other lists depends on their scores."""
+    spans = {(each.phrases[0].index, each.phrases[-1].index + 1) for each in sections if each.phrases}
+    scored, by_start = [], defaultdict[int, list[tuple[int, bool]]](list)
+    for start, end in tables:
+        by_start[start].append((end, True))
+    texts = Counter(phrase.text for phrase in page.phrases)
+    for blocks in candidates:
+        features = list_features(page, blocks, texts)
+        own = settings.score(settings.LIST, **features)
+        score = own + settings.score(settings.LIST, fills_section=(blocks[0].start, blocks[-1].end) in spans)
+        if score >= settings.LEAST_LIST:
+            scored.append(
+                _Scored(blocks, score, own >= settings.LEAST_INNER_LIST, bool(features["templated"]))
+            )
+            for part in stretches(blocks) if blocks[0].parent is blocks[-1].parent else []:
+                by_start[part[0].start].append((part[-1].end, scored[-1].is_plain_to_see))
+            by_start[blocks[0].start].append((blocks[-1].end, scored[-1].is_plain_to_see))
+    for each in scored:
+        if not each.is_templated and typical(each.blocks).size > 1:
+            each.score += settings.score(settings.LIST, groups=_share_of_groups(page, each.blocks, by_start))
+    return [each for each in scored if each.score >= settings.LEAST_LIST]
+
+
+def _share_of_groups(page: Page, blocks: Candidate, lists: dict[int, list[tuple[int, bool]]]) -> float:
+    """The share of its phrases in records that hold only lists and a heading.
+
+    It counts half if they look like cards, whose lines may only be marked up as a list.
+    """
+    records = sample(blocks)
+    are_cards = _are_cards(records)
+    grouped = 0.0
+    for block in records:
+        # What no element holds may have a heading of several lines, if its list is much longer.
+        longest = max(settings.MOST_SUBTITLES, 0 if block.elements else block.size // 3)
+        index, heading = block.start, list[Phrase]()
+        while index < block.end and len(heading) <= longest:
+            inner = lists.get(index, ())
+            ends = [end for end, is_plain in inner if end <= block.end and (is_plain or not are_cards)]
+            heading += [] if ends else [page.phrases[index]]
+            index = max(ends, default=index + 1)
+        is_title = heading and heading[0].href and longest == settings.MOST_SUBTITLES
+        if len(heading) <= min(longest, block.size - 1) and not is_title:
+            grouped += block.size / (2 if are_cards and heading else 1)
+    return grouped / sum(block.size for block in records)
+
+
+def _are_cards(blocks: Candidate) -> bool:
+    """Whether they are so regular that like lines in them are their fields, and not lists of their own."""
+    model = typical(blocks)
+    regular = sum(abs(block.size - model.size) <= 1 for block in blocks)
+    is_repeated = regular > 2 and regular >= settings.REGULAR_CARDS * len(blocks)
+    return (is_repeated or model.boxed or bool(model.marked)) and model.size <= settings.MOST_CARD_LINES
+
+
+def _best_first(scored: list[_Scored]) -> list[_Scored]:
+    """A piece of a longer list has its turn after that list, even if the piece is the more regular."""
+    turns: dict[Block, float] = {}
+    longest_first = sorted(scored, key=lambda each: -len(each.blocks))
+    for each in longest_first:
+        each.score += settings.REACH * log2(sum([block.end - block.start for block in each.blocks]))
+        each.score = min(each.score, turns.get(typical(each.blocks), each.score))
+        turns.update(dict.fromkeys(each.blocks, each.score))
+    return sorted(longest_first, key=lambda each: -each.score)
 
 
 class _Claims:
@@ -50,7 +126,7 @@ class _Claims:
             for claims in self.of[block.start : block.end]:
                 claims.append(claim)
 
-    def add_table(self, table: Table) -> None:
+    def add_table(self, table: Table) -> tuple[int, int]:
         """Each cell counts as a record here, so that a list may lie within a cell but not across cells."""
         cells = [[phrase.index for phrase in cell.phrases] for cell in table.cells if cell.phrases]
         first, last = min(map(min, cells), default=0), max(map(max, cells), default=0)
@@ -58,130 +134,18 @@ class _Claims:
             claim = first, last + 1, min(indexes), max(indexes) + 1
             for index in indexes:
                 self.of[index].append(claim)
+        return first, last + 1
 
-    def share_listed(self, blocks: Candidate) -> float | None:
-        """The share of its phrases that are in lists within its records; None if it contradicts a list."""
-        start, end, listed = blocks[0].start, blocks[-1].end, 0
-        for block in blocks:
-            for claims in self.of[block.start : block.end]:
-                holds_list = False
-                for list_start, list_end, record_start, record_end in claims:
-                    if block.start <= list_start and list_end <= block.end:
-                        holds_list = True
-                    elif not (record_start <= start and end <= record_end):
-                        return None
-                listed += holds_list
-        return listed / sum(block.size for block in blocks)
+    def allow(self, blocks: Candidate) -> bool:
+        start, end = blocks[0].start, blocks[-1].end
+        return all(
+            (block.start <= list_start and list_end <= block.end)
+            or (record_start <= start and end <= record_end)
+            for block in blocks
+            for claims in self.of[block.start : block.end]
+            for list_start, list_end, record_start, record_end in claims
+        )
 
     def is_inner(self, blocks: Candidate) -> bool:
         start, end = blocks[0].start, blocks[-1].end
         return any(first <= start and end <= last for _, _, first, last in self.of[start])
-
-
-def features(page: Page, blocks: Candidate, sections: set[tuple[int, int]]) -> dict[str, float]:
-    sample = blocks[:: -(-len(blocks) // settings.SAMPLE)]
-    model, count = typical(sample), len(sample)
-    first, last = blocks[0], blocks[-1]
-    records = [
-        page.phrases[block.start : min(block.end, block.start + settings.BULKY_PHRASES)] for block in sample
-    ]
-    alike = sum(min(likeness(model, block), 1) for block in sample if block is not model) / (count - 1)
-    leads = [_count_of_leads(phrases) for phrases in records]
-    plain = [phrases[0] for block, phrases in zip(sample, records, strict=True) if _is_plain_line(block)]
-    return {
-        "alike": (alike - settings.LIKE_SIBLING) / (1 - settings.LIKE_SIBLING),
-        "many": _many(len(blocks)),
-        "unbroken": sum([block.end - block.start for block in blocks]) / (last.end - first.start),
-        "even": sum(block.size == model.size for block in sample) / count,
-        "marked": sum(bool(block.marked) for block in sample) / count,
-        "boxed": sum(block.boxed for block in sample) / count,
-        "linked": _share_with_own_link(records),
-        "titled": sum(lead == 1 < block.size for lead, block in zip(leads, sample, strict=True)) / count,
-        "spaced": _is_spaced(blocks[0], blocks[1]),
-        "fills_section": (first.start, last.end) in sections,
-        "one_line": model.size == 1 and last.ink[1] < first.ink[3] and not model.boxed,
-        "prose": sum(map(_is_prose, plain)) / count,
-        "repetitive": sum(lead > 1 for lead in leads) / count,
-        "bulky": min(max(block.size for block in sample) / settings.BULKY_PHRASES, 1)
-        * (1 - _many(len(blocks))),
-        "labels": _share_of_labels(records),
-        "scattered": sum(not are_aligned(*pair) for pair in pairwise(sample)) / (count - 1),
-    }
-
-
-def _many(count: int) -> float:
-    return 1 - 2 / max(count, 2)
-
-
-def _is_plain_line(block: Block) -> bool:
-    return block.size == 1 and not block.marked and not block.boxed
-
-
-def _is_prose(phrase: Phrase) -> bool:
-    return not phrase.href and (
-        len(phrase.text) > settings.PROSE_LETTERS or phrase.text.endswith((".", "。"))
-    )
-
-
-def _count_of_leads(phrases: list[Phrase]) -> int:
-    """How many phrases have the look that stands out the most; 0 if all look alike."""
-    if len(phrases) == 1:
-        return 0
-    looks = [(phrase.style.font_size, phrase.style.bold, phrase.href is not None) for phrase in phrases]
-    count = looks.count(max(looks))
-    return count if count < len(looks) else 0
-
-
-def _is_spaced(one: Block, following: Block) -> bool:
-    gaps = [lower.ink[1] - upper.ink[3] for upper, lower in pairwise(one.children)]
-    return bool(gaps) and following.ink[1] - one.ink[3] > max(gaps)
-
-
-def _share_with_own_link(records: list[list[Phrase]]) -> float:
-    links = [{phrase.href for phrase in phrases if phrase.href} for phrases in records]
-    counts = Counter(link for each in links for link in each)
-    return sum(any(counts[link] == 1 for link in each) for each in links) / len(records)
-
-
-def _share_of_labels(records: list[list[Phrase]]) -> float:
-    """The share of records that start with a label which no other has: they are facts about one thing."""
-    starts = [phrases[0] for phrases in records if len(phrases) <= 2 or phrases[0].text.endswith(COLONS)]
-    labels = {
-        phrase.parts[0].text if phrase.parts else phrase.text
-        for phrase in starts
-        if phrase.text.endswith(COLONS) or (len(phrase.parts) > 1 and phrase.parts[0].text.endswith(COLONS))
-    }
-    return len(labels) / len(records) if len(labels) > 1 else 0
-
-
-def choose_main(page: Page, lists: list[RecordList], regions: list[Region]) -> RecordList | None:
-    """The list that the page is about, if it is about one."""
-    content = [phrase for phrase in page.phrases if regions[phrase.index] is Region.CONTENT]
-    if not (content and lists):
-        return None
-    letters, area = sum(len(phrase.text) for phrase in content), _area(union([each.ink for each in content]))
-    scores = [settings.score(settings.MAIN, **main_features(each, regions, letters, area)) for each in lists]
-    return lists[scores.index(max(scores))] if max(scores) >= settings.LEAST_MAIN else None
-
-
-def main_features(found: RecordList, regions: list[Region], letters: int, area: int) -> dict[str, float]:
-    records = found.records
-    phrases = [phrase for record in records for phrase in record.phrases]
-    sample = [record.phrases for record in records[:: -(-len(records) // settings.SAMPLE)]]
-    headed = found.table is not None and RowKind.HEADING in found.table.rows
-    is_pairs = found.table is not None and found.table.column_count == 2 and not headed
-    linked = _share_with_own_link(sample)
-    return {
-        "text": sqrt(min(sum(len(phrase.text) for phrase in phrases) / letters, 1)),
-        "area": sqrt(min(sum(_area(record.rect) for record in records) / area, 1)),
-        "many": _many(len(records)),
-        "linked": linked,
-        "detailed": sum(len(each) > 1 for each in sample) / len(sample),
-        "headed": headed,
-        "facts": max(_share_of_labels(sample), is_pairs * (1 - linked)),
-        "aside": sum(regions[phrase.index] is not Region.CONTENT for phrase in phrases) / len(phrases),
-    }
-
-
-def _area(rect: Rect) -> int:
-    return max((rect[2] - rect[0]) * (rect[3] - rect[1]), 1)

@@ -63,15 +63,19 @@ class Contents:
 
     def complete(self, records: list[Record]) -> None:
         """Give the records of a list their main links and, unless they have cells, their parts."""
+        texts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
+        wording = {text for text, count in texts.items() if count > 1 and 3 * count >= len(records)}
+        labels = Counter(_label(phrase) for record in records for phrase in record.phrases)
+        wording.update(label for label, count in labels.items() if label and count > 1)
         links = [self._links(record) for record in records]
         counts = Counter(href for each in links for href in {self.elements.href[link] for link in each})
         for record, own in zip(records, links, strict=True):
-            record.href = self._main_link(record, own, counts)
+            record.href = self._main_link(record, own, counts, wording)
         if records[0].row is None or records[0].spans_rows:
             for record, own in zip(records, links, strict=True):
                 record.parts = self._parts(record, own)
             if any(len(record.parts) > 1 for record in records):
-                self._align(records)
+                self._align(records, wording)
 
     def _within(self, found: list[int], record: Record) -> list[int]:
         last_id = self.tree.last_id
@@ -95,7 +99,7 @@ class Contents:
         return links
 
     def _main_link(
-        self, record: Record, links: dict[int, list[Phrase]], counts: Counter[str | None]
+        self, record: Record, links: dict[int, list[Phrase]], counts: Counter[str | None], wording: set[str]
     ) -> str | None:
         hrefs = self.elements.href
         if len(links) < 2:
@@ -107,13 +111,14 @@ class Contents:
         def score(link: int) -> float:
             left, top, right, bottom = self.tree.rect(link)
             written = self.elements.attrs[link].get("href", "")
+            names = [phrase for phrase in links[link] if phrase.text not in wording]
             return settings.score(
                 settings.MAIN_LINK,
                 unique=counts[hrefs[link]] == 1,
                 leads_away=not written.startswith(("#", "javascript:", "tel:", "mailto:")),
                 covers=2 * (right - left) * (bottom - top) > (x2 - x1) * (y2 - y1),
-                stands_out=largest in map(_prominence, links[link]),
-                text=bool(links[link]),
+                stands_out=largest in map(_prominence, names),
+                text=bool(names),
                 repeated=repeats[hrefs[link]] > 1,
             )
 
@@ -134,9 +139,7 @@ class Contents:
                 parts.append(Part(0, [], link))
         return parts
 
-    def _align(self, records: list[Record]) -> None:
-        counts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
-        wording = {text for text, count in counts.items() if count > 1 and 3 * count >= len(records)}
+    def _align(self, records: list[Record], wording: set[str]) -> None:
         rows = []
         for record in records:
             row, before = [], None
@@ -162,10 +165,10 @@ class Contents:
             )
         phrase = part.phrases[0]
         text, holder = phrase.text, phrase.holders[-1]
-        lead = phrase.parts[0].text if len(phrase.parts) > 1 else text
+        label = _label(phrase)
         return Traits(
             "text",
-            lead if lead.endswith(COLONS) else None,
+            label if label in wording else None,
             text if text in wording else None,
             before,
             phrase.style,
@@ -174,6 +177,12 @@ class Contents:
             phrase.href is not None,
             (phrase.slot[0] - record.rect[0]) // SLACK,
         )
+
+
+def _label(phrase: Phrase) -> str | None:
+    """A colon in a linked title ends no label."""
+    lead = phrase.parts[0] if phrase.is_divided else phrase
+    return lead.text if lead.text.endswith(COLONS) and not lead.href else None
 
 
 def _prominence(phrase: Phrase) -> tuple[float, bool]:

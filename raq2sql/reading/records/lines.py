@@ -59,7 +59,7 @@ def _lines(page: Page, phrase: Phrase) -> Iterator[Phrase]:
         return
     for first, end in pairwise([phrase.first, *starts, phrase.last + 1]):
         line = range(first, end)
-        text = "".join(" " * bool(runs.gap[run]) + runs.text[run] for run in line).lstrip()
+        text = "".join(" " * bool(page.gaps[run]) + page.texts[run] for run in line).lstrip()
         ink = x1, y1, x2, y2 = union(
             [(runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[run]) for run in line]
         )

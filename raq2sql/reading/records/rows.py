@@ -82,7 +82,9 @@ def _continues(earlier: RecordList, table: Table, records: list[Record]) -> bool
         return False
     start = min(phrase.index for cell in table.cells for phrase in cell.phrases)
     between = start - max(phrase.index for phrase in earlier.records[-1].phrases) - 1
-    is_pairs = table.column_count == 2 and not _headings(table) and table.heading_columns > 0
+    is_pairs = (
+        table.column_count == 2 and not _headings(table) and not any(each.href for each in records[0].phrases)
+    )
     return 0 <= between <= settings.LONGEST_CUT and _headings(before) == _headings(table) and not is_pairs
 
 
