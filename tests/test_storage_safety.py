@@ -124,9 +124,8 @@ def test_a_damaged_spool_file_is_named_and_the_rest_is_read(spooled, damage, cap
     damage(second / "readings.parquet")  # this one can be made again
     assert whole_pages(spooled) == [1, 3]
     assert whole_pages(stored(spooled, [4])) == [1, 3, 4]
-    assert [message.partition(" is damaged")[0] for message in caplog.messages] == [
-        str(first / "layout_seen.parquet")
-    ]
+    named = [message.partition(" is damaged")[0] for message in caplog.messages]
+    assert named == [str(first / "layout_seen.parquet")] * 2  # by each query
     assert first.exists()
 
 

@@ -7,7 +7,7 @@ import pytest
 from storage_samples import numbered, stored, whole_pages
 
 from raq2sql.model.errors import InputError
-from raq2sql.store import in_memory, opened
+from raq2sql.store import export, in_memory, opened
 
 
 @pytest.fixture(scope="module")
@@ -88,6 +88,14 @@ def test_a_named_query_joins_the_tables_and_is_not_kept(store):
                 database.create_table("Boxes", "SELECT 1")
     with opened(store) as database, pytest.raises(InputError, match="top"):
         answer(database, "FROM top")
+
+
+def test_a_named_query_may_hide_a_view_of_structure(store, tmp_path):
+    export(store, tmp_path / "out")
+    for path in (store, tmp_path / "out"):
+        with opened(path) as database:
+            database.create_table("records", "SELECT 'mine'")
+            assert answer(database, "FROM records") == [("mine",)]
 
 
 def test_rows_come_as_arrow_and_plans_as_operators(store):

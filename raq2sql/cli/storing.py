@@ -71,7 +71,7 @@ def snapshots(db: str, scope: Given, output: Given) -> int:
     type=click.IntRange(0, 100_000),
     help="The same, counted back from now.",
 )
-@click.option("--page", metavar="GLOB", help="Remove only from pages that match.")
+@click.option("--page", metavar="GLOB", help="Remove only from this page, or else from those that match.")
 def prune(db: str, before: str | None, days: int | None, page: str | None) -> None:
     """Remove snapshots, and give their space back.
 

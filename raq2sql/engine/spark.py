@@ -60,7 +60,7 @@ def dataframe(
     if "://" in str(source):
         return _dataframe(session, plan, scope, str(source).rstrip("/"))
     with store.opened(source) as database:
-        if not (folder := Path(source).expanduser()).is_dir():
+        if not store.is_current_export(folder := Path(source).expanduser()):
             folder = Path(mkdtemp(prefix="raq2sql-"))
             # What is derived from the DataFrame reads these files too, so they last as long as the session.
             weakref.finalize(session, shutil.rmtree, folder, ignore_errors=True)
@@ -73,7 +73,7 @@ def batches(
 ) -> Iterator[Batch]:
     """The rows for a target, which is open as `database`."""
     sql(plan, target.scope, rules)  # what Spark can't run is refused before Java starts
-    exported = target.path if target.path and target.path.is_dir() else None
+    exported = target.path if target.path and store.is_current_export(target.path) else None
     if not exported:
         _require_local(master)
     spark = session(master)

@@ -5,7 +5,7 @@ beside the store, which needs no lock, and merges the spool whenever the store i
 shows the store and its spool as one.
 """
 
-from raq2sql.store.batches import require_current
+from raq2sql.store.batches import is_current_export, require_current
 from raq2sql.store.database import Database, Operator, Stream
 from raq2sql.store.exporting import export, write_parquet
 from raq2sql.store.importing import import_
@@ -24,6 +24,7 @@ __all__ = [
     "export",
     "import_",
     "in_memory",
+    "is_current_export",
     "open_if_current",
     "opened",
     "prune",

@@ -48,7 +48,7 @@ def named_in(folder: Path) -> Iterator[tuple[Path, int]]:
     """What has a batch's name in a folder, oldest first, with its format."""
     try:
         entries = sorted(folder.iterdir())
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return
     for entry in entries:
         if match := _NAME.fullmatch(entry.name):
@@ -91,6 +91,11 @@ def require_exported(connection: Connection, folder: Path) -> list[ParquetBatch]
                     "copy the whole folder again",
                 )
     return found
+
+
+def is_current_export(path: Path) -> bool:
+    """Whether this is a folder that can be queried in place."""
+    return path.is_dir() and all(batch.is_current for batch in exported(path))
 
 
 def how_to_renew(folder: StrPath) -> str:

@@ -140,6 +140,8 @@ class Database:
         if name.lower() in (*schema.TABLES, "boxes", "phrases", "screenshots"):
             raise InputError(f"{name} is one of the store's own tables", "choose another name")
         with explained(), self.scratch() as session:
+            if kind == "TABLE":  # it may take the name of a view such as `records`
+                session.execute(f"DROP VIEW IF EXISTS {self._scratch}.{identifier(name)}")
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")
 
     def _session(self) -> Connection:

@@ -12,10 +12,10 @@ def import_(path: StrPath, folder: StrPath, macros: Macros | None = None) -> int
     """
     path, folder = files.locate(path), files.locate(folder)
     with explained(f"can't import {folder} into {path}"):
-        with connections.connect() as connection:
-            found = (folder.is_dir() and spool.batches_in(folder)) or batches.require_exported(
-                connection, folder
-            )
+        if not (found := spool.batches_in(folder)):
+            with connections.connect() as connection:
+                found = batches.require_exported(connection, folder)
+        spool.warn_of_damage(folder)
         files.create_if_missing(path, macros)
         with updating.updated(path, macros, files.WAIT_SECONDS) as connection:
             count = interruptible(connection, lambda: transfer.merge(connection, found))

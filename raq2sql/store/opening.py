@@ -122,6 +122,7 @@ def _show_store(database: Database, connection: Connection, path: Path, macros: 
     waiting = spool.waiting(path)
     if not updating.is_current(connection, path) or not all(batch.is_current for batch in waiting):
         return False
+    spool.warn_of_damage(files.spool_of(path))
     has_old_views = schema.state(connection).has_old_views(macros)
     if not waiting and not has_old_views:
         return True

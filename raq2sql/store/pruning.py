@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from raq2sql.store import connections, files, schema, updating
+from raq2sql.store import connections, files, schema, spool, updating
 from raq2sql.store.compaction import compact
 from raq2sql.store.connections import Connection, StrPath, explained, literal
 
@@ -37,6 +37,7 @@ def prune(path: StrPath, chosen: str, names: Sequence[str] = ()) -> Pruned:
     """Remove the snapshots whose ids the query `chosen` gives. `names` are as in `Scope.pages`."""
     path = files.locate(path)
     with explained(f"can't prune {path}"), updating.updated(path, None, files.WAIT_SECONDS) as connection:
+        spool.warn_of_damage(files.spool_of(path))
         size = path.stat().st_size
         count = 0 if _is_gone(connection, names) else _remove(connection, chosen)
         if schema.state(connection).has_remnants:

@@ -7,7 +7,7 @@ write lock, so they stay for as long as a reader has the store open.
 import os
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -30,13 +30,20 @@ def waiting(store: Path) -> list[ParquetBatch]:
 
 
 def batches_in(spool: Path) -> list[ParquetBatch]:
-    """Those that can be read. A damaged one is named, and stays where it is."""
-    found = []
+    """Those that can be read. A damaged one stays where it is."""
+    return [each for each in _contents(spool) if isinstance(each, ParquetBatch)]
+
+
+def warn_of_damage(spool: Path) -> None:
+    for each in _contents(spool):
+        if isinstance(each, str):
+            log.warning("%s, so the snapshots in that folder are left out; restore or delete it", each)
+
+
+def _contents(spool: Path) -> Iterator[ParquetBatch | str]:
     for folder, format in batches.named_in(spool):
         with suppress(FileNotFoundError):  # merged just now
-            if batch := _checked(folder, format, rules_version(), _changed_at(folder)):
-                found.append(batch)
-    return found
+            yield _checked(folder, format, rules_version(), _changed_at(folder))
 
 
 def _changed_at(folder: Path) -> int:
@@ -44,8 +51,8 @@ def _changed_at(folder: Path) -> int:
 
 
 @lru_cache(4096)
-def _checked(folder: Path, format: int, *cache_key: object) -> ParquetBatch | None:
-    """The batch, less its derived files if one of those is damaged, since they can be made again."""
+def _checked(folder: Path, format: int, *cache_key: object) -> ParquetBatch | str:
+    """The batch, or what is wrong with it. Damaged derived files are only dropped, to be made again."""
     import pyarrow
     from pyarrow import parquet
 
@@ -59,8 +66,7 @@ def _checked(folder: Path, format: int, *cache_key: object) -> ParquetBatch | No
             if batch.is_current and table in schema.DERIVED_TABLES:
                 return replace(batch, files={name: batch.files[name] for name in schema.RAW_TABLES})
             cause = str(error).partition("\n")[0]
-            log.warning("%s is damaged (%s), so the snapshots in that folder are left out", file, cause)
-            return None
+            return f"{file} is damaged ({cause})"
     return batch
 
 

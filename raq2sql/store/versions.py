@@ -1,7 +1,11 @@
 """Versions that are worked out from the source, so that nobody can forget to raise one."""
 
+import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
+from glob import glob
 from hashlib import blake2b
 from pathlib import Path
 
@@ -9,33 +13,38 @@ PACKAGE = Path(__file__).parent.parent
 RULES = ("reading/**/*.py", "store/derived.sql")
 
 _IMPORT = re.compile(rb"from raq2sql\.([\w.]+) import (\([^)]*|.*)")
+_COMMENTS = {"py": re.compile(rb"\n\s*#.*"), "sql": re.compile(rb"\n\s*--.*")}
 
 
-def sources(*patterns: str) -> dict[Path, bytes]:
+def _sources(patterns: Iterable[str]) -> dict[str, bytes]:
     """The package's files that match, and those that they import from it, with their content."""
-    found: dict[Path, bytes] = {}
-    pending = [file for pattern in patterns for file in PACKAGE.glob(pattern)]
+    found: dict[str, bytes] = {}
+    pending = {
+        name.replace(os.sep, "/")
+        for each in patterns
+        for name in glob(each, root_dir=PACKAGE, recursive=True)
+    }
     while pending:
-        if (file := pending.pop()) not in found and file.is_file():
-            found[file] = file.read_bytes()
-            for module, names in _IMPORT.findall(found[file]):
-                path = PACKAGE / module.decode().replace(".", "/")
-                if path.is_dir():
-                    pending += [path / f"{name}.py" for name in re.findall(r"\w+", names.decode())]
+        name = pending.pop()
+        with suppress(FileNotFoundError), open(os.path.join(PACKAGE, name), "rb") as file:
+            found[name] = file.read()
+            for module, imported in _IMPORT.findall(found[name]):
+                path = module.decode().replace(".", "/")
+                if os.path.isdir(os.path.join(PACKAGE, path)):
+                    pending |= {f"{path}/{each}.py" for each in re.findall(r"\w+", imported.decode())}
                 else:
-                    pending.append(path.with_suffix(".py"))
+                    pending.add(f"{path}.py")
+        pending -= found.keys()
     return found
 
 
 @cache
 def source_version(*patterns: str) -> str:
-    """A hash of those files, apart from their line ends, empty lines and lines of comment."""
+    """A hash of those files, apart from their line ends and their lines of comment."""
     version = blake2b(digest_size=8)
-    found = sources(*patterns)
-    for file in sorted(found, key=Path.as_posix):
-        comment = b"--" if file.suffix == ".sql" else b"#"
-        lines = [line for line in found[file].splitlines() if line and not line.lstrip().startswith(comment)]
-        version.update(b"\n".join(lines))
+    for name, source in sorted(_sources(patterns).items()):
+        lines = b"\n" + source.replace(b"\r", b"")
+        version.update(_COMMENTS[name.rpartition(".")[2]].sub(b"", lines).rstrip())
     return version.hexdigest()
 
 
