@@ -190,8 +190,7 @@ def main(source: Path | None = None) -> None:
             print(" " * 14, "  ".join(f"{ratio}x {who}" for who, ratio in ratios(rates[title]).items()))
         captures = capture.measure([*html])
     print(f"{'capture':14}", "  ".join(f"{who} {rate:.1f}" for who, rate in captures.items()))
-    limits = ("loading_alone", "loading_in_our_tabs")
-    print(" " * 14, "  ".join(f"{captures['raq2sql'] / captures[who]:.0%} of {who}" for who in limits))
+    print(" " * 14, f"{captures['raq2sql'] / captures['loading_alone']:.0%} of loading_alone")
     record = rates["five fields"]
     for peer in ("frostwork", "selectolax", "lxml"):
         saved = 1 / record[peer] - 1 / record["raq2sql"]

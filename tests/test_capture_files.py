@@ -5,7 +5,7 @@ import socket
 import pytest
 from web_server import by_name, serve, text_of
 
-from raq2sql.capture import files, reader, tab
+from raq2sql.capture import files, gate, reader, tab
 
 ARCHIVE = """From: <Saved by Blink>
 Snapshot-Content-Location: https://shop.example/
@@ -105,6 +105,21 @@ def test_a_broken_file_fails_alone(seen, name):
     snapshot = seen[name.split(".")[0]]
     assert snapshot.seen is None
     assert BROKEN[name][1] in snapshot.error
+
+
+def test_a_large_file_reads_as_a_small_one_does(tmp_path, monkeypatch):
+    names = ("crlf.mhtml", "lf.mht", "misnamed.html", "late-utf8.html", "declared.html", "no-suffix")
+    pages = save(tmp_path, {name: READABLE[name][0] for name in names})
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr("tempfile.tempdir", str(scratch))
+    monkeypatch.setattr(gate, "_LONGEST_BODY", 0)
+    seen = by_name(pages, tabs=2)
+    for page in pages:
+        assert (text_of(seen[page.stem]), seen[page.stem].final_url) == (
+            READABLE[page.name][1],
+            page.as_uri(),
+        )
+    assert not any(scratch.iterdir())
 
 
 def test_line_ends_do_not_change_an_archive(seen):

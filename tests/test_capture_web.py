@@ -40,6 +40,10 @@ SETTLED = {
     "/debounced": script(
         f"setTimeout(() => {fetch('/data')}.then(t => setTimeout(() => p.textContent = t, 200)), 200)"
     ),
+    "/polls-late": script(
+        "setTimeout(() => fetch('/data').then(() => {"
+        " p.textContent = 'ready'; setInterval(Date, 50) }), 2500)"
+    ),
     "/streams": script("new EventSource('/stream'); p.textContent = 'ready'"),
     "/moves": script("onload = () => location = '/data'"),
     "/refreshes": "<meta http-equiv=refresh content='1;url=/data'>wait",
@@ -141,6 +145,27 @@ def test_an_error_in_a_frame_is_not_content():
         snapshot = by_name(urls(site, "page"))["page"]
     assert text_of(snapshot) == ""
     assert snapshot.warnings == ["the page shows no text", f"a frame was not loaded: {site.url}/broken"]
+
+
+def test_a_page_that_keeps_changing_is_read_with_a_warning(monkeypatch):
+    monkeypatch.setattr(tab, "_LONGEST_CHANGE", 0.5)
+    with serve({"/page": script("setInterval(() => p.append('.'), 5)")}) as site:
+        snapshot = by_name(urls(site, "page"))["page"]
+    assert snapshot.warnings == ["the page was still changing when it was read"]
+
+
+def test_a_page_with_nothing_pending_is_read_at_first_sight(monkeypatch):
+    states, state = [], tab.Tab._state
+
+    async def note(self):
+        await self.has_loaded.wait()
+        states.append(await state(self))
+        return states[-1]
+
+    monkeypatch.setattr(tab.Tab, "_state", note)
+    with serve({"/page": "<p>a"}) as site:
+        by_name(urls(site, "page"))
+    assert set(states) == {"idle"}
 
 
 def test_a_request_that_never_ends_is_named():

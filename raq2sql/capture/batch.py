@@ -15,6 +15,7 @@ from typing import Any
 from raq2sql.capture.files import NamedFiles
 from raq2sql.capture.options import CaptureOptions
 from raq2sql.capture.sources import Source, sources
+from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError
 from raq2sql.model.snapshot import Snapshot, new_snapshot_id
 
@@ -63,7 +64,7 @@ def _as_it_stands(page: Any, options: CaptureOptions, name: str | None, at: date
 
     if isinstance(page, Snapshot):
         at = in_utc(at or page.captured_at)
-        return replace(page, page=name or page.page, captured_at=at, snapshot_id=new_snapshot_id())
+        return replace(page, page=masked(name or page.page), captured_at=at, snapshot_id=new_snapshot_id())
     return read_sync(page, options, name, at)
 
 

@@ -14,7 +14,6 @@ from raq2sql.model.errors import PageError
 
 _ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*)*?content-type:\s*(multipart/related|text/html)", re.I)
 ARCHIVE_TYPE = "multipart/related"
-# A file reaches Chromium as one message in base64, and a message of 100 MB ends the browser.
 MAX_FILE_BYTES = 64_000_000
 
 
@@ -33,7 +32,7 @@ def read_page(path: Path) -> tuple[str, bytes] | None:
     if header := _ARCHIVE.match(bare[:8192]):
         return ARCHIVE_TYPE, _mend_archive(bare, has_parts=header[1].lower() != b"text/html")
     if suffix in ARCHIVES:
-        raise PageError("the file is not an MHTML archive: it has no Content-Type header of one")
+        raise PageError("the file is not an MHTML archive: it has no multipart/related or text/html header")
     is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     if data.startswith((b"%PDF-", b"\x1f\x8b")) or (not is_wide and b"\0\0" in data[:1024]):
         raise PageError("the file is not HTML or MHTML")

@@ -1,8 +1,11 @@
 """Answer a tab's requests: what a saved page may open, and who gets the user's headers and logins."""
 
+import codecs
 from base64 import b64decode, b64encode
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from os.path import isfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from playwright.async_api import Error
 
@@ -19,8 +22,8 @@ Answer = tuple[str, Json]  # a DevTools method and its parameters
 _TEXT_TYPES = ("text/html", "text/plain", "")
 _GO_ON: Answer = "Fetch.continueRequest", {}
 _STOP: Answer = "Fetch.failRequest", {"errorReason": "Aborted"}  # unlike other reasons, shows no error page
-# The browser has no network anyway. This fails a request before it leaves the tab, which is faster.
-_LOCAL_ONLY = "; ".join(f"{kind}-src file: data: blob:" for kind in ("img", "font", "media"))
+# Chromium takes a long message ever more slowly, and one of 100 MB ends it.
+_LONGEST_BODY = 4_000_000
 
 
 class Gate:
@@ -35,6 +38,7 @@ class Gate:
         self.body: tuple[str, bytes] | None = None
         self.has_entered = self.may_leave = self.tried_to_leave = False
         self.refused: list[str] = []  # local files that the page may not show
+        self.copies = ExitStack()  # of large files, until the visit is over
         self.logins_tried: set[tuple[str, bool]] = set()
         session.cdp.on("Fetch.requestPaused", self._decide)
         session.cdp.on("Fetch.authRequired", self._log_in)
@@ -79,7 +83,7 @@ class Gate:
             else:
                 method, params = self._for_file(paused) if self.source.path else self._for_address(paused)
             await self.session.send(method, requestId=paused["requestId"], **params)
-        except Error:
+        except (Error, OSError):
             # A request that stayed paused would hang its page. If the tab has closed, this fails too.
             with suppress(Error):
                 await self.session.send(
@@ -92,7 +96,7 @@ class Gate:
             return _GO_ON
         if is_top and not self.has_entered and url.startswith("file:") and file_of(url) == self.source.path:
             self.has_entered = True
-            return self._serve(self.body)
+            return self._serve(file_of(url), self.body)
         if is_top and not self.may_leave:
             self.tried_to_leave = True
             return _STOP
@@ -101,19 +105,27 @@ class Gate:
                 return _GO_ON
         elif self._may_open(url):
             with suppress(PageError):
-                return self._serve(files.read_page(file_of(url)))
+                return self._serve(file_of(url), files.read_page(file_of(url)))
         else:
             self.refused.append(url)
         return _STOP
 
-    def _serve(self, body: tuple[str, bytes] | None) -> Answer:
+    def _serve(self, path: Path, body: tuple[str, bytes] | None) -> Answer:
+        """A large page is opened from disk, as a copy if it was mended. It still sees its own address."""
         if body is None:
             return _GO_ON
         content_type, data = body
-        headers = [{"name": "Content-Type", "value": content_type}]
-        if content_type != files.ARCHIVE_TYPE and not self.online:
-            headers.append({"name": "Content-Security-Policy", "value": _LOCAL_ONLY})
-        return _fulfil(headers, data)
+        if len(data) <= _LONGEST_BODY:
+            return _fulfil([{"name": "Content-Type", "value": content_type}], data)
+        suffixes = (".mhtml", ".mht") if content_type == files.ARCHIVE_TYPE else (".html", ".htm")
+        data = codecs.BOM_UTF8 + data.removeprefix(codecs.BOM_UTF8) if "utf-8" in content_type else data
+        if path.suffix in suffixes and path.read_bytes() == data:
+            return _GO_ON
+        copy = Path(
+            self.copies.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)), "page" + suffixes[0]
+        )
+        copy.write_bytes(data)
+        return "Fetch.continueRequest", {"url": copy.as_uri()}
 
     def _for_address(self, paused: Json) -> Answer:
         """Headers given here hold for one hop, so a redirect can't carry them to another host."""

@@ -13,7 +13,6 @@ from raq2sql.capture.reader import Reader, Rendering
 from raq2sql.capture.record import new_snapshot, record, take_screenshot
 from raq2sql.capture.sources import file_of
 from raq2sql.capture.worlds import Session, done, remote_sessions
-from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.snapshot import Snapshot
 
@@ -33,7 +32,7 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
             "click, scroll and expand don't apply to a live page", "do that in Playwright, then capture"
         )
     url = "data:" if page.url.startswith("data:") else page.url
-    snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else masked(url)), url, at)
+    snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else url), url, at)
     snapshot.final_url, rendering = url, None
     try:
         if options.wait_for:

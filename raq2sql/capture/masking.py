@@ -14,6 +14,7 @@ def hide_secrets(
 ) -> None:
     """Every snapshot passes through here once, with the addresses that the browser was given."""
     addresses = [url for url in (snapshot.url, *redirects, snapshot.final_url) if url]
+    snapshot.page = masked(snapshot.page)
     snapshot.url = snapshot.url and masked(snapshot.url)
     snapshot.final_url = snapshot.final_url and masked(snapshot.final_url)
     snapshot.error = snapshot.error and masked_message(snapshot.error)

@@ -3,6 +3,7 @@
 (() => {
   const HORIZON = 3000; // work that ends later than this is a slide show or a refresh, not loading
   const QUIET = 60; // time for what can't be watched, such as the parsing of a response
+  const POLL_STEPS = 12; // a longer chain of tasks is a poll, and so is an interval that repeats
   const { apply, construct } = Reflect, now = performance.now.bind(performance), run = eval;
   const { queueMicrotask: soon, dispatchEvent: dispatch, CustomEvent, URL } = window;
   const { preventDefault } = Event.prototype, { addEventListener: on } = EventTarget.prototype, { then } = Promise.prototype;
@@ -11,18 +12,23 @@
   // A task that another one starts continues its chain, so an endless poll is awaited only up to the horizon.
   const tasks = { __proto__: null };
   let running = null, lastActivity = -Infinity, lastId = 0;
-  const follow = (parent, delay) => ({ start: parent?.start ?? now(), due: (parent?.due ?? 0) + (delay > 4 ? delay : 4) });
+  const follow = (parent, delay, steps = 1) => ({
+    start: parent?.start ?? now(),
+    due: (parent?.due ?? 0) + (delay > 4 ? delay : 4),
+    steps: (parent?.steps ?? 0) + steps,
+  });
+  const isPoll = ({ steps }) => steps > POLL_STEPS;
   // On a busy machine a chain of short timers takes longer than their sum.
   const isAwaited = ({ start, due }) => due <= HORIZON && now() - start < HORIZON + 1000;
   const noteActivity = () => void (lastActivity = now());
 
   function enter(task) {
     running = task;
-    if (isAwaited(task)) noteActivity();
+    if (isAwaited(task) && !isPoll(task)) noteActivity();
     // In `for (;;) await sleep(50)` the next timer is set a few microtasks after this one's callback.
-    let steps = 12;
+    let microtasks = 12;
     soon(function leave() {
-      if (steps--) soon(leave);
+      if (microtasks--) soon(leave);
       else if (running === task) running = null;
     });
   }
@@ -34,7 +40,7 @@
         let task = follow(running, delay);
         values[0] = (...given) => {
           enter(task);
-          if (repeats) tasks[kind + id] = task = follow(task, delay);
+          if (repeats) tasks[kind + id] = task = follow(task, delay, POLL_STEPS);
           else delete tasks[kind + id];
           if (typeof callback === "function") apply(callback, window, given);
           else run(`${callback}`);
@@ -76,7 +82,7 @@
   }
   afterCall(window.Scheduler?.prototype, "postTask", (promise, _, values) => awaitPromise(promise, +values[1]?.delay));
   for (const [owner, name] of [[window.Scheduler?.prototype, "yield"], [HTMLImageElement.prototype, "decode"],
-    [WebAssembly, "instantiate"], [WebAssembly, "instantiateStreaming"]]) {
+    [window.WebAssembly, "instantiate"], [window.WebAssembly, "instantiateStreaming"]]) {
     afterCall(owner, name, (promise) => awaitPromise(promise, 0));
   }
   afterCall(IDBFactory.prototype, "open", awaitAnswer);
@@ -138,12 +144,12 @@
   function answer(event) {
     startWatching();
     let isBusy = now() - lastActivity < QUIET;
-    for (const id in tasks) isBusy ||= isAwaited(tasks[id]);
+    for (const id in tasks) isBusy ||= isAwaited(tasks[id]) && (event.detail || !isPoll(tasks[id]));
     if (isBusy) apply(preventDefault, event, []);
   }
   function listen() {
     apply(on, window, ["raq2sql-await-frames", awaitFrames]);
-    apply(on, window, ["raq2sql-poll", answer]);
+    apply(on, window, ["raq2sql-is-busy", answer]);
   }
   listen();
   apply(on, window, ["load", startWatching]);

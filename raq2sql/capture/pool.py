@@ -94,7 +94,8 @@ class Pool:
         is_reused, keep = tab is not None, False
         try:
             tab = tab or await asyncio.wait_for(self._open(browser, source, online), _LONGEST_CHORE)
-            rendering = await self._visit(tab, source, snapshot, is_last)
+            with tab.gate.copies:
+                rendering = await self._visit(tab, source, snapshot, is_last)
             keep = not online and tab.visits < _VISITS_PER_TAB
             return rendering
         except (Error, TimeoutError) as error:

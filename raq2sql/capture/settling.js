@@ -34,14 +34,14 @@ function isAboutToRefresh() {
 }
 
 // A page whose traffic has stalled is not held up by its load event, which may never come.
-function state(isStalled) {
+function state(isStalled, withPolls) {
   const readyState = getter(Document, "readyState")(document);
   // A page that writes itself anew is "loading" until it calls document.close(), which it need not do.
   if (readyState === "loading" && !performance.getEntriesByType("navigation")[0]?.loadEventStart) return "loading";
   wakeLazy();
   endShortAnimations();
   // pending.js cancels the event while the page has work to come.
-  const isWorking = !dispatchEvent(new Event("raq2sql-poll", { cancelable: true }));
+  const isWorking = !dispatchEvent(new CustomEvent("raq2sql-is-busy", { cancelable: true, detail: withPolls }));
   if (rootElement()) boundsOf(rootElement()); // fonts load only once layout asks for them
   const isLoading = (readyState === "interactive" && !isStalled) || getter(Document, "fonts")(document).status === "loading" ||
     (!isStalled && [...getter(Document, "images")(document)].some((image) => woken.has(image) && !image.complete));

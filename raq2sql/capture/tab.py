@@ -29,7 +29,7 @@ from raq2sql.model.snapshot import Snapshot
 _POLL = 0.04
 _LONGEST_CHANGE = 5  # seconds that a page may keep changing with nothing left to load
 _MOST_STEPS = 200  # of scrolling or expanding
-_IS_FRAME_BUSY = "!dispatchEvent(new Event('raq2sql-poll', {cancelable: true}))"
+_IS_FRAME_BUSY = "detail => !dispatchEvent(new CustomEvent('raq2sql-is-busy', {cancelable: true, detail}))"
 
 
 class StaleTabError(Exception):
@@ -121,29 +121,13 @@ class Tab:
             and not rendering.seen.runs.text
         ):
             raise PageError("the MHTML archive shows nothing")
-        self._report_losses(snapshot)
+        self.traffic.report(snapshot, self.online)
         snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
         return rendering
 
     @property
     def _runs_scripts(self) -> bool:
         return self.options.js and not self.gate.is_archive
-
-    def _report_losses(self, snapshot: Snapshot) -> None:
-        traffic = self.traffic
-
-        def advice(urls: list[str]) -> str:
-            is_blocked = not self.online and any(url.startswith(("http", "ws")) for url in urls)
-            return " (--online lets a saved page fetch them)" if is_blocked else ""
-
-        if sheets := traffic.failed_sheets:
-            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
-            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice(sheets)}")
-        failed = sorted({request.name(self.online) for request in traffic.lost.values()})
-        if failed:
-            names = failed[0] + (f" and {len(failed) - 1} more" if failed[1:] else "")
-            snapshot.warnings.append(f"a script or request for data failed: {names}{advice(failed)}")
-        snapshot.lost_requests = sorted({*failed, *(each.name(self.online) for each in traffic.unanswered())})
 
     async def _check_saved_page(self, snapshot: Snapshot) -> None:
         tried_to_leave = self.gate.tried_to_leave
@@ -197,20 +181,24 @@ class Tab:
             if state == "loading" or (is_slow and not self.keeps_changing):
                 give_up = now + _LONGEST_CHANGE
             is_late = now > last_chance or (now > give_up and not awaited)
-            if is_late and not traffic.is_navigating() and await self._state() != "loading":
-                self.keeps_changing = True
-                snapshot.warnings.append("the page was still changing when it was read")
-                break
+            if is_late and not traffic.is_navigating():
+                # A poll that began late and changes nothing is no sign of more to come.
+                state = await self._state(with_polls=False)
+                if state != "loading":
+                    self.keeps_changing = True
+                    if awaited or state == "busy":
+                        snapshot.warnings.append("the page was still changing when it was read")
+                    break
             if self.has_loaded.is_set():
                 await asyncio.sleep(min(now - start + 0.002, _POLL))
         if request := next(iter(traffic.pending), None):
             snapshot.warnings.append(f"the page was still waiting for {shortened(request.url)}")
 
-    async def _state(self) -> str:
+    async def _state(self, with_polls: bool = True) -> str:
         """Whether the page is "loading", "busy" or "idle"."""
         is_stalled = time.monotonic() - self.traffic.last_event > 1
         try:
-            state: str = await (await self._world()).call("state", is_stalled)
+            state: str = await (await self._world()).call("state", is_stalled, with_polls)
         except (Error, PageError) as error:
             has_moved_on = self.world is None or re.search("find context|destroyed|navigated", str(error))
             if self.death or not has_moved_on:
@@ -221,7 +209,7 @@ class Tab:
             for frame in self.page.frames[1:]:
                 if frame.url not in ("", "about:blank") and not frame.url.startswith("chrome-error:"):
                     with suppress(Error, TimeoutError):
-                        if await asyncio.wait_for(frame.evaluate(_IS_FRAME_BUSY), 2) is True:
+                        if await asyncio.wait_for(frame.evaluate(_IS_FRAME_BUSY, with_polls), 2) is True:
                             return "busy"
         return state
 

@@ -10,6 +10,7 @@ from playwright.async_api import Page, Request, Response, WebSocket
 
 from raq2sql.capture.failures import is_transient_network_error, is_transient_status, retry_after
 from raq2sql.capture.sources import file_of, shortened
+from raq2sql.model.snapshot import Snapshot
 
 _ENDLESS = frozenset({"eventsource", "media", "ping"})
 _CONTENT = frozenset({"script", "fetch", "xhr", "eventsource"})  # without these, text may be missing or wrong
@@ -74,8 +75,20 @@ class Traffic:
     def is_navigating(self) -> bool:
         return any(map(_is_top_document, self.pending))
 
-    def unanswered(self) -> list[LostRequest]:
-        return [LostRequest(request.url) for request in self.pending if request.resource_type in _CONTENT]
+    def report(self, snapshot: Snapshot, online: bool) -> None:
+        def advice(urls: list[str]) -> str:
+            is_blocked = not online and any(url.startswith(("http", "ws")) for url in urls)
+            return " (--online lets a saved page fetch them)" if is_blocked else ""
+
+        if sheets := self.failed_sheets:
+            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
+            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice(sheets)}")
+        failed = sorted({request.name(online) for request in self.lost.values()})
+        if failed:
+            names = failed[0] + (f" and {len(failed) - 1} more" if failed[1:] else "")
+            snapshot.warnings.append(f"a script or request for data failed: {names}{advice(failed)}")
+        unanswered = (LostRequest(each.url) for each in self.pending if each.resource_type in _CONTENT)
+        snapshot.lost_requests = sorted({*failed, *(request.name(online) for request in unanswered)})
 
     def _start(self, request: Request) -> None:
         if _is_top_document(request):
