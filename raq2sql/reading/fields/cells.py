@@ -37,7 +37,7 @@ class Grid:
     def holds_values(self, cell: Cell) -> bool:
         """Whether it is the second, fourth and so on of its row, counted from the row's end."""
         later = set(self._places[self._tables[cell]][cell.row][cell.column + cell.column_span :])
-        return len(later) % 2 == 0
+        return cell.column > 0 and len(later) % 2 == 0
 
     def may_pair(self, label: Phrase, value: Phrase | None) -> bool:
         """Under headings, a cell is no label for the cells around it."""

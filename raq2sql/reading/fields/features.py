@@ -72,6 +72,7 @@ class Features:
         )
         is_under = pair.position is Position.UNDER
         is_smaller = weights.LARGER * theirs.font_size < ours.font_size
+        goes_on = value.kind == Kind.REST and value.text[0].islower() and value.text.count(" ") > 1
         is_pair = value.is_divided and value.parts[0].kind == Kind.LEAD
         return {
             "bolder": bolder,
@@ -83,12 +84,12 @@ class Features:
             and not (figure or pair.cell or self._has_tag(value, {"input", "select", "textarea"})),
             "value_is_heading": not figure
             and self._has_tag(value, _HEADING_TAGS)
-            and not (is_under and quieter),
+            and not (is_under and quieter and not value.href),
             "value_is_pair": is_pair
             and (ends_in_colon(value.parts[0]) or value.parts[0].style == ours != value.parts[1].style)
-            and (pair.position is not Position.BESIDE or value.parts[0].style.bold),
+            and (pair.position is not Position.BESIDE or (value.parts[0].style.bold and not pair.cell)),
             "value_is_button": self._has_tag(value, {"button"}),
-            "value_goes_on": value.kind == Kind.REST and value.text[0].islower() and not ends_in_colon(label),
+            "value_goes_on": goes_on and not ends_in_colon(label),
             "value_is_prose": len(value.text) > weights.PROSE,
             "value_is_hint": is_under and is_smaller and not (figure or bolder),
             "value_is_list": is_under and self._starts_a_list(value, label),
@@ -98,7 +99,9 @@ class Features:
     def _of_place(self, pair: Pair, value: Phrase) -> dict[str, bool]:
         page, tree, label = self.page, self.tree, pair.label
         if value.index == label.index:
-            return {"alone_in_a_box": len(page.phrases[label.index].parts) == 2}
+            is_alone, cell = len(page.phrases[label.index].parts) == 2, self.grid.cell_of(label)
+            fills = is_alone and cell is not None and len(cell.phrases) == 1 and self.grid.holds_values(cell)
+            return {"alone_in_a_box": is_alone, "fills_a_value_cell": fills}
         around = tree.common_ancestor(label.holders[0], value.holders[0])
         labels, values = (self._box_of(each, around) for each in (label, value))
         # The label should be the first text of its own box, and the value of its own.
@@ -108,6 +111,7 @@ class Features:
             "apart_in_source": pair.cell is None
             and value.index not in (labels[-1].index + 1, label.index + 1, label.index - 1),
             "label_in_another_box": is_stray,
+            "both_have_hints": pair.position is Position.BESIDE and all(map(_has_hint, (labels, values))),
             "label_starts_a_column": pair.cell is None and len(labels) > 1 + weights.MOST_HINTS,
         }
         if pair.position is not Position.BESIDE:
@@ -142,6 +146,10 @@ class Features:
         phrases = sorted(self.page.phrases, key=lambda each: -each.style.font_size)[:2]
         is_sole = len(phrases) == 2 and phrases[0].style.font_size > phrases[1].style.font_size
         return phrases[0].index if is_sole and not ends_in_colon(phrases[0]) else -1
+
+
+def _has_hint(box: list[Phrase]) -> bool:
+    return len(box) == 2 and weights.LARGER * box[1].style.font_size < box[0].style.font_size
 
 
 def _gap(one: Phrase, other: Phrase) -> int:

@@ -19,7 +19,8 @@ def whole_value(page: Page, pair: Pair, labels: Container[int]) -> list[Phrase]:
     is_mid_line = pair.value.kind == Kind.REST and pair.value is not page.phrases[pair.value.index].parts[-1]
     if pair.position is not Position.OVER and not is_mid_line:
         for phrase in _continuations(page, pair, pair.value):
-            if phrase.first in labels or any(part.first in labels for part in phrase.parts):
+            has_label = any(each.first in labels for each in (phrase, *phrase.parts))
+            if has_label and page.tree.elements.tag[phrase.slot_box] != "dd":
                 break
             value.append(phrase)
     return value

@@ -23,7 +23,7 @@ WEIGHTS = {
     "value_is_heading": -4.0,
     "value_is_pair": -5.0,
     "value_is_button": -3.0,
-    "value_goes_on": -4.0,  # as in "<b>Read</b> the terms"
+    "value_goes_on": -6.0,  # as in "<b>Read</b> the terms"
     "value_is_prose": -1.5,
     "value_is_hint": -2.5,  # small words under larger ones
     "value_is_list": -2.5,  # which makes its label a heading
@@ -32,6 +32,8 @@ WEIGHTS = {
     "over": -2.5,
     "alone_in_a_box": 1.5,
     "cells_of_a_row": 2.5,
+    "fills_a_value_cell": -3.0,  # as "Tides: A History" does beside "Title"
+    "both_have_hints": 1.0,
     "apart_in_source": -2.0,
     "label_in_another_box": -5.0,
     "label_starts_a_column": -2.0,

@@ -56,7 +56,7 @@ class Boxes:
                 attrs = self.attrs[holder] | attrs
         return {
             "text": text,
-            "text_key": self.key(text or href or ""),
+            "text_key": self.key(text or href or elements.src[inner] or ""),
             "x1": rect[0],
             "y1": rect[1],
             "x2": rect[2],

@@ -65,7 +65,8 @@ def column_rows(
             for position, field in positions[record].items():
                 columns[position].append(field)
         for position, column in sorted(columns.items()):
-            name = next((field.labels[0] for field in column if field.labels), None)
+            names = [field.labels[0] for field in column if field.labels]
+            name = names[0] if 2 * len(names) > len(column) else None
             by_label = name is not None and _finds_just(fold(name), position, each, lookups, positions)
             yield {"list_id": list_id, "position": position, **_column(name, by_label, column, fields)}
         # Several pairs on one line are one part, and still a column each.
