@@ -86,6 +86,7 @@ PAGES = {
     "offers": offers(1, 2, 3),
     "no offers": offers(),
     "fee offers": offers(1, 2, 3, label="Fee"),
+    "ann": table(("Ann", 30)),
     "ageless": table(("Ann", ""), ("Bob", "")),
     "two years": table(("Ann", 30), ("Bob", 40), heads=("Name", "Years")),
     "recipe": recipe("2 eggs", "Milk", "Salt"),
@@ -178,6 +179,7 @@ STORIES = {
         "100: first; sale: changed; 100: new break",
     ],
     RECORDS: [
+        "people: first; years: new break",
         "people: first; older: changed; nobody: changed; nobody: unchanged; two years: new break",
         "people: first; ageless: changed; error: new break; nobody: recovered, changed",
     ],
@@ -344,6 +346,11 @@ def test_a_break_outlasts_the_pruning_of_its_last_good_snapshot(query, good, bro
         store.prune(before=START + timedelta(day))
         assert [each.status == "broken" for each in store.diff(query)] == [True, False, False]
         assert labels(store.diff(query, page="broke")) == ["continuing break"]
+
+
+def test_a_table_that_shrinks_to_one_row_keeps_that_row(history):
+    [outcome] = history("people", "ann").diff(RECORDS)
+    assert outcome.changes == [({"name": "Bob", "age": 40}, None)]
 
 
 def test_a_value_that_goes_null_in_doubt_says_so(history):

@@ -100,6 +100,25 @@ def test_a_nightly_job_on_a_site(raq2sql, tmp_path):
     assert "--optional price_label" in told.stderr
 
 
+def test_a_placeholder_for_data_that_failed_is_a_break_and_no_report_holds_the_key(tmp_path):
+    page = """<p>Price: <span id=price>$0.00</span></p><script src=/tracker.js></script><script>
+        fetch("/price").then(async (got) => got.ok && (price.textContent = await got.text()))</script>"""
+    query, store = 'return {price: field("Price")}', Store(tmp_path / "shop.db", warn=False)
+    with serve({"/kettle": page, "/tracker.js": reply("", 500)}) as site:
+        for price in ("$12.50", reply("", 500), "$13.00"):
+            site.routes["/price"] = price
+            store.capture(f"{site.url}/kettle?api_key=hunter2", retries=0)
+    found = store.diff(query, all=True)
+    _, broken, recovered = found
+    assert [(cause.kind, cause.anchor) for cause in broken.causes] == [("request", f"{site.url}/price")]
+    assert recovered.changes == [({"price": "$12.50"}, {"price": "$13.00"})]
+    found.write(tmp_path / "diff.html")
+    found.write(tmp_path / "diff.json")
+    store.show(query, tmp_path / "look.html")
+    for name in ("diff.html", "diff.json", "look.html"):
+        assert "api_key=masked" in (text := (tmp_path / name).read_text("utf-8")) and "hunter2" not in text
+
+
 @pytest.mark.parametrize(
     ("arguments", "reason"),
     [

@@ -292,5 +292,6 @@ def test_every_job_gives_the_warnings_of_a_new_capture(tmp_path):
     warnings = library.extract(beside("Stock"), page).notices
     assert "stylesheet" in str(warnings)
     assert library.explain(beside("Stock"), page).notices == warnings
+    assert library.diff(beside("Stock"), page, page).notices == warnings
     assert library.compare(beside("Stock"), page).notices == warnings
     assert library.show(beside("Stock"), page, tmp_path / "look.html") == warnings

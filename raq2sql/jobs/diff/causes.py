@@ -45,8 +45,8 @@ class Causes:
         for address in verdict.lost_requests:
             causes.append(Cause("request", f"the rows differ, and {address} failed to load", address))
         # What the last good version still had is the likelier cause.
-        lost = {each: last for each, last in verdict.lost.items() if baseline and last == baseline.layout}
-        for anchor, last in (lost or verdict.lost).items():
+        lost = [(each, last) for each, last in verdict.lost if baseline and last == baseline.layout]
+        for anchor, last in lost or verdict.lost:
             if afresh or (version.page, anchor) not in self._said:
                 self._said[version.page, anchor] = self._explain(
                     anchor, last, version.layout, version.snapshot

@@ -1,7 +1,7 @@
 """Which versions of a page are good, and which one each is compared with."""
 
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -27,10 +27,10 @@ class Verdict(NamedTuple):
     version: Version
     baseline: Version | None  # the last good version before it
     follows_break: bool
-    is_astray: bool  # redirected to another page
-    lost_requests: Collection[str]  # those that may have changed its rows
-    lost: LastMatches  # anchors
-    loses_more: bool  # than any version since the last good one
+    is_astray: bool = False  # redirected to another page
+    lost_requests: Collection[str] = ()  # those that may have changed its rows
+    lost: tuple[tuple[Variable, int | None], ...] = ()  # anchors, each with its last match
+    loses_more: bool = False  # than any version since the last good one
 
     @property
     def is_broken(self) -> bool:
@@ -54,12 +54,23 @@ def layouts_of(versions: Iterable[Version]) -> list[int]:
     return [each.layout for each in versions if each.layout is not None]
 
 
+@dataclass
+class _Past:
+    """What a page's earlier versions mean for its next one."""
+
+    pruned: dict[Variable, list[set[int]]]  # for an anchor, its labels that only pruned snapshots had
+    last_matches: LastMatches
+    known_losses: set[Variable]
+    baseline: Version | None = None
+    reader: Anchors | None = None  # the alternative that last gave a value
+    last: Verdict | None = None
+
+
 class Judge:
-    def __init__(self, evidence: Evidence, optional: Collection[str]) -> None:
+    def __init__(self, evidence: Evidence, optional_requests: Collection[str]) -> None:
         self._evidence = evidence
-        self._optional = optional
-        self._labels = frozenset[Variable]().union(*(each.labels for each in evidence.alternatives))
-        self._keys = {anchor: label_keys(anchor) for anchor in self._labels}
+        self._optional_requests = optional_requests
+        self._keys = {anchor: label_keys(anchor) for each in evidence.alternatives for anchor in each.labels}
         self._fingerprints: dict[int, int] = {}
 
     def shortened(self, histories: list[tuple[History, int]]) -> list[History]:
@@ -83,69 +94,68 @@ class Judge:
         keys = {key for labels in self._keys.values() for label in labels for key in label}
         pruned = self._evidence.pruned_labels(keys if with_pruned else ())
         for history in histories:
-            yield from self._judge(history, pruned.get(history[0].page, []))
-
-    def _judge(self, history: History, pruned: list[int]) -> Iterator[Verdict]:
-        evidence = self._evidence
-        pruned_labels = {
-            anchor: found
-            for anchor, labels in self._keys.items()
-            if (found := [label for label in labels if not label.isdisjoint(pruned)])
-        }
-        last_matches: LastMatches = dict.fromkeys(pruned_labels)
-        known = set(pruned_labels)  # Their loss is no news.
-
-        def is_lost(anchors: Anchors, anchor: Variable, layout: int) -> bool:
-            if (last := last_matches[anchor]) is not None:
-                return not self._is_emptied(anchors, anchor, last, layout)
-            texts = {
-                each.key for each in evidence.phrases(layout)
-            }  # Only a text is known to have been there.
-            return any(map(texts.isdisjoint, pruned_labels[anchor]))
-
-        baseline, reader, follows_break = None, None, False
-        for version in history:
-            if (layout := version.layout) is None:
-                yield Verdict(version, baseline, follows_break, False, (), {}, False)
-                follows_break = True
-                continue
-            matched = evidence.matched[layout]
-            # Where no alternative gives a value, the one that last did is the one to judge.
-            reading = evidence.readers.get(layout, reader)
-            judged = [reading] if reading else evidence.alternatives
-            astray = is_astray(version, baseline, bool(matched & self._labels) if self._labels else None)
-            lost = {
-                anchor: last_matches[anchor]
-                for anchors in judged
-                for anchor in anchors.missed(matched)
-                if not astray and anchor in last_matches and is_lost(anchors, anchor, layout)
+            texts = pruned.get(history[0].page, [])
+            gone = {
+                anchor: found
+                for anchor, labels in self._keys.items()
+                if (found := [label for label in labels if not label.isdisjoint(texts)])
             }
-            follows_break |= version is history[0] and not known.isdisjoint(lost)
-            requests = () if astray else self._lost_requests(version, baseline)
-            verdict = Verdict(
-                version, baseline, follows_break, astray, requests, lost, not known >= lost.keys()
-            )
-            yield verdict
-            if follows_break := verdict.is_broken:
-                known |= lost.keys()
-            else:
-                baseline, reader, known = version, reading, set()
-                last_matches |= {
-                    each: layout for anchors in judged for each in anchors.all if each in matched
-                }
+            past = _Past(gone, dict.fromkeys(gone), set(gone))
+            for version in history:
+                past.last = self._verdict(version, past)
+                yield past.last
 
-    def _is_emptied(self, anchors: Anchors, anchor: Variable, old: int, new: int) -> bool:
+    def _verdict(self, version: Version, past: _Past) -> Verdict:
+        """Judge a version, and add it to the past."""
+        follows_break = bool(past.last and past.last.is_broken)
+        if (layout := version.layout) is None:
+            return Verdict(version, past.baseline, follows_break)
+        matched = self._evidence.matched[layout]
+        if is_astray(version, past.baseline, not matched.isdisjoint(self._keys) if self._keys else None):
+            return Verdict(version, past.baseline, follows_break, is_astray=True)
+
+        # Where no alternative gives a value, the one that last did is the one to judge.
+        reader = self._evidence.readers.get(layout, past.reader)
+        judged = [reader] if reader else self._evidence.alternatives
+        lost = {
+            anchor: past.last_matches[anchor]
+            for anchors in judged
+            for anchor in anchors.missed(matched)
+            if anchor in past.last_matches and self._is_lost(anchors, anchor, past, layout)
+        }
+        verdict = Verdict(
+            version,
+            past.baseline,
+            follows_break or bool(lost and not past.last),  # The break began in a snapshot that was pruned.
+            lost_requests=self._lost_requests(version, past.baseline),
+            lost=tuple(lost.items()),
+            loses_more=not past.known_losses.issuperset(lost),
+        )
+        if verdict.is_broken:
+            past.known_losses.update(lost)
+        else:
+            past.baseline, past.reader, past.known_losses = version, reader, set()
+            past.last_matches |= {
+                each: layout for anchors in judged for each in matched.intersection(anchors.all)
+            }
+        return verdict
+
+    def _is_lost(self, anchors: Anchors, anchor: Variable, past: _Past, new: int) -> bool:
+        """An anchor that no longer matches is lost, unless it is an empty value, section or list."""
+        if (old := past.last_matches[anchor]) is None:
+            texts = {each.key for each in self._evidence.phrases(new)}
+            return any(map(texts.isdisjoint, past.pruned[anchor]))
         if not anchor.source.has_labels:
-            return False
+            return True
         area = union([box for _, box in self._evidence.boxes(anchors, anchor, old)] or [(0, 0, 0, 0)])
         before, after = map(self._evidence.phrases, (old, new))
         keys = set[int]().union(*self._keys.get(anchor, ()))
-        return is_emptied(before, area, after, keys, is_list=anchor.source is Source.RECORD)
+        return not is_emptied(before, area, after, keys, is_list=anchor.source is Source.RECORD)
 
     def _lost_requests(self, version: Version, baseline: Version | None) -> list[str]:
         """The scripts and data that the baseline had and this version lost, if their rows differ."""
         if baseline is None or baseline.lost_requests is None:
             return []
         old, new = map(self._fingerprints.get, layouts_of([baseline, version]))
-        expected = {*baseline.lost_requests, *self._optional}
+        expected = {*baseline.lost_requests, *self._optional_requests}
         return [each for each in version.lost_requests or () if each not in expected and old != new]

@@ -51,7 +51,7 @@ class Examiner:
         return PageLabels(self.plan, self.probe, self.layout)
 
     def reason(self, culprit: Culprit) -> Reason:
-        return reason_for(culprit, *self._hints(culprit))
+        return reason_for(culprit, *dict.fromkeys(self._hints(culprit)))
 
     def _hints(self, culprit: Culprit) -> Iterator[Hint]:
         if isinstance(culprit, str):
