@@ -48,7 +48,7 @@ def holds_figure(cell: Cell | Box) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_figure(text: str) -> bool:
-    return is_figure(text) or _NIL.fullmatch(text) is not None
+    return is_figure(text.replace(" (", "(", 1)) or _NIL.fullmatch(text) is not None
 
 
 def holds_year(cell: Cell | Box) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from raq2sql.reading.marks import COLONS, could_be_label
+from raq2sql.reading.marks import COLONS
 from raq2sql.reading.structure import Cell, RowKind
 from raq2sql.reading.tables import settings
 from raq2sql.reading.tables.cells import (
@@ -42,40 +42,47 @@ class _Column(NamedTuple):
 
 
 def kinds_of_rows(tree: Tree, rows: list[Row]) -> list[RowKind]:
-    kinds = [RowKind.TITLE if _is_title(row, index) else RowKind.DATA for index, row in enumerate(rows)]
-    headings = _headings_from(tree, rows, kinds, 0)
-    if headings:
-        for index in headings + _later_headings(tree, rows, kinds, headings):
-            kinds[index] = RowKind.HEADING
-        for index, row in enumerate(rows):
-            if kinds[index] is RowKind.DATA and _is_group_title(row):
-                kinds[index] = RowKind.TITLE
+    kinds = [RowKind.TITLE if _is_title(row) else RowKind.DATA for row in rows]
+    headings = _headings_from(tree, rows, 0)
+    if not headings:
+        return kinds
+    for index, row in enumerate(rows):
+        if index < headings[-1] or _is_group_title(row):
+            kinds[index] = RowKind.TITLE
+    for index in headings + _later_headings(tree, rows, headings):
+        kinds[index] = RowKind.HEADING
+    body = slice(headings[-1] + 1, None)
+    pairs = len(kinds[body]) // 2
+    if pairs > 1 and kinds[body] == [RowKind.DATA, RowKind.TITLE] * pairs:
+        kinds[body] = [RowKind.DATA] * 2 * pairs  # each row has its details under it
     return kinds
 
 
-def _is_title(row: Row, index: int) -> bool:
+def _is_lone(row: Row) -> bool:
+    return filled(row) == row[:1] and row[0].row_span == 1
+
+
+def _is_title(row: Row) -> bool:
     """Whether its only text starts in the first column and crosses most of the others."""
-    first = row[0]
-    is_wide = first.column_span > max(1, len(row) / 2) and first.row == index and first.row_span == 1
-    return is_wide and filled(row) == [first]
+    return row[0].column_span > max(1, len(row) / 2) and _is_lone(row)
 
 
 def _is_group_title(row: Row) -> bool:
     """Whether it is like "Operating expenses:" in a statement, with no value in any of several columns."""
-    first = row[0]
-    if len(row) < 3 or row[-1].phrases or filled(row) != [first] or first.row_span > 1:
+    if len(row) < 3 or row[-1].phrases or not _is_lone(row):
         return False
-    return first.phrases[0].style.bold or text_of(first).endswith(COLONS)
+    return is_bold(row[0]) or text_of(row[0]).endswith(COLONS)
 
 
-def _headings_from(tree: Tree, rows: list[Row], kinds: list[RowKind], start: int) -> list[int]:
-    """The rows of headings that stand one over another from `start` on."""
-    window = range(start, min(start + settings.SAMPLE, len(rows)))
-    indexes = [index for index in window if kinds[index] is not RowKind.TITLE]
+def _headings_from(tree: Tree, rows: list[Row], start: int) -> list[int]:
+    """The rows of headings that stand one over another from `start` on, past any titles."""
+    indexes = [
+        index for index in range(start, min(start + settings.SAMPLE, len(rows))) if not _is_lone(rows[index])
+    ]
     count, above = 0, None
     for place, index in enumerate(indexes[: settings.MOST_HEADING_ROWS]):
-        row = rows[index]
-        features = _features(tree, row, index, above, [rows[each] for each in indexes[place + 1 :]])
+        row, below = rows[index], [rows[each] for each in indexes[place + 1 :]]
+        features = _features(tree, row, index, above, below or rows[index + 1 : index + 2])
         if settings.score(features, settings.HEADING_ROW) > 0:
             count = place + 1
         elif features["amounts"] or (row[0].phrases and len(set(row)) == len(row)):
@@ -84,28 +91,28 @@ def _headings_from(tree: Tree, rows: list[Row], kinds: list[RowKind], start: int
     return indexes[:count]
 
 
-def _later_headings(tree: Tree, rows: list[Row], kinds: list[RowKind], first: list[int]) -> list[int]:
+def _later_headings(tree: Tree, rows: list[Row], first: list[int]) -> list[int]:
     """Rows that repeat the first headings, or are set like them and head what follows."""
-    texts = {tuple(map(text_of, rows[index])) for index in first if len(filled(rows[index])) > 1}
-    model = _look(tree, filled(rows[first[-1]])[-1])
-
-    def is_alike(index: int) -> bool:
-        cell = next((cell for cell in reversed(rows[index]) if cell.phrases), rows[index][0])
-        return cell.column > 0 and cell.phrases[0].style.bold and not holds_amount(cell)
-
+    texts = {tuple(map(text_of, rows[index])) for index in first}
     starts = {each[0] for each in texts}
     rest = range(first[-1] + 1, len(rows))
     found = [
-        index
-        for index in rest
-        if text_of(rows[index][0]) in starts and tuple(map(text_of, rows[index])) in texts
+        each for each in rest if text_of(rows[each][0]) in starts and tuple(map(text_of, rows[each])) in texts
     ]
-    for alike, group in groupby(rest, is_alike) if model.bold else ():
-        indexes = list(group) if alike else []
-        is_set_apart = 0 < len(indexes) <= settings.MOST_HEADING_ROWS and indexes[-1] + 1 < len(rows)
-        if is_set_apart and _look(tree, filled(rows[indexes[-1]])[-1]) == model:
-            found += _headings_from(tree, rows, kinds, indexes[0])
+    for is_alike, group in groupby(rest, lambda index: _is_bold_words(rows[index])):
+        indexes = list(group)
+        below = rows[indexes[-1] + 1 : indexes[-1] + 3]
+        if is_alike and below and len(indexes) <= settings.MOST_HEADING_ROWS:
+            # Bold alone is not enough, as rows of data are made bold too.
+            cell = filled(rows[indexes[-1]])[-1]
+            if is_marked(tree, cell) or any(holds_amount(each) for row in below for each in filled(row)):
+                found += _headings_from(tree, rows, indexes[0])
     return found
+
+
+def _is_bold_words(row: Row) -> bool:
+    last = next((cell for cell in reversed(row) if cell.phrases), row[0])
+    return last.column > 0 and is_bold(last) and not any(map(holds_amount, filled(row)))
 
 
 def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[Row]) -> settings.Features:
@@ -132,28 +139,25 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         return is_marked(tree, cell) or (is_louder and len(values) > 2 and cell.phrases[0].text.isdigit())
 
     divides = above is not None and any(above[cell.column].column_span > cell.column_span for cell in later)
-    is_pair = (
-        bool(row[1].phrases and below)
-        and min(labelling(tree, row), labelling(tree, below[0])) > settings.PLAIN_LABEL
-    )
+    is_headed = above is not None and all(cell.phrases for cell in above[1:])
+    labels = min(labelling(tree, each) for each in (row, below[0])) if below and row[1].phrases else 0
+    standing_out = share(_stands_out(_look(tree, cell), columns[cell].looks) for cell in later)
+    worded = len(words) / (len(words) + len(values)) if later and any(map(is_clear, words)) else 0
     return {
         "marked": share(is_marked(tree, cell) > columns[cell].marked for cell in later),
-        "stands_out": bool(below)
-        and share(_stands_out(_look(tree, cell), columns[cell].looks) for cell in later),
-        "words_over_figures": bool(later)
-        and any(map(is_clear, words))
-        and len(words) / (len(words) + len(values)),
+        "stands_out": standing_out if below else 0,
+        "words_over_figures": worded,
         "empty_corner": bool(later and below and not row[0].phrases and below[0][0].phrases),
         "divides_a_heading": divides,
-        "follows_whole_headings": above is not None
-        and not divides
-        and all(cell.phrases for cell in above[1:]),
+        "follows_whole_headings": is_headed and not divides,
         "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), 1),
-        "label_and_value": is_pair,
-        "prose": share(
-            len(text_of(cell)) > 2 * settings.PROSE or len(cell.phrases) > settings.CROWD for cell in cells
-        ),
+        "label_and_value": labels > settings.PLAIN_LABEL,
+        "prose": share(map(_is_bulky, cells)),
     }
+
+
+def _is_bulky(cell: Cell) -> bool:
+    return len(text_of(cell)) > 2 * settings.PROSE or len(cell.phrases) > settings.CROWD
 
 
 def _profile(tree: Tree, top: Cell, below: list[Row]) -> _Column:
@@ -197,17 +201,16 @@ def count_heading_columns(tree: Tree, rows: list[Row], kinds: list[RowKind]) -> 
     """The first column names the rows if it is marked so or holds words. So does a second that divides it."""
     data = [row for row, kind in zip(rows, kinds, strict=True) if kind is RowKind.DATA][: settings.SAMPLE]
     width, marked = len(rows[0]), 0
-    while marked < width - 1 and share(is_marked(tree, row[marked]) for row in data) > 0.5:
+    while marked < width and share(is_marked(tree, row[marked]) for row in data) > 0.5:
         marked += 1
+    if 0 < marked < width:
+        return marked
     names, seconds = filled(row[0] for row in data), filled(row[1] for row in data)
-    is_named = (
-        share(
-            could_be_label(cell.phrases[0].text[:20]) > holds_amount(cell) or holds_year(cell)
-            for cell in names
-        )
-        > 0.5
-    )
-    is_divided = (
-        width > 2 and any(cell.row_span > 1 for cell in names) and share(map(holds_figure, seconds)) < 0.5
-    )
-    return marked if 0 < marked < width - 1 or marked == 1 else is_named * (1 + is_divided)
+    if share(map(_could_be_name, names)) <= 0.5:
+        return 0
+    is_grouped = width > 2 and any(cell.row_span > 1 for cell in names)
+    return 2 if is_grouped and share(map(holds_figure, seconds)) < 0.5 else 1
+
+
+def _could_be_name(cell: Cell) -> bool:
+    return holds_year(cell) or (any(map(str.isalpha, text_of(cell))) and not holds_figure(cell))

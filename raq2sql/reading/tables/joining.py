@@ -36,7 +36,7 @@ def runs_of_rows(stack: Stack, strict: bool = False) -> Iterator[Stack]:
 
 def _widest_row(block: Block) -> Line:
     boxes = block.boxes + block.empty if block.holder is not None else block.boxes
-    rows = bands(boxes)[: settings.SAMPLE] if len(boxes) > 1 else [boxes]
+    rows = bands(boxes)[: settings.SAMPLE]
     return max((list({box.x1: box for box in row}.values()) for row in rows), key=len)
 
 
@@ -60,11 +60,17 @@ def _continues(columns: Line, row: Line, is_whole: bool) -> bool:
         )
         return matching >= settings.MATCHING_CELLS * len(row)
     fewer, more = sorted((columns, row), key=len)
-    matching = 0
+    matched = set()
     for box in fewer:
         under = [other for other in more if box.x1 < other.x2 - SLACK and other.x1 < box.x2 - SLACK]
         if len(under) == 1:
-            matching += box.drift(under[0]) <= settings.EDGE_DRIFT
+            drift = box.drift(under[0])
         elif under and not is_whole and len(row) > 1:
-            matching += max(abs(box.x1 - under[0].x1), abs(box.x2 - under[-1].x2)) <= settings.EDGE_DRIFT
-    return matching >= settings.MATCHING_CELLS * (max(len(fewer), len(more) - 1) if is_whole else len(fewer))
+            drift = max(abs(box.x1 - under[0].x1), abs(box.x2 - under[-1].x2))
+        else:
+            continue
+        if drift <= settings.EDGE_DRIFT:
+            matched.add(under[0])
+    return len(matched) >= settings.MATCHING_CELLS * (
+        max(len(fewer), len(more) - 1) if is_whole else len(fewer)
+    )

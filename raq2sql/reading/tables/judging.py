@@ -41,6 +41,7 @@ def table_features(
     role = None if holder is None else elements.attrs[holder].get("role")
     is_table = holder is not None and elements.display[holder].endswith("table")
     headed = RowKind.HEADING in kinds
+    is_unproven = not headed or len(data) < 2
     labels = sum(labelling(tree, row) for row in data) / len(data)
     ruled = share(elements.border[box] for box in boxes)
     crowded = sum(len(cell.phrases) for cell in cells if len(cell.phrases) > settings.CROWD)
@@ -64,8 +65,9 @@ def table_features(
         and (1 - ruled) * share(len(row) > 2 and _are_alike(row) for row in rows),
         "list_items": share(elements.display[box] == "list-item" for box in boxes) * (not headed),
         "links": share(all(_is_action(tree, cell) for cell in row) for row in rows)
-        * (not headed or len(data) < 2),
-        "prose": (not headed or len(data) < 2)
+        * is_unproven
+        * (1 - ruled / 2),
+        "prose": is_unproven
         and min(share(len(text_of(cell)) > settings.PROSE / 2 for cell in each) for each in columns),
         "list_markers": len(columns) == 2
         and share(_LIST_MARKER.fullmatch(text_of(cell)) for cell in columns[0]),

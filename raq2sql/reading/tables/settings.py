@@ -19,7 +19,7 @@ WIDEST_GRID_GAP = 1.5  # between a grid and the headings or rows that go with it
 WIDEST_CAPTION_GAP = 2.5
 MATCHING_CELLS = 0.7  # of a row's cells must stand in the columns of the table that it continues
 BARE_BOXES = 0.66  # of an element's boxes must be no wider than their text, for it to be placed text
-LEAST_PARALLEL_LINES = 3  # for boxes side by side to be columns, unless the first holds labels
+LEAST_PARALLEL_LINES = 3  # that show a box to be a column
 
 # Placed text, in lines of text or as shares.
 SAME_LINE = 0.45  # between the tops of boxes on one line
@@ -41,6 +41,18 @@ MOST_HEADING_ROWS = 5
 BOLD_LABEL = 0.7  # how sure a label is with no colon or markup, if it is bold
 PLAIN_LABEL = 0.5  # and if it is only short
 SAMPLE = 40  # rows that are enough to tell what a column holds
+
+# Whether boxes side by side, whose lines are level, are the columns of a table.
+PARALLEL_COLUMNS = {
+    "always": -0.5,
+    "cell_roles": 9.0,
+    "pinned": 9.0,  # one scrolls, and another does not
+    "labels": 1.0,  # fill the first, and the second has none
+    "regular": 1.0,  # under its first line, the first is all of a kind
+    "several_tables": -2.0,
+    "alike": -2.0,  # as cards are, and columns of text
+    "unmatched_lines": -2.0,  # half of the first's have nothing beside them
+}
 
 # Whether a line of placed text over or under a table is no part of it.
 OUTSIDE_LINE = {

@@ -7,12 +7,11 @@ starts a stack of its own.
 from itertools import accumulate, pairwise
 
 from raq2sql.model.geometry import SLACK, union
-from raq2sql.reading.marks import COLONS, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.tables import settings
 from raq2sql.reading.tables.boxes import Block, Box, Stack, bands
+from raq2sql.reading.tables.parallel import open_columns
 
-_CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
 _ROW_DISPLAYS = frozenset({"table-row", "table-row-group", "table-header-group", "table-footer-group"})
 
 
@@ -33,7 +32,7 @@ class _Stacker:
         for phrase in page.phrases:
             starts[phrase.first + 1] = 1
         self.phrases_before = list(accumulate(starts))  # for each run
-        self.apart: list[Stack] = []  # overlays and captions, which are not in the flow around them
+        self.apart: list[Stack] = []  # overlays, which are not in the flow around them
 
     def outermost(self) -> list[Stack]:
         """Build each element's stack from those of its boxes, from the leaves up."""
@@ -103,7 +102,7 @@ class _Stacker:
             if is_placed and not any(box.stack and not box.stack[0].loose for box in row):
                 blocks = [Block([each for box in row for each in _bare(box.phrases)], loose=True)]
             elif len(row) > 1 and _level(row):
-                blocks = [Block(self._columns_opened(row) or row, empty if len(rows) == 1 else [])]
+                blocks = [Block(open_columns(self.elements, row), empty if len(rows) == 1 else [])]
             else:
                 blocks = [block for box in sorted(row, key=lambda box: box.y1) for block in self._opened(box)]
             if len(rows) > 1 and len(blocks) == 1 and blocks[0].group is None:
@@ -112,53 +111,20 @@ class _Stacker:
         return stack
 
     def _grid(self, element: int, rows: list[list[Box]], empty: list[Box]) -> Stack:
-        """The cells of a table or a CSS grid, with its caption as a block over them."""
+        """The cells of a table or a CSS grid. A caption is found later, like any title."""
         display = self.elements.display
-        captions, cells = [], []
+        rows = [row for row in rows if display[row[0].element or 0] != "table-caption"]
+        cells: list[Box] = []
         for row in rows:
-            if row[0].element and display[row[0].element] == "table-caption":
-                captions += [Block([row[0]])]
-                continue
             if display[element].endswith("grid"):
                 _level(row)
-            cells += (len(rows) <= 2 and self._columns_opened(row)) or row
-        grid = Block(cells, empty, holder=element, group=element if len(rows) > 1 else None)
-        return [*captions, grid] if cells else captions
+            cells += open_columns(self.elements, row) if len(rows) <= 2 else row
+        return (
+            [Block(cells, empty, holder=element, group=element if len(rows) > 1 else None)] if cells else []
+        )
 
     def _opened(self, box: Box) -> Stack:
         return box.stack or [Block([box], loose=box.element is None)]
-
-    def _columns_opened(self, row: list[Box]) -> list[Box] | None:
-        """The cells inside boxes that are a table's columns, as a pinned one is, rather than its cells.
-
-        <div><p>Name<p>Ada<p>Bo</div> <div><p>Age<p>34<p>5</div>
-        """
-        if len(row) < 2 or not all(box.stack for box in row):
-            return None
-        columns = [[each for block in box.stack or () for each in block.boxes] for box in row]
-        if any(abs(column[0].y1 - columns[0][0].y1) > 2 * SLACK for column in columns):
-            return None
-        cells = [cell for column in columns for cell in column]
-        if all(self._role(cell) in _CELL_ROLES for cell in cells):
-            return cells
-        lines = bands(cells)
-        first = bands(columns[0])
-        wide = sum(len(bands(column)) < len(column) for column in columns)
-        scrolls = len({self.elements.pane[column[0].phrases[0].holders[0]] for column in columns}) > 1
-        if len(lines) != len(first) or len(cells) < 1.6 * len(lines) or (wide > 1 and not scrolls):
-            return None
-        looks = [[_look(cell) for cell in column] for column in columns]
-        labelled = all(look[0] for look in looks[0]) and not any(look[0] for look in looks[1])
-        regular = (
-            len(lines) >= settings.LEAST_PARALLEL_LINES and len({_look(line[0]) for line in first[1:]}) == 1
-        )
-        is_even = len(row) > 2 or abs(row[0].x2 - row[0].x1 - row[1].x2 + row[1].x1) <= SLACK
-        alike = is_even and all(set(each) == set(looks[0]) for each in looks)  # cards, or columns of text
-        are_columns = (scrolls and wide) or ((labelled or regular) and not alike)
-        return cells if len(lines) > 1 and are_columns else None
-
-    def _role(self, box: Box) -> str | None:
-        return None if box.element is None else self.elements.attrs[box.element].get("role")
 
 
 def _bare(phrases: list[Phrase]) -> list[Box]:
@@ -187,10 +153,3 @@ def _level(band: list[Box]) -> bool:
     for box in band:
         box.y1, box.y2 = top, bottom
     return True
-
-
-def _look(box: Box) -> tuple[bool, float, str, bool]:
-    """Whether it is set as a label, its size and colour, and whether it is a figure."""
-    phrase = box.phrases[0]
-    style = phrase.style
-    return style.bold or phrase.text.endswith(COLONS), style.font_size, style.color, is_figure(phrase.text)
