@@ -5,8 +5,7 @@ const scrolls = (overflow) => overflow === "auto" || overflow === "scroll";
 
 // A box's overflow on each axis. Containment, a clip path or a mask hides it too.
 function overflowOf(style) {
-  const overflow = [style.overflowX, style.overflowY];
-  if (overflow.some((value) => value !== "visible")) return overflow;
+  if (style.overflow !== "visible") return [style.overflowX, style.overflowY];
   const isClipped = style.clipPath !== "none" || style.maskImage !== "none";
   return isClipped || /paint|strict|content/.test(style.contain) ? ["clip", "clip"] : null;
 }
