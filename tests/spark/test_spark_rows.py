@@ -6,7 +6,7 @@ from datetime import datetime
 
 import generate
 import pytest
-import test_language_structure as structure
+import structure_samples
 from cases import CASES, PAGES
 from storage_samples import snapshot, write
 
@@ -14,7 +14,7 @@ import raq2sql
 from raq2sql import Store, spark
 
 SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "20")))
-STRUCTURE = {name: query for page in structure.MEANINGS.values() for name, (query, _) in page.items()}
+STRUCTURE = {name: query for page in structure_samples.MEANINGS.values() for name, (query, _) in page.items()}
 EVERY_TEXT = "for t in Text(*) return t"
 ODD = ["it's", "a\\b", "${spark.master}", "\a\f\v\n", "100%_\\%", "😀", "\uffff", "/* -- ;", '"`']
 NAMES = ["a", "B", "é", "😀", "\uffff", "a*", "a[1]", "-", "]", "a\\", "a\nb", "^"]
@@ -40,7 +40,7 @@ def generated(store_of):
 
 @pytest.fixture(scope="module")
 def structured(store_of):
-    return exported(store_of(structure.PAGES))
+    return exported(store_of(structure_samples.PAGES))
 
 
 @pytest.fixture(scope="module")
