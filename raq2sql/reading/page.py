@@ -70,6 +70,11 @@ class Page:
     def blocks(self) -> Blocks:
         return find_blocks(self)
 
+    @cached_property
+    def places(self) -> dict[int, int]:
+        """The place in reading order of each phrase, by its index."""
+        return {phrase.index: place for place, phrase in enumerate(chain.from_iterable(self.lines))}
+
     def phrases_in(self, element: int) -> list[Phrase]:
         """The phrases that start in an element, in document order."""
         return self.phrases[slice(*self._range_in(element))]

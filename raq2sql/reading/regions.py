@@ -19,6 +19,8 @@ _LANDMARKS = {
 _ARTICLES = frozenset({"main", "article", "section", "li", "figure", "blockquote"})
 _COPYRIGHT = re.compile(r"©|\bcopyright\b(?!:| date| year)|all rights reserved", re.IGNORECASE)
 
+_PRICE = re.compile(r"[$€£¥₹] ?[1-9]|[1-9][\d.,]* ?€")
+
 Found = Iterator[tuple[Block, Region]]
 
 
@@ -144,6 +146,9 @@ def _is_margin(page: Page, block: Block) -> bool:
         and block.link_share >= settings.MARGIN_LINKS
         and block.letters <= settings.LONGEST_MENU_ENTRY * block.size
         and not _has_labels(page, block)
+        and not any(
+            _PRICE.search(each.text) for each in page.phrases[block.start : block.end] if not each.href
+        )
     )
 
 

@@ -1,19 +1,24 @@
 """Find the headings of a page, and what each of them governs."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from raq2sql.model.geometry import SLACK, Rect, union
+from raq2sql.model.seen import Gap
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Region, RowKind, Section, Table
+from raq2sql.reading.tree import PICTURES
 
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
 _NO_LEVEL = 0
-_CLOSED = frozenset({"section", "article", "details", "fieldset", "li", "aside", "nav", "main", "figure"})
+_CLOSED = frozenset(
+    {"dl", "section", "article", "details", "fieldset", "li", "aside", "nav", "main", "figure"}
+)
 
 
 @dataclass(slots=True, eq=False)
@@ -21,8 +26,7 @@ class _Heading:
     phrase: Phrase
     block: Block  # all of it, with any count or "edit" link that its element holds
     level: int  # from 1 to 6 where the markup gives one
-    limit: int = 0  # the first phrase past its column or box
-    box_start: int = 0  # the first phrase of that column or box
+    box: Block = field(init=False)  # the column or box that it stands in
 
 
 def find_sections(page: Page, tables: list[Table], regions: list[Region]) -> list[Section]:
@@ -30,18 +34,23 @@ def find_sections(page: Page, tables: list[Table], regions: list[Region]) -> lis
     headings = _headings(page, tables)
     by_start = {heading.block.start: heading for heading in headings}
     for heading in headings:
-        box = _box(page, heading, by_start)
-        heading.box_start, heading.limit = box.start, box.end
+        heading.box = _box(page, heading, by_start)
+    pictures = [
+        element for element, tag in enumerate(page.tree.elements.tag) if tag in PICTURES and tag != "hr"
+    ]
     sections, open_ends = [], list[int]()
     for number, heading in enumerate(headings):
         phrases, end = _governed(page, headings, number, regions)
         if not (number and _stand_in_a_row(headings[number - 1], heading)):
             open_ends = [other for other in open_ends if other > heading.block.start] + [end]
         x1, _, x2, y2 = heading.phrase.ink
-        rect = union(_rects(page, phrases)) if phrases else (x1, y2, x2, y2 + 1)
+        rect = (
+            union([*_rects(page, phrases), *_pictures(page, heading, phrases[-1], end, pictures)])
+            if phrases
+            else (x1, y2, x2, y2 + 1)
+        )
         sections.append(Section(heading.phrase, phrases, rect, len(open_ends)))
-    order = {phrase.index: place for place, phrase in enumerate(each for line in page.lines for each in line)}
-    return sorted(sections, key=lambda section: order[section.heading.index])
+    return sorted(sections, key=lambda section: page.places[section.heading.index])
 
 
 def _rects(page: Page, phrases: list[Phrase]) -> Iterator[Rect]:
@@ -55,6 +64,25 @@ def _rects(page: Page, phrases: list[Phrase]) -> Iterator[Rect]:
             block = outer
         yield block.rect if block.children or block.boxed else union([phrases[at].slot, block.ink])
         at += block.size
+
+
+def _pictures(page: Page, heading: _Heading, last: Phrase, end: int, pictures: list[int]) -> list[Rect]:
+    """The pictures from a heading to the end of its section, which may come after its last phrase."""
+    tree, stop = page.tree, last.holders[0]
+    if last.index + 1 == end == heading.box.end and heading.box.elements:
+        stop = tree.last_id[heading.box.elements[-1]] + 1
+    elif last.index + 1 == end < len(page.phrases):
+        following = page.blocks.leaves[end]
+        while following.parent and following.parent.start == end:
+            following = following.parent
+        stop = max([stop, *following.elements[-1:]])
+    own = pictures[bisect_right(pictures, heading.phrase.holders[0]) : bisect_left(pictures, stop)]
+    layer, top = tree.elements.layer, heading.phrase.ink[3]
+    return [
+        tree.rect(each)
+        for each in own
+        if tree.elements.y1[each] >= top and layer[each] == layer[last.holders[0]]
+    ]
 
 
 def _headings(page: Page, tables: list[Table]) -> list[_Heading]:
@@ -140,6 +168,7 @@ def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str
         "long": len(text) > settings.LONGEST_HEADING,
         "no_lesser_text_follows": not (stands_out or colon),
         "item": bool(leaf.marked),
+        "among_labels": colon and page.gaps[phrase.first] == Gap.LINE and page.phrases[index - 1].is_divided,
     }
 
 
@@ -189,17 +218,19 @@ def _governed(
     heading, last = headings[number], number
     while last + 1 < len(headings) and _stand_in_a_row(headings[last], headings[last + 1]):
         last += 1
-    start, end = headings[last].block.end, headings[last].limit
+    start, end = headings[last].block.end, headings[last].box.end
     for later in range(last + 1, len(headings)):
         other = headings[later]
         if other.block.start >= end:
             break
         if _ends(other, heading) and regions[other.phrase.index] is regions[heading.phrase.index]:
             # A date or a tag over the heading of a card belongs to that card.
-            over = page.phrases[other.box_start : other.block.start][: settings.MOST_HEADING_PHRASES]
+            over = page.phrases[
+                other.box.start : min(other.block.start, other.box.start + settings.MOST_HEADING_PHRASES)
+            ]
             is_slight = sum(len(each.text) for each in over) <= settings.LONGEST_OVERLINE
             is_few = len(over) < settings.MOST_HEADING_PHRASES
-            end = other.box_start if other.box_start >= start and is_slight and is_few else other.block.start
+            end = other.box.start if other.box.start >= start and is_slight and is_few else other.block.start
             break
     own, layer = regions[heading.phrase.index], page.tree.elements.layer
     phrases = [

@@ -40,6 +40,7 @@ HEADING = {  # A phrase is a heading from a score of 1.
     "long": -1.5,
     "no_lesser_text_follows": -1.5,
     "item": -0.8,
+    "among_labels": -1.5,
 }
 LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
 LONGEST_OVERLINE = 60
@@ -66,6 +67,7 @@ LONGEST_CUT = 6  # the phrases of a heading or an advert that a list goes on aft
 LONGEST_CUT_OF_LINES = 2
 LIKE_LENGTH = 0.4  # Plain lines go on in others only if their usual lengths have this ratio.
 MOST_CARD_LINES = 8
+MOST_CLUMPED_LINES = 5
 REGULAR_CARDS = 0.8  # the share of them whose numbers of lines differ by one at most
 WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
 SAMPLE = 16  # A list is judged by this many of its records.
@@ -93,6 +95,8 @@ LIST = {
     "spaced": 0.5,  # more space lies between records than within them
     "fills_section": 1.0,
     "echoing": -2.0,  # they are lines with the same text, such as "More"
+    "clumped": -2.0,
+    "title_last": -3.0,  # they are runs that end with a heading, and so are cut in the wrong place
     "one_line": -1.0,  # all its records stand on one line of text
     "prose": -2.0,  # they end in sentences, and nothing else shows them to be items
     "repetitive": -1.5,  # each look comes several times in a record, as in a row of cards

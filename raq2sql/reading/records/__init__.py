@@ -7,7 +7,7 @@ from raq2sql.reading.records.choosing import choose_lists
 from raq2sql.reading.records.contents import Contents
 from raq2sql.reading.records.features import main_features
 from raq2sql.reading.records.lines import line_lists
-from raq2sql.reading.records.rows import table_lists
+from raq2sql.reading.records.rows import table_lists, without_pieces
 from raq2sql.reading.structure import RecordList, Region, Section, Table
 
 
@@ -16,8 +16,10 @@ def find_lists(
 ) -> list[RecordList]:
     """The page's lists in reading order. At most one is the main list."""
     contents = Contents(page)
+    candidates = find_candidates(page, regions)
+    tables = without_pieces(page, tables, candidates)
     lists = table_lists(page, tables)
-    chosen = choose_lists(page, find_candidates(page, regions), tables, lists, sections)
+    chosen = choose_lists(page, candidates, tables, lists, sections)
     lists += [RecordList(contents.records(blocks)) for blocks in chosen]
     lists = line_lists(page, lists, tables, sections)
     for each in lists:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, takewhile
 from statistics import median
 
 from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block, joined, overlap
-from raq2sql.reading.page import Page
+from raq2sql.reading.marks import COLONS
+from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Region
 
 Candidate = list[Block]  # the blocks that would be its records, in document order
@@ -49,6 +51,12 @@ def are_aligned(one: Block, other: Block) -> bool:
 def is_bare(block: Block) -> bool:
     """Whether it is one plain line, with nothing to show that it is an item."""
     return block.end - block.start == 1 and not (block.marked or block.boxed or block.linked_letters)
+
+
+def label_of(phrase: Phrase) -> str | None:
+    """The label that it is or starts with. A colon in a linked title ends none."""
+    lead = phrase.parts[0] if phrase.is_divided else phrase
+    return lead.text if lead.text.endswith(COLONS) and not lead.href else None
 
 
 def typical(blocks: Candidate) -> Block:
@@ -100,7 +108,7 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
         if place == 0 or kinds[place - 1] != kind:
             places[kind].append(place)
     cuts = [starts for starts in places.values() if len(starts) > 1][: settings.MOST_LEADERS]
-    if (spaced := _after_wide_gaps(siblings)) not in cuts and len(spaced) > 1:
+    if (spaced := after_wide_gaps(siblings)) not in cuts and len(spaced) > 1:
         cuts.append(spaced)
     for starts in cuts:
         # Nothing marks the end of the last run, so it takes only what the others have.
@@ -110,11 +118,13 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
         while end < len(siblings) and kinds[end] in known and end - starts[-1] <= longest:
             end += 1
         runs = [_run(siblings[start:stop]) for start, stop in pairwise([*starts, end])]
+        if len(runs) > 2 and likeness(runs[0], typical(runs)) < settings.LIKE_SIBLING:
+            del runs[0]
         if 2 * sum(not run.elements and bool(run.children) for run in runs) > len(runs):
             yield runs
 
 
-def _after_wide_gaps(siblings: list[Block]) -> list[int]:
+def after_wide_gaps(siblings: list[Block]) -> list[int]:
     gaps = [lower.ink[1] - upper.ink[3] for upper, lower in pairwise(siblings)]
     usual = max(sorted(gaps)[(len(gaps) - 1) // 2], 0)
     return [0, *(place for place, gap in enumerate(gaps, 1) if gap > usual + settings.WIDER_GAP)]
@@ -143,7 +153,7 @@ def _continued(page: Page, candidates: list[Candidate], regions: list[Region]) -
 
 class _Cousins:
     def __init__(self, page: Page, candidates: list[Candidate], regions: list[Region]) -> None:
-        self.regions = regions
+        self.phrases, self.regions = page.phrases, regions
         self.kind = {block: blocks for blocks in reversed(candidates) for block in blocks}
         # For each direction, the blocks that one meets on coming to each phrase.
         self.met: dict[int, dict[int, list[Block]]] = {1: defaultdict(list), -1: defaultdict(list)}
@@ -160,16 +170,25 @@ class _Cousins:
             best = _likest(model, met) or (_likest(found[-1], met) if found else None)
             if best and self.regions[index] is self.regions[model.start]:
                 kind = self.kind.get(best, [best])
-                if best.size > 1 or _lines_go_on(blocks, best, kind, abs(index - edge)):
-                    found += [
+                if best.size > 1 or _lines_go_on(self.phrases, blocks, best, kind, abs(index - edge)):
+                    ahead = [
                         each
                         for each in kind[::step]
                         if (each.start >= edge if step > 0 else each.end <= edge + 1)
                     ]
+                    found += list(takewhile(partial(_is_no_wrapper, model), ahead)) or [best]
                     index = edge = found[-1].end if step > 0 else found[-1].start - 1
                     continue
             index += step
         return found
+
+
+def _is_no_wrapper(model: Block, block: Block) -> bool:
+    """A card that is alone in its row has whole rows for its like siblings."""
+    is_larger = block.size > model.size and not block.marked
+    return not (
+        is_larger and any(likeness(model, each) > likeness(model, block) for each in block.children[:2])
+    )
 
 
 def _likest(model: Block, others: list[Block]) -> Block | None:
@@ -181,13 +200,19 @@ def _likest(model: Block, others: list[Block]) -> Block | None:
     return best
 
 
-def _lines_go_on(blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
-    """Single lines all look alike, so their indent and length must tell ingredients from the steps."""
+def _lines_go_on(phrases: list[Phrase], blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
+    """Single lines all look alike, so indent, labels and length must tell ingredients from the steps."""
     first = blocks[0]
     joins_many = line.parent is first.parent and len(blocks) > settings.FEW_RECORDS
     is_shifted = min(abs(line.ink[0] - first.ink[0]), abs(line.ink[2] - first.ink[2])) > SLACK
     is_nested = line.marked and is_shifted and abs(line.rect[2] - first.rect[2]) <= SLACK
     if is_nested or (cut > settings.LONGEST_CUT_OF_LINES + bool(line.linked_letters) and not joins_many):
+        return False
+    if (
+        sum(all(label_of(phrases[block.start]) for block in each[:2]) for each in (blocks, kind))
+        == 1
+        < len(kind)
+    ):
         return False
     if line.linked_letters:
         return True

@@ -3,69 +3,81 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Hashable
+from itertools import pairwise
 
-from raq2sql.model.geometry import SLACK, union
+from raq2sql.model.geometry import SLACK, in_line, union
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.records.aligning import Traits, align, shape_of
+from raq2sql.reading.records.candidates import label_of
 from raq2sql.reading.structure import Part, Record
 
 
 class Contents:
     def __init__(self, page: Page) -> None:
         self.page, self.tree, self.elements = page, page.tree, page.tree.elements
-        self.order = {
-            phrase.index: at for at, phrase in enumerate(each for line in page.lines for each in line)
-        }
         elements = self.elements
         self.links = [each for each, href in enumerate(elements.href) if href and elements.tag[each] != "use"]
         self.pictures = [each for each, src in enumerate(elements.src) if src and elements.tag[each] == "img"]
 
     def place(self, record: Record) -> int:
-        return self.order[record.phrases[0].index]
+        return self.page.places[record.phrases[0].index]
 
     def records(self, blocks: list[Block]) -> list[Record]:
-        """The records of a list. One that is alone in its row is the card, and not the row around it."""
         width = sorted(block.width for block in blocks)[len(blocks) // 2]
+        # A picture between two runs starts the later one if the first run has one before it too.
+        step = -1 if self._media_beside(blocks[0], -1) else 1
         records = []
         for block in blocks:
             phrases = sorted(
-                self.page.phrases[block.start : block.end], key=lambda each: self.order[each.index]
+                self.page.phrases[block.start : block.end], key=lambda each: self.page.places[each.index]
             )
-            elements, rect = self._elements(block), block.rect
-            if block.width > width + SLACK:
-                x1, x2 = self.elements.x1, self.elements.x2
-                fitting = [each for each in block.elements if abs(x2[each] - x1[each] - width) <= SLACK]
-                if fitting:
-                    elements, rect = fitting[-1:], union([self.tree.rect(fitting[-1]), block.ink])
-            records.append(Record(phrases, rect, elements))
-        return records
+            elements = self._outermost(block, width) or sorted(
+                self._run(block) + self._media_beside(block, step)
+            )
+            records.append(Record(phrases, union([block.ink, *map(self.tree.rect, elements)]), elements))
+        # Source order follows a list down its columns, but a style sheet may have shuffled it.
+        is_shuffled = any(self._is_backwards(*pair) for pair in pairwise(records))
+        return sorted(records, key=self.place) if is_shuffled else records
 
-    def _elements(self, block: Block) -> list[int]:
-        """Its element or, for a run, its elements and the pictures among them and beside them."""
-        if block.elements or not block.children:
-            return block.elements[-1:]
+    def _is_backwards(self, one: Record, following: Record) -> bool:
+        is_in_column = in_line(*one.rect[::2], *following.rect[::2])
+        is_in_row = abs(one.rect[1] - following.rect[1]) <= SLACK
+        if is_in_row and not is_in_column:
+            return (following.rect[0] < one.rect[0]) != self.elements.rtl[one.phrases[0].holders[-1]]
+        return is_in_column and following.rect[3] <= one.rect[1] + SLACK
+
+    def _outermost(self, block: Block, width: int) -> list[int]:
+        """Its element. For a card that is alone in its row, that is the card and not the row."""
+        x1, x2 = self.elements.x1, self.elements.x2
+        fitting = [each for each in block.elements if abs(x2[each] - x1[each] - width) <= SLACK]
+        return (fitting or block.elements)[-1:]
+
+    def _run(self, block: Block) -> list[int]:
+        """The elements of a run that have its text, and those between them."""
+        own = [child.elements[-1] for child in block.children if child.elements and not block.elements]
         tree = self.tree
-        own = [child.elements[-1] for child in block.children if child.elements]
-        if not own:
-            return []
-        siblings, first, last = tree.children[tree.parent[own[0]]], tree.place[own[0]], tree.place[own[-1]]
-        before = [each for each in siblings[max(first - 1, 0) : first] if not tree.has_text(each)]
-        after = [each for each in siblings[last + 1 : last + 2] if not tree.has_text(each)]
-        level = [
+        return tree.children[tree.parent[own[0]]][tree.place[own[0]] : tree.place[own[-1]] + 1] if own else []
+
+    def _media_beside(self, block: Block, step: int) -> list[int]:
+        """The picture or link without text that comes just before a run, or just after it."""
+        run = self._run(block)
+        end = run[0 if step < 0 else -1] if run else 0
+        return [
             each
-            for each in before + after
-            if block.ink[1] < self.elements.y2[each] - SLACK and self.elements.y1[each] + SLACK < block.ink[3]
+            for each in self.tree.neighbours(end)
+            if (each - end) * step > 0
+            and not self.tree.has_text(each)
+            and (self._within(self.pictures, [each]) or self._within(self.links, [each]))
         ]
-        return sorted(siblings[first : last + 1] + level)
 
     def complete(self, records: list[Record]) -> None:
         """Give the records of a list their main links and, unless they have cells, their parts."""
         texts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
         wording = {text for text, count in texts.items() if count > 1 and 3 * count >= len(records)}
-        labels = Counter(_label(phrase) for record in records for phrase in record.phrases)
+        labels = Counter(label_of(phrase) for record in records for phrase in record.phrases)
         wording.update(label for label, count in labels.items() if label and count > 1)
         links = [self._links(record) for record in records]
         counts = Counter(href for each in links for href in {self.elements.href[link] for link in each})
@@ -77,17 +89,17 @@ class Contents:
             if any(len(record.parts) > 1 for record in records):
                 self._align(records, wording)
 
-    def _within(self, found: list[int], record: Record) -> list[int]:
+    def _within(self, found: list[int], elements: list[int]) -> list[int]:
         last_id = self.tree.last_id
         return [
             each
-            for element in record.elements
+            for element in elements
             for each in found[bisect_left(found, element) : bisect_right(found, last_id[element])]
         ]
 
     def _links(self, record: Record) -> dict[int, list[Phrase]]:
         """The links in a record or around it, each with the phrases that have its text."""
-        links: dict[int, list[Phrase]] = {link: [] for link in self._within(self.links, record)}
+        links: dict[int, list[Phrase]] = {link: [] for link in self._within(self.links, record.elements)}
         tree = self.tree
         for phrase in record.phrases:
             for element in dict.fromkeys(tree.runs.box_id[phrase.first : phrase.last + 1]):
@@ -131,7 +143,7 @@ class Contents:
         # Source order is the same in every record, however its lines happen to wrap.
         phrases = sorted(record.phrases, key=lambda phrase: phrase.first)
         parts = [Part(0, [phrase], link_of.get(phrase)) for phrase in phrases]
-        parts += [Part(0, [], picture) for picture in self._within(self.pictures, record)]
+        parts += [Part(0, [], picture) for picture in self._within(self.pictures, record.elements)]
         shown = {hrefs[link] for link in link_of.values()}
         for link in links:
             if hrefs[link] not in shown:
@@ -165,7 +177,7 @@ class Contents:
             )
         phrase = part.phrases[0]
         text, holder = phrase.text, phrase.holders[-1]
-        label = _label(phrase)
+        label = label_of(phrase)
         return Traits(
             "text",
             label if label in wording else None,
@@ -177,12 +189,6 @@ class Contents:
             phrase.href is not None,
             (phrase.slot[0] - record.rect[0]) // SLACK,
         )
-
-
-def _label(phrase: Phrase) -> str | None:
-    """A colon in a linked title ends no label."""
-    lead = phrase.parts[0] if phrase.is_divided else phrase
-    return lead.text if lead.text.endswith(COLONS) and not lead.href else None
 
 
 def _prominence(phrase: Phrase) -> tuple[float, bool]:

@@ -8,9 +8,17 @@ from typing import TypeVar
 from raq2sql.model.geometry import Rect, union
 from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
-from raq2sql.reading.marks import COLONS
+from raq2sql.reading.marks import is_figure
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.records.candidates import Candidate, are_aligned, likeness, typical
+from raq2sql.reading.records.candidates import (
+    Candidate,
+    after_wide_gaps,
+    are_aligned,
+    is_bare,
+    label_of,
+    likeness,
+    typical,
+)
 from raq2sql.reading.structure import RecordList, Region, RowKind
 
 T = TypeVar("T")
@@ -47,10 +55,12 @@ def list_features(page: Page, blocks: Candidate, texts: Counter[str]) -> dict[st
         "spaced": _is_spaced(first, blocks[1]),
         "one_line": model.size == 1 and last.ink[1] < first.ink[3] and not model.boxed,
         "prose": prose if model.size == 1 else prose * min(settings.FEW_RECORDS / len(blocks), 1),
+        "clumped": is_bare(model) and _is_clumped(blocks),
+        "title_last": not model.elements and model.size > 1 and looks[0][-1][:2] > max(looks[0][:-1])[:2],
         "echoing": (len(lines) - len(set(lines))) / count,
         "repetitive": sum([_is_repetitive(phrases) for phrases in records if len(phrases) > 1]) / count,
         "uneven": sum([abs(size - model.size) / max(size, model.size) for size in sizes]) / len(sizes),
-        "bulky": min(bulk, 1) * (1 - _many(len(blocks))),
+        "bulky": min(bulk, 2) * (1 - _many(len(blocks))),
         "labels": max(_share_of_labels(records), _share_of_pairs(records, texts)),
         "templated": _is_templated(records),
         "scattered": sum([not are_aligned(*pair) for pair in pairwise(some)]) / (count - 1),
@@ -152,21 +162,27 @@ def _is_templated(records: list[list[Phrase]]) -> bool:
 def _share_of_pairs(records: list[list[Phrase]], texts: Counter[str]) -> float:
     """The share of records that are a label of many cards, unlike the next one's, and its value."""
     return sum(
-        len(one) <= 2
-        and len(one) + len(other) > 2
+        len(one) <= 2 < len(one) + len(other)
         and texts[one[0].text] > 1
         and one[0].text != other[0].text
-        and not one[0].href
+        and not (one[0].href or one[-1].href or is_figure(one[0].text))
         for one, other in pairwise([*records, records[0]])
     ) / len(records)
 
 
+def _is_clumped(lines: Candidate) -> bool:
+    """Whether wide gaps part these plain lines into groups of a few."""
+    some = lines[: settings.SAMPLE]
+    count = len(after_wide_gaps(some))
+    is_unbroken = some[-1].end - some[0].start == len(some)
+    return is_unbroken and count > 2 and len(some) <= settings.MOST_CLUMPED_LINES * count
+
+
 def _share_of_labels(records: list[list[Phrase]]) -> float:
     """The share of records that start with a label which no other has: they are facts about one thing."""
-    starts = [phrases[0] for phrases in records if len(phrases) <= 2 or phrases[0].text.endswith(COLONS)]
-    labels = {
-        phrase.parts[0].text if phrase.parts else phrase.text
-        for phrase in starts
-        if phrase.text.endswith(COLONS) or (phrase.is_divided and phrase.parts[0].text.endswith(COLONS))
-    }
-    return len(labels) / len(records) if len(labels) > 1 else 0
+    labels = {label_of(each[0]) for each in records if len(each) <= 2 or not each[0].is_divided} - {None}
+    return len(labels) / len(records) if len(labels) > 1 or _starts_differ(records) else 0
+
+
+def _starts_differ(records: list[list[Phrase]]) -> bool:
+    return len(records) == 2 and label_of(records[0][0]) != label_of(records[1][0])

@@ -1,11 +1,13 @@
 """The lists that tables give: a record for each data row, or for each few rows that repeat together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
+from typing import NamedTuple
 
 from raq2sql.model.geometry import union
 from raq2sql.reading import settings
 from raq2sql.reading.page import Page
+from raq2sql.reading.records.candidates import Candidate
 from raq2sql.reading.structure import Cell, Record, RecordList, RowKind, Table
 
 
@@ -19,6 +21,26 @@ def table_lists(page: Page, tables: list[Table]) -> list[RecordList]:
         elif records:
             lists.append(RecordList(records, records[0].table))
     return lists
+
+
+def without_pieces(page: Page, tables: list[Table], candidates: list[Candidate]) -> list[Table]:
+    """Leave out tables with no headings whose rows are only some of the like blocks of a longer list.
+
+    Where headings cut a list, a row that is alone under its heading is in no table, and would be lost.
+    """
+    row_of: dict[tuple[int, int], Table] = {}
+    for table in (each for each in tables if RowKind.HEADING not in each.rows):
+        for record in _records(page, table):
+            indexes = [phrase.index for phrase in record.phrases]
+            row_of[min(indexes), max(indexes) + 1] = table
+    sizes, pieces = Counter(row_of.values()), set[Table]()
+    for blocks in candidates if row_of else []:
+        found = Counter(row_of.get((block.start, block.end)) for block in blocks if block.children)
+        whole = [table for table, count in found.items() if table and count == sizes[table]]
+        are_rows = all(block.linked_letters or block.size > 2 for block in blocks)  # and not pairs
+        if whole and are_rows and found[None] and len({block.size for block in blocks}) == 1:
+            pieces.update(whole)
+    return [table for table in tables if table not in pieces]
 
 
 def _records(page: Page, table: Table) -> list[Record]:
@@ -46,20 +68,28 @@ def _records(page: Page, table: Table) -> list[Record]:
     return records
 
 
-def _look(cells: list[Cell]) -> tuple[object, ...]:
-    """How a row starts: the column and span of its first text, and the type of its largest."""
+class _Look(NamedTuple):
+    column: int  # of the row's first text
+    is_wide: bool  # that is its only text, and spans columns
+    font_size: float  # of its largest text
+    bold: bool
+
+
+def _look(cells: list[Cell]) -> _Look:
     filled = [cell for cell in cells if cell.phrases]
     largest = max((phrase.style.font_size, phrase.style.bold) for cell in filled for phrase in cell.phrases)
-    return filled[0].column, filled[0].column_span, largest, len(filled) > 1
+    return _Look(filled[0].column, len(filled) == 1 and filled[0].column_span > 1, *largest)
 
 
-def _starts_of_records(looks: list[tuple[object, ...]]) -> list[int]:
+def _starts_of_records(looks: list[_Look]) -> list[int]:
     """Rows like the first start the records if they take turns with lesser ones. Otherwise every row does."""
     starts = [row for row, look in enumerate(looks) if look == looks[0]]
     lengths = [end - start for start, end in pairwise([*starts, len(looks)])]
     usual = max(set(lengths), key=lengths.count, default=1)
     is_regular = lengths.count(usual) >= settings.REGULAR_ROWS * len(lengths)
-    has_details = all(look[3] is False or look[2] != looks[0][2] for look in looks if look != looks[0])
+    has_details = all(
+        each.is_wide or each.font_size < looks[0].font_size for each in set(looks) - {*looks[:1]}
+    )
     if len(starts) > 1 and 1 < usual <= settings.MOST_ROWS and is_regular and has_details:
         return starts
     return list(range(len(looks)))

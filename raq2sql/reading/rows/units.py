@@ -71,7 +71,7 @@ def _field_rows(
 ) -> Iterator[tuple[Field, Row]]:
     """A field that has no text is left out, unless it is a link or a picture."""
     page, labels = boxes.page, cache(_labels)
-    order = {phrase.index: place for place, phrase in enumerate(each for line in page.lines for each in line)}
+    order = page.places
 
     def place(field: Field) -> tuple[int, int]:
         known = field.phrases or (field.records and field.records[0].phrases) or field.label_phrases
