@@ -11,7 +11,7 @@ from cases import CASES, PAGES
 from storage_samples import snapshot, write
 
 import raq2sql
-from raq2sql import Store, spark
+from raq2sql import InputError, Store, spark
 
 SEEDS = range(int(os.environ.get("RAQ2SQL_QUERIES", "20")))
 STRUCTURE = {name: query for page in structure_samples.MEANINGS.values() for name, (query, _) in page.items()}
@@ -84,7 +84,7 @@ def test_text_stays_text(history):
     params = {f"p{number}": text for number, text in enumerate(ODD)}
     fields = ", ".join(f"{name}: ${name}" for name in params)
     rows = same_rows(history, f"for b in Match(*) return {{b: b, {fields}}}", params=params, page="odd")
-    assert [row["b"] for row in rows] == ODD
+    assert [row["b"] for row in rows] == [" ".join(ODD), *ODD]
     assert [rows[0][name] for name in params] == ODD
 
 
@@ -92,6 +92,16 @@ def test_pages_and_times_are_chosen_and_ordered_alike(history):
     assert len(same_rows(history, EVERY_TEXT)) == len(NAMES) + len(ODD)
     assert len(same_rows(history, EVERY_TEXT, all=True, since="2024-01-02")) == len(NAMES)
     assert same_rows(history, EVERY_TEXT, page="nowhere") == []
+    for page, count in (("a*", 1), ("a[1]", 1), ("a**", 5)):  # an exact name is no glob
+        assert len(same_rows(history, EVERY_TEXT, page=page)) == count
+
+
+def test_an_export_from_other_rules_is_read_again_locally_and_refused_elsewhere(session, history, tmp_path):
+    history.export(tmp_path)
+    next(tmp_path.glob("rules/*")).write_text("older")
+    assert len(same_rows(Store(tmp_path), EVERY_TEXT, page="B")) == 1
+    with pytest.raises(InputError, match="export NEW_FOLDER"):
+        spark.dataframe(session, EVERY_TEXT, tmp_path.as_uri())
 
 
 def test_on_a_users_session_the_result_is_a_dataframe(session, history, tmp_path):
