@@ -6,10 +6,7 @@ from raq2sql.cli import options
 from raq2sql.cli.options import Given
 from raq2sql.cli.terminal import progress, report, say, write_rows
 from raq2sql.model.errors import InputError
-
-
-def _snapshots(count: int) -> str:
-    return f"{count:,} snapshot{'' if count == 1 else 's'}"
+from raq2sql.model.wording import counted
 
 
 @click.command()
@@ -44,7 +41,8 @@ def capture(
         every, name=name, at=at, watch=progress(every), screenshot=screenshot, **rendering
     )
     status, failed = report(result.notices), sum(row["error"] is not None for row in result)
-    say(f"stored {_snapshots(len(result) - failed)} in {db}" + (f"; {failed:,} failed" if failed else ""))
+    stored = counted(len(result) - failed, "snapshot")
+    say(f"stored {stored} in {db}" + (f"; {failed:,} failed" if failed else ""))
     return status
 
 
@@ -84,7 +82,8 @@ def prune(db: str, before: str | None, days: int | None, page: str | None) -> No
         raise InputError("give --before or --older-than, not both")
     limit = before if days is None else datetime.now(UTC) - timedelta(days)
     pruned = options.store(db).prune(before=limit, page=page)
-    say(f"removed {_snapshots(pruned.snapshots)}: {pruned.bytes_before:,} to {pruned.bytes_after:,} bytes")
+    removed = counted(pruned.snapshots, "snapshot")
+    say(f"removed {removed}: {pruned.bytes_before:,} to {pruned.bytes_after:,} bytes")
 
 
 @click.command()
@@ -96,7 +95,7 @@ def export(folder: str, db: str) -> None:
     \b
       raq2sql export archive/ --db shop.db
     """
-    say(f"added {_snapshots(options.store(db).export(folder))} to {folder}")
+    say(f"added {counted(options.store(db).export(folder), 'snapshot')} to {folder}")
 
 
 @click.command("import")
@@ -108,4 +107,4 @@ def import_(folder: str, db: str) -> None:
     \b
       raq2sql import archive/ --db shop.db
     """
-    say(f"added {_snapshots(options.store(db).import_(folder))} to {db}")
+    say(f"added {counted(options.store(db).import_(folder), 'snapshot')} to {db}")

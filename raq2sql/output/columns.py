@@ -26,7 +26,7 @@ def padded(text: str, width: int) -> str:
 
 
 def wrapped(text: str, width: int) -> list[str]:
-    """Harmless to a terminal. Later lines hang under the first."""
+    """The lines are harmless to a terminal. Later lines hang under the first."""
     text = printable(text)
     indent = " " * (len(text) - len(text.lstrip(" ")) + 4)
     lines = textwrap.wrap(text, width, subsequent_indent=indent[: width // 2], break_on_hyphens=False)

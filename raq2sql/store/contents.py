@@ -10,7 +10,7 @@ from raq2sql.store.database import Database, Row
 _STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
 
 
-class Phrase(NamedTuple):
+class StoredPhrase(NamedTuple):
     """A phrase, or a part of one."""
 
     text: str
@@ -75,13 +75,13 @@ def screenshot(database: Database, snapshot_id: str) -> bytes:
     return b"".join(part for _, part in parts)
 
 
-def phrases(database: Database, layout_id: int) -> list[Phrase]:
+def phrases(database: Database, layout_id: int) -> list[StoredPhrase]:
     """The page's phrases and their parts, in reading order."""
     rows = database.rows(
         "SELECT text, text_key, x1, y1, x2, y2, kind FROM readings"
         f" WHERE layout_id = {layout_id:d} ORDER BY phrase_id"
     )
-    return [Phrase(row[0], row[1], row[2:6], row[6]) for row in rows]
+    return [StoredPhrase(row[0], row[1], row[2:6], row[6]) for row in rows]
 
 
 def owned_labels(database: Database, layout_id: int) -> list[OwnedLabel]:

@@ -15,7 +15,7 @@ Alternatives = list[Matched]
 
 
 def anchors_of(query: Plan, optional: Collection[str]) -> list["Anchors"]:
-    """Those of each of its alternatives. `optional` names fields or variables that may come and go."""
+    """Find each alternative's anchors. `optional` names fields or variables that may come and go."""
     variables = [step.variable for branch in query.branches for step in _flattened(branch.steps)]
     if unknown := set(optional) - {*query.fields, *(each.name for each in variables)}:
         names = dict.fromkeys([*query.fields, *(each.name for each in variables if not each.is_inline)])

@@ -19,7 +19,7 @@ from raq2sql.model.folding import stem, text_key
 from raq2sql.model.geometry import Rect
 from raq2sql.model.likeness import closest_texts
 from raq2sql.model.snapshot import LEAD, PHRASE
-from raq2sql.store.contents import Phrase
+from raq2sql.store.contents import StoredPhrase
 
 _MOST_EXAMINED = 10  # Each takes several statements.
 _LANDMARKS = 4
@@ -88,13 +88,13 @@ class Causes:
 
 
 def _last_seen(
-    anchor: Variable, boxes: list[tuple[str, Rect]], before: list[Phrase], after: list[Phrase]
-) -> Phrase | None:
+    anchor: Variable, boxes: list[tuple[str, Rect]], before: list[StoredPhrase], after: list[StoredPhrase]
+) -> StoredPhrase | None:
     """The anchor's own first box or, for a field, a record or a section, the label that it has lost."""
     text, box = min(boxes, key=lambda each: (each[1][1], each[1][0]), default=(None, (0, 0, 0, 0)))
     stems = {stem(each) for label in label_groups(anchor) for each in label}
     if not (anchor.source.has_labels and stems):
-        return None if text is None else Phrase(text, text_key(text), box, PHRASE)
+        return None if text is None else StoredPhrase(text, text_key(text), box, PHRASE)
     fewer = Counter(each.key for each in before) - Counter(each.key for each in after)
     remaining = {each.key for each in after}
     labels = [each for each in before if each.key in fewer and stem(each.text) in stems]
@@ -102,8 +102,8 @@ def _last_seen(
 
 
 def _what_became_of(
-    was: Phrase, before: list[Phrase], after: list[Phrase]
-) -> tuple[Phrase | None, list[str], bool]:
+    was: StoredPhrase, before: list[StoredPhrase], after: list[StoredPhrase]
+) -> tuple[StoredPhrase | None, list[str], bool]:
     """The text in its place, that in words, and whether it leaves nothing to explain."""
     now, is_fresh = _stand_in(was, before, after)
     if not after:
@@ -119,7 +119,9 @@ def _what_became_of(
     return now, [f"{quoted(was.text)} is gone{instead}"], False
 
 
-def _stand_in(was: Phrase, before: list[Phrase], after: list[Phrase]) -> tuple[Phrase | None, bool]:
+def _stand_in(
+    was: StoredPhrase, before: list[StoredPhrase], after: list[StoredPhrase]
+) -> tuple[StoredPhrase | None, bool]:
     """The text in its place, and whether that is new to the page.
 
     The page may have moved, so its place is reckoned from the texts around it that are still there.

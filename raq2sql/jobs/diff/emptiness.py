@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from raq2sql.model.geometry import Rect
 from raq2sql.model.snapshot import PHRASE
-from raq2sql.store.contents import Phrase
+from raq2sql.store.contents import StoredPhrase
 
 # An empty list may show a message of this many phrases, while this share of the page changes around it.
 _LONGEST_MESSAGE = 3
@@ -13,7 +13,7 @@ _USUAL_CHANGE = 0.1
 
 
 def is_emptied(
-    before: list[Phrase], area: Rect, after: list[Phrase], labels: Collection[int], is_list: bool
+    before: list[StoredPhrase], area: Rect, after: list[StoredPhrase], labels: Collection[int], is_list: bool
 ) -> bool:
     """`area` held the content on the page `before`, and `labels` are the keys of the texts that name it."""
     inside = Counter(each.key for each in before if each.kind == PHRASE and _is_in(each.box, area))

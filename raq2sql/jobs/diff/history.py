@@ -66,7 +66,7 @@ class _Past:
     last: Verdict | None = None
 
 
-class Judge:
+class Assessor:
     def __init__(self, evidence: Evidence, optional_requests: Collection[str]) -> None:
         self._evidence = evidence
         self._optional_requests = optional_requests
@@ -106,7 +106,7 @@ class Judge:
                 yield past.last
 
     def _verdict(self, version: Version, past: _Past) -> Verdict:
-        """Judge a version, and add it to the past."""
+        """Assessor a version, and add it to the past."""
         follows_break = bool(past.last and past.last.is_broken)
         if (layout := version.layout) is None:
             return Verdict(version, past.baseline, follows_break)
@@ -114,7 +114,7 @@ class Judge:
         if is_astray(version, past.baseline, not matched.isdisjoint(self._keys) if self._keys else None):
             return Verdict(version, past.baseline, follows_break, is_astray=True)
 
-        # Where no alternative gives a value, the one that last did is the one to judge.
+        # Where no alternative gives a value, the one that last did is the one to assessor.
         reader = self._evidence.readers.get(layout, past.reader)
         judged = [reader] if reader else self._evidence.alternatives
         lost = {

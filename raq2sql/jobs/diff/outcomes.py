@@ -36,12 +36,12 @@ class Change(NamedTuple):
 
     @property
     def row(self) -> Row:
-        """As it is now, or as it last was."""
+        """This is the row as it is now, or as it last was."""
         return self.new or self.old or {}
 
     @property
     def fields(self) -> list[str]:
-        """Those that differ."""
+        """Name the fields that differ."""
         if self.old is None or self.new is None:
             return list(self.row)
         return [name for name in self.new if self.old[name] != self.new[name]]
@@ -78,7 +78,7 @@ class Outcome:
 
     @property
     def label(self) -> str:
-        """Its status in words."""
+        """Give the status in words."""
         if self.status == "broken":
             return "continuing break" if self.continuing else "new break"
         return f"recovered, {self.status}" if self.recovered else self.status

@@ -10,7 +10,7 @@ from raq2sql.jobs.diff.anchors import Anchors, anchors_of
 from raq2sql.jobs.diff.causes import Causes
 from raq2sql.jobs.diff.changes import Threshold, Tracker, Values
 from raq2sql.jobs.diff.evidence import Evidence, rows_in_turn
-from raq2sql.jobs.diff.history import Judge, Verdict, layouts_of, versions
+from raq2sql.jobs.diff.history import Assessor, Verdict, layouts_of, versions
 from raq2sql.jobs.diff.outcomes import Outcome, Version
 from raq2sql.jobs.diff.wording import row_text, when
 from raq2sql.language.plan import Plan
@@ -73,10 +73,10 @@ def through_history(terms: Terms, database: Database, scope: Scope) -> Iterator[
             asked.update(each.snapshot for each in wanted)
             histories.append((history, 0 if reads_all else max(0, len(history) - len(wanted) - 1)))
     evidence = Evidence(database, terms.old_plan, terms.anchors)
-    judge = Judge(evidence, terms.optional_requests)
+    assessor = Assessor(evidence, terms.optional_requests)
     verdicts = [
         verdict
-        for verdict in judge.verdicts(judge.shortened(histories))
+        for verdict in assessor.verdicts(assessor.shortened(histories))
         if verdict.version.snapshot in asked or (reads_all and not verdict.is_broken)
     ]
     return (each for each in _outcomes(terms, evidence, verdicts, asked) if each.new.snapshot in asked)
@@ -89,8 +89,8 @@ def between(terms: Terms, database: Database, old_id: str, new_id: str) -> Itera
             f"the store has no snapshot {missing[0]!r}", "list their ids with: raq2sql snapshots --db FILE"
         )
     evidence = Evidence(database, terms.old_plan, terms.anchors)
-    judge = Judge(evidence, terms.optional_requests)
-    first, second = judge.verdicts([[found[old_id], found[new_id]]], with_pruned=False)
+    assessor = Assessor(evidence, terms.optional_requests)
+    first, second = assessor.verdicts([[found[old_id], found[new_id]]], with_pruned=False)
     return _outcomes(terms, evidence, [first if first.is_broken else second], found)
 
 

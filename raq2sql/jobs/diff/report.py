@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from raq2sql.jobs.diff.outcomes import Change, Outcome, Version
 from raq2sql.jobs.diff.wording import SIGNS, compared_text, redirect_text, summary, when
 from raq2sql.jobs.show.document import document, escape, write_document
-from raq2sql.jobs.show.locating import LocatedRow, Place, located_rows
+from raq2sql.jobs.show.locating import BoundBox, LocatedRow, located_rows
 from raq2sql.jobs.show.pages import Mark, draw_page
 from raq2sql.language.plan import Plan, free_variables
 from raq2sql.output.results import Row
@@ -162,7 +162,7 @@ class _Figure:
                 break
         else:
             return []
-        named, branch = dict[Place, str](), located.branch
+        named, branch = dict[BoundBox, str](), located.branch
         for name in (each for each in names if each in fields):
             boxes = free_variables(branch.fields[name])
             # A value that is missing is shown at the anchor that it was sought from.

@@ -44,7 +44,7 @@ _NESTED = {
 
 
 def choose_format(path: str | os.PathLike[str] | None, format: str | None) -> str:
-    """One of those for rows, or html."""
+    """Choose one of the formats for rows, or html."""
     if format is None and path is not None and Path(path).suffix.lower() in (".html", ".htm"):
         return "html"
     if format == "html" and path is None:
@@ -179,7 +179,7 @@ class Diff:
 
 
 def _notices(outcome: Outcome) -> Iterator[Notice]:
-    """What may have made a change or a break, other than the page itself."""
+    """Tell what may have made a change or a break, other than the page itself."""
     for version in (outcome.old, outcome.new):
         if version and version.warnings and not outcome.continuing:
             yield Notice(version.page, version.warnings, always_named=False)

@@ -30,7 +30,7 @@ def row_text(row: Row, names: Sequence[str] | None = None) -> str:
 
 
 def compared_text(outcome: Outcome) -> str:
-    """Which versions these are."""
+    """Say which versions were compared."""
     old, new = outcome.old, outcome.new
     if old is None or old == new:
         return when(new)

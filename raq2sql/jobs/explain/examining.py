@@ -241,7 +241,7 @@ class Examiner:
 
 
 def _variants(condition: Condition) -> Iterator[tuple[Condition, str]]:
-    """What the author may have meant, the smallest change first."""
+    """List what the author may have meant, with the smallest change first."""
     match condition:
         case RA(a, b, _, _, tolerance):
             for pixels in (each for each in _TOLERANCES if each > tolerance):

@@ -38,7 +38,7 @@ def label_groups(variable: Variable) -> list[list[str]]:
 
 
 def label_keys(variable: Variable) -> list[set[int]]:
-    """For each of its groups, the keys of the usual spellings that it finds."""
+    """Give the keys of the usual spellings of each group of labels."""
 
     def spellings(label: str) -> Iterator[str]:
         base = label.removesuffix(".").removesuffix("(s)").removesuffix("s")

@@ -18,7 +18,7 @@ _START = (
 
 
 def escape(text: str) -> str:
-    """Inert in an element's content, and in an attribute in quotes."""
+    """Make text inert in an element's content, and in an attribute in quotes."""
     return html.escape(printable(text))
 
 
@@ -58,7 +58,7 @@ def check_path(path: str | PathLike[str]) -> None:
 
 
 def write_document(path: str | PathLike[str], text: str) -> None:
-    """Whole or not at all."""
+    """The file is written whole or not at all."""
     check_path(path)
     with explained(f"can't write {path}"), replacing(path) as file:
         file.write(text.encode())

@@ -14,7 +14,7 @@ from raq2sql.store import Database
 _MOST_WITNESSES = 2000
 
 
-class Place(NamedTuple):
+class BoundBox(NamedTuple):
     x1: int
     y1: int
     x2: int
@@ -26,7 +26,7 @@ class Place(NamedTuple):
 class LocatedRow:
     snapshot_id: str
     values: tuple[Any, ...]  # of the plan's fields
-    places: dict[Variable, list[Place]]  # A list has several, and a variable that is null is left out.
+    places: dict[Variable, list[BoundBox]]  # A list has several, and a variable that is null is left out.
     branch: Plan  # the alternative that gave it
 
 
@@ -45,7 +45,7 @@ def located_rows(
 
 
 def _rows(branch: Plan, fields: list[Value], probe: Probe, most: int | None) -> Iterator[LocatedRow]:
-    steps, size = _affordable(branch, probe), len(Place._fields)
+    steps, size = _affordable(branch, probe), len(BoundBox._fields)
     values = [*fields, *(value for step in steps for value in _place_values(step))]
     sql = probe.sql(branch.steps, branch.keys, values)
     for row in probe.database.rows(sql if most is None else statements.first_rows(sql, most)):
@@ -53,13 +53,13 @@ def _rows(branch: Plan, fields: list[Value], probe: Probe, most: int | None) -> 
         for step, start in zip(steps, range(len(fields), len(values), size), strict=True):
             found = row[start : start + size]
             if found[0] not in (None, []):
-                places[step.variable] = [*map(Place, *found)] if step.pick == "all" else [Place(*found)]
+                places[step.variable] = [*map(BoundBox, *found)] if step.pick == "all" else [BoundBox(*found)]
         yield LocatedRow(row[-2], row[: len(fields)], places, branch)
 
 
 def _place_values(step: Step) -> list[Value]:
     box = step.variable
-    values = [Property(box, name) for name in (*Place._fields[:4], box.source.id_column)]
+    values = [Property(box, name) for name in (*BoundBox._fields[:4], box.source.id_column)]
     return [Each(box, value) if step.pick == "all" else value for value in values]
 
 

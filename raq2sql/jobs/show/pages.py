@@ -25,14 +25,14 @@ _OUTLINED = {
 class Mark:
     """A rectangle on the page. An element with its id among the words of `data-lights` lights it."""
 
-    edges: Sequence[int]  # starts with x1, y1, x2, y2, as a Place does
+    edges: Sequence[int]  # starts with x1, y1, x2, y2, as a BoundBox does
     colour: str  # classes of document.css: c0 to c9, or added, removed, changed
     id: str = ""  # unique in the document
     label: str = ""  # its data-label, for a script to show
 
 
 def draw_page(database: Database, snapshot_id: str, marks: Sequence[Mark] = ()) -> str:
-    """Its screenshot, if it has one. Whatever that does not cover is drawn from the stored boxes."""
+    """Draw its screenshot, if it has one. Whatever that does not cover is drawn from the stored boxes."""
     layout_id = contents.layout_of(database, snapshot_id)
     image = contents.screenshot(database, snapshot_id)
     covered: tuple[int, int] = struct.unpack(">II", image[16:24]) if image[1:4] == b"PNG" else (0, 0)
@@ -103,7 +103,7 @@ def _fill(color: str) -> str:
 
 
 def _ems(text: str) -> float:
-    """Roughly how wide it is."""
+    """Estimate the text's width."""
     wide = 0 if text.isascii() else sum(east_asian_width(each) in "WF" for each in text)
     return 0.48 * len(text) + 0.52 * wide
 

@@ -15,7 +15,7 @@ _ALWAYS_SHOWN = ("tag", "font_size", "color")
 
 
 def boxes_json(database: Database, layout_id: int, sources: set[Source]) -> str:
-    """Each is [kind, number, text, x1, y1, x2, y2, tag, font_size, color, other properties].
+    """Each box is [kind, number, text, x1, y1, x2, y2, tag, font_size, color, other properties].
 
     The kind is a source's word, or "Part" for a part of a phrase. Fields, records and sections are given only
     if they are among `sources`.

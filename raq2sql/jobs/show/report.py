@@ -9,7 +9,7 @@ from typing import Any
 
 from raq2sql.jobs.explain.hints import Reason
 from raq2sql.jobs.show.document import asset, document, escape
-from raq2sql.jobs.show.locating import LocatedRow, Place
+from raq2sql.jobs.show.locating import BoundBox, LocatedRow
 from raq2sql.jobs.show.pages import Mark, draw_page
 from raq2sql.jobs.show.properties import boxes_json
 from raq2sql.language.plan import Plan, Variable, free_variables
@@ -43,7 +43,7 @@ class Sheet:
 
 
 def report(plan: Plan, database: Database, sheets: list[Sheet], notices: list[Notice]) -> str:
-    writer = _Writer(plan, sheets)
+    writer = _Markup(plan, sheets)
     figures = "".join(writer.figure(database, index) for index in range(len(sheets)))
     total = counted(sum(sheet.row_count for sheet in sheets), "row")
     source = f" from {len(sheets)} snapshots" if sheets[1:] else ""
@@ -58,7 +58,7 @@ def report(plan: Plan, database: Database, sheets: list[Sheet], notices: list[No
     return document(title, body, asset("show.css"), asset("show.js"))
 
 
-class _Writer:
+class _Markup:
     def __init__(self, plan: Plan, sheets: list[Sheet]) -> None:
         self.plan = plan
         self.sheets = sheets
@@ -72,13 +72,13 @@ class _Writer:
         self.folder = "/".join(each[0] for each in takewhile(lambda each: len({*each}) == 1, parts))
 
     def name(self, sheet: Sheet) -> str:
-        """Without the start that all the pages share."""
+        """Leave out the start that all the pages share."""
         return sheet.page.removeprefix(f"{self.folder}/")
 
     def _colour(self, variable: Variable) -> str:
         return f"c{self.numbers[variable] % _COLOURS}"
 
-    def _id(self, index: int, variable: Variable, place: Place) -> str:
+    def _id(self, index: int, variable: Variable, place: BoundBox) -> str:
         return f"m{index}-{self.numbers[variable]}-{variable.source.word}{place.number}"
 
     def _marks(self, index: int) -> list[Mark]:
@@ -155,7 +155,7 @@ class _Writer:
             yield across("reason", cause + hints, (mark.id for mark in self.marks[index][:200]))
 
 
-def _bound(row: LocatedRow) -> Iterator[tuple[Variable, Place]]:
+def _bound(row: LocatedRow) -> Iterator[tuple[Variable, BoundBox]]:
     return ((variable, place) for variable, places in row.places.items() for place in places)
 
 

@@ -93,7 +93,7 @@ def _fill(plan: Plan, survey: Survey, sheets: list[Sheet]) -> None:
 
 
 def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> Iterator[LocatedRow]:
-    """What was bound at the last point with few rows, and what each later step finds by itself."""
+    """Locate what was bound at the last point with few rows, and what each later step finds by itself."""
     reached: dict[Point | None, list[str]] = {}
     for snapshot_id in snapshot_ids:
         few = [point for point in traced.points if 0 < point.rows.get(snapshot_id, 0) <= _MOST_ANCHORS]
