@@ -57,13 +57,16 @@ def _claim(page: Page, cards: RecordList, fields: list[tuple[Field, Record]]) ->
     for field, record in fields:
         values[stem(field.labels[0])][record] = page.join(field.phrases)
     in_fields = {phrase.index for field, _ in fields for phrase in (*field.label_phrases, *field.phrases)}
-    are_cards = 2 * sum(_has_title(record, in_fields) for record in cards.records) > len(cards.records)
-    if len(values) > MOST_ODD_LABELS and all(len({*each.values()}) == 1 for each in values.values()):
-        return  # these are the facts of one thing, which tabs may show several times
+    titled = {record for record in cards.records if _has_title(record, in_fields)}
+    are_cards = 2 * len(titled) > len(cards.records)
+    odd = sum(len(each) == 1 for each in values.values())
+    are_copies = all(len({*each.values()}) == 1 for each in values.values())
+    if len(values) > MOST_ODD_LABELS and (are_copies or 3 * odd > 2 * len(values)):
+        return  # these are the facts of one thing, set in columns or shown again in each of several tabs
     for field, record in fields:
         count = len(values[stem(field.labels[0])])
         has_more = len(record.phrases) > len({each.index for each in (*field.label_phrases, *field.phrases)})
-        if (has_more and (are_cards or count > 1)) or 1 < count == len(cards.records):
+        if (has_more and (count > 1 or (are_cards and record in titled))) or 1 < count == len(cards.records):
             field.own, field.bound = False, True
             del field.records[field.records.index(record) + 1 :]
             if field.position is not Position.COLUMN:
@@ -100,6 +103,6 @@ def _is_doubtful(page: Page, field: Field) -> bool:
 
 
 def _is_other_form(name: str, other: str) -> bool:
-    """As "Acme, Inc" is of "Acme". A figure has no other form."""
-    short, long = sorted((name, other), key=len)
-    return long.startswith((f"{short} ", f"{short},")) and not DIGIT.search(long)
+    """It has one word more, as "Acme, Inc" has over "Acme". A figure has no other form."""
+    short, long = sorted((name.replace(",", "").split(), other.replace(",", "").split()), key=len)
+    return long[:-1] == short and not DIGIT.search(name + other)

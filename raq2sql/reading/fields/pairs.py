@@ -27,10 +27,10 @@ def find_pairs(page: Page, grid: Grid, sections: list[Section]) -> list[Pair]:
     return sorted([*chosen, *_without_values(page, free, chosen)], key=lambda pair: pair.label.first)
 
 
-def _families(page: Page, label: Phrase) -> list[Hashable]:
-    """Labels are peers when they look alike and stand in one box, or in boxes side by side."""
+def _families(page: Page, label: Phrase, *traits: Hashable) -> list[Hashable]:
+    """Labels are peers when they share a look, or another trait, and stand in one box or in like boxes."""
     tree, element = page.tree, label.holders[-1]
-    looks = [(label.style, tree.elements.tag[label.holders[0]]), *[":"] * ends_in_colon(label)]
+    looks = [(label.style, tree.elements.tag[label.holders[0]]), *[":"] * ends_in_colon(label), *traits]
     boxes: list[int] = []
     inside = label.last - label.first
     while element >= 0 and len(boxes) < 2:
@@ -42,7 +42,13 @@ def _families(page: Page, label: Phrase) -> list[Hashable]:
 
 
 def _reward_peers(page: Page, pairs: list[Pair]) -> None:
-    families = {pair: [(pair.position, each) for each in _families(page, pair.label)] for pair in pairs}
+    """Peers also start at one left edge with their values beside them, or have the very same label."""
+    families = {}
+    for pair in pairs:
+        label = pair.label
+        edges = [label.ink[0]] if pair.position is Position.BESIDE else []
+        kinds = [(label.text, label.style), *_families(page, label, *edges)]
+        families[pair] = [(pair.position, each) for each in kinds]
     sizes = Counter(each for pair in pairs if pair.score >= LEAST_PEER_SCORE for each in families[pair])
     for pair in pairs:
         itself = pair.score >= LEAST_PEER_SCORE
