@@ -6,12 +6,13 @@ import ssl
 import subprocess
 import time
 from collections import Counter
+from dataclasses import replace
 from itertools import count
 
 import pytest
 from web_server import by_name, element, reply, serve, text_of
 
-from raq2sql.capture import CaptureOptions, capture
+from raq2sql.capture import CaptureOptions, capture, sources
 from raq2sql.capture.proxies import proxy_for
 from raq2sql.model.addresses import masked
 
@@ -159,3 +160,21 @@ def test_an_unknown_authority_is_refused_with_the_way_to_trust_it(tmp_path):
     with serve({"/a": "a"}, tls) as site:
         error = by_name(site.url.replace("http", "https") + "/a")["a"].error
     assert "unknown authority" in error and "certutil" in error
+
+
+def test_a_guard_is_asked_about_each_request_and_redirect():
+    async def guard(url, is_top):
+        return "not there" if url.endswith("/closed") else None
+
+    routes = {
+        "/leaves": reply("", 302, Location="/closed"),
+        "/asks": "Kettle<script src=/hop></script>",
+        "/hop": reply("", 302, Location="/closed"),
+        "/closed": "Secret",
+    }
+    with serve(routes) as site:
+        pages = sources([f"{site.url}/leaves", f"{site.url}/asks"])
+        seen = by_name([replace(page, guard=guard) for page in pages])
+    assert seen["leaves"].error == "not there"
+    assert text_of(seen["asks"]) == "Kettle"
+    assert sorted(path for path, _ in site.requests) == ["/asks", "/hop", "/leaves"]

@@ -21,7 +21,9 @@ _NETWORK_ERRORS = {
     "add it to the system's certificates, or on Linux to Chromium's with "
     "`certutil -d sql:$HOME/.pki/nssdb -A -t C -n NAME -i CA.pem`",
 }
-_LASTING_ERRORS = re.compile(r"net::ERR_(TOO_MANY_|ABORTED|CERT_|UNSAFE_|INVALID_|FILE_|BLOCKED_BY_CSP)")
+_LASTING_ERRORS = re.compile(
+    r"net::ERR_(TOO_MANY_|ABORTED|CERT_|UNSAFE_|INVALID_|FILE_|BLOCKED_BY_(CSP|CLIENT))"
+)
 
 
 class TransientError(PageError):

@@ -29,7 +29,8 @@ _LONGEST_BODY = 4_000_000
 class Gate:
     def __init__(self, session: Session, options: CaptureOptions, online: bool) -> None:
         self.session = session
-        self.headers = {name.lower(): value for name, value in options.headers.items()}
+        self.options = options
+        self.headers: dict[str, str] = {}
         self.online = online
         self.top_frame = ""
         self.proxy_login: Login | None = None
@@ -38,6 +39,7 @@ class Gate:
         self.body: tuple[str, bytes] | None = None
         self.has_entered = self.may_leave = self.tried_to_leave = False
         self.refused: list[str] = []  # local files that the page may not show
+        self.refusal: str | None = None  # why the guard kept the tab from an address
         self.copies = ExitStack()  # of large files, until the visit is over
         self.logins_tried: set[tuple[str, bool]] = set()
         session.cdp.on("Fetch.requestPaused", self._decide)
@@ -46,12 +48,14 @@ class Gate:
     async def admit(self, source: Source, named: files.NamedFiles) -> None:
         """Get ready for a visit to this page."""
         is_first = not self.source.url
-        self.source, self.named, self.refused = source, named, []
+        self.source, self.named, self.refused, self.refusal = source, named, [], None
+        given = self.options.headers if source.sends_headers else {}
+        self.headers = {name.lower(): value for name, value in given.items()}
         self.has_entered = self.may_leave = self.tried_to_leave = False
         self.body = files.read_page(source.path) if source.path else None
         if is_first:
             has_login = bool(source.login or self.proxy_login)
-            patterns: list[Json] = [{}] if has_login or (self.headers and self.online) else []
+            patterns: list[Json] = [{}] if has_login or source.guard or (self.headers and self.online) else []
             if source.path:
                 patterns.append({"resourceType": "Document"})
             else:
@@ -80,6 +84,8 @@ class Gate:
         try:
             if "responseStatusCode" in paused or "responseErrorReason" in paused:
                 method, params = await self._for_response(paused)
+            elif await self._is_refused(paused):
+                method, params = "Fetch.failRequest", {"errorReason": "BlockedByClient"}
             else:
                 method, params = self._for_file(paused) if self.source.path else self._for_address(paused)
             await self.session.send(method, requestId=paused["requestId"], **params)
@@ -89,6 +95,13 @@ class Gate:
                 await self.session.send(
                     "Fetch.failRequest", requestId=paused["requestId"], errorReason="Failed"
                 )
+
+    async def _is_refused(self, paused: Json) -> bool:
+        is_top = paused["resourceType"] == "Document" and paused["frameId"] == self.top_frame
+        refusal = self.source.guard and await self.source.guard(paused["request"]["url"], is_top)
+        if refusal and is_top:
+            self.refusal = refusal
+        return bool(refusal)
 
     def _for_file(self, paused: Json) -> Answer:
         url, is_top = paused["request"]["url"], paused["frameId"] == self.top_frame

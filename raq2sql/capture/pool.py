@@ -180,6 +180,8 @@ class Pool:
     def _explain(self, error: Error | TimeoutError, tab: Tab | None, snapshot: Snapshot) -> PageError:
         if tab and tab.death:
             return TransientError(tab.death)
+        if tab and tab.gate.refusal:
+            return PageError(tab.gate.refusal)
         if isinstance(error, TimeoutError):
             return TransientError(f"timed out after {self.options.timeout:g} s")
         response = tab and tab.traffic.document

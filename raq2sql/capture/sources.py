@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -23,6 +23,8 @@ _PARTS_FOLDER = re.compile(
 
 Named = str | os.PathLike[str]
 Login = tuple[str, str]  # a user and a password
+# Given an address, and whether the tab itself goes there, it says why that may not be fetched, or None.
+Guard = Callable[[str, bool], Awaitable[str | None]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,8 @@ class Source:
     path: Path | None = None
     login: Login | None = field(default=None, repr=False)
     folder: Path | None = field(default=None, compare=False)  # the named folder that it was found in
+    guard: Guard | None = field(default=None, compare=False)  # asked before each request and redirect
+    sends_headers: bool = True  # whether the user's own headers are meant for it
 
     @property
     def host(self) -> str | None:

@@ -143,6 +143,8 @@ class Tab:
 
     def _check_response(self, source: Source, snapshot: Snapshot) -> None:
         response, url, failure = self.traffic.document, self.page.url, self.traffic.failed_document
+        if self.gate.refusal:
+            raise PageError(self.gate.refusal)
         if url.startswith("chrome-error:"):
             raise network_failure(failure or "net::ERR_FAILED", "the page led on to one that failed")
         snapshot.final_url = url
