@@ -3,6 +3,7 @@
 import pytest
 from recordings import FOLDER, PAGES, recording_of
 
+import raq2sql
 from raq2sql.reading import read_page
 from raq2sql.reading.regions import find_regions
 from raq2sql.reading.structure import Region
@@ -53,3 +54,18 @@ def test_regions(name, text, region):
     page = read_page(recording_of(FOLDER / f"{name}.html")).page
     regions = find_regions(page)
     assert [regions[phrase.index] for phrase in page.phrases if phrase.text == text] == [region]
+
+
+def test_a_row_keeps_a_main_link_that_no_cell_gives(tmp_path):
+    rows = "".join(
+        f"<tr><td>{name}<td><a href=https://example.test/{name}.pdf><img src=pdf.png width=16 height=16></a>"
+        f" <a href=https://example.test/{name}.zip>Download</a>"
+        for name in ("Tides", "Knots", "Nets")
+    )
+    page = tmp_path / "page.html"
+    page.write_text(f"<table><tr><th>Guide<th>Files{rows}</table>")
+    row = next(iter(raq2sql.records(page)))
+    assert (row["url"], row["Files_url"]) == (
+        "https://example.test/Tides.pdf",
+        "https://example.test/Tides.zip",
+    )

@@ -123,7 +123,7 @@ MAIN = {
     "facts": -2.5,  # its records are labels with their values
     "aside": -4.0,  # the share of it that is not content
 }
-LEAST_MAIN = 4.8
+LEAST_MAIN = 4.2
 
 MAIN_LINK = {"unique": 4.0, "leads_away": 5.0, "covers": 2.0, "stands_out": 2.0, "text": 1.0, "repeated": 0.5}
 

@@ -77,7 +77,9 @@ class Structure:
             values = dict(values_of(record, columns, names, is_table, links=True)) or {
                 "text": Property(record, "text")
             }
-            if ours.links and not is_table:
+            # A cell gives one link, which may not be its row's main one.
+            in_cells = sum(column.main_links for column in columns) if is_table else 0
+            if ours.links > in_cells:
                 values["url"] = Property(record, "href")
             asked.append(Asked(snapshot.snapshot_id, _query(record, values)))
         if number and self.snapshots and not asked:

@@ -20,7 +20,8 @@ def find_candidates(page: Page, regions: list[Region]) -> list[Candidate]:
     found: list[Candidate] = []
     for block in page.blocks.branches:
         found += _like_siblings(block.children)
-        if len(block.children) > 3:
+        # Items that are marked as such are whole records, however their looks take turns.
+        if len(block.children) > 3 and not all(child.marked for child in block.children):
             found += _runs(page, block.children)
     return found + list(_continued(page, found, regions))
 
