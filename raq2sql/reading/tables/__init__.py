@@ -1,13 +1,16 @@
 """Find a page's tables from where its boxes stand, whatever they are made of.
 
 stacks    elements         -> stacks of blocks: rows, grids and loose text, one over another
+          (parallel opens boxes that are whole columns)
 joining   a stack          -> runs of blocks whose columns agree
-placed    loose text       -> stretches of lines that share their gutters
-wrapping  such a stretch   -> a box for each cell
+placed    loose text       -> stretches of lines that share their gutters (with prose and gutters)
+wrapping  such a stretch   -> a box for each cell (with cutting)
 grid      boxes            -> rows and columns
 headings  a grid           -> the kind of each row, and the columns that head the rows
 judging   a grid           -> the features that say whether it is a table
 captions  tables           -> their titles and notes
+
+Every tolerance and weight is in settings.
 """
 
 from bisect import bisect
@@ -25,7 +28,7 @@ from raq2sql.reading.tables.grid import boxes_to_grid
 from raq2sql.reading.tables.headings import count_heading_columns, kinds_of_rows
 from raq2sql.reading.tables.joining import runs_of_rows
 from raq2sql.reading.tables.judging import table_features
-from raq2sql.reading.tables.placed import lines_of, stretches_in_columns
+from raq2sql.reading.tables.placed import stretches_in_columns
 from raq2sql.reading.tables.stacks import find_stacks
 from raq2sql.reading.tables.wrapping import cells_of
 from raq2sql.reading.tree import Tree
@@ -58,9 +61,9 @@ def _tables_of_boxes(tree: Tree, stack: Stack, taken: set[int]) -> Iterator[Tabl
 
 
 def _tables_of_text(tree: Tree, stack: Stack) -> Iterator[Table]:
-    for is_loose, blocks in groupby(stack, key=lambda block: block.loose):
+    for (is_loose, _), blocks in groupby(stack, key=lambda block: (block.loose, block.group)):
         boxes = [box for block in blocks for box in block.boxes] if is_loose else []
-        for lines in stretches_in_columns(lines_of(boxes)) if len(boxes) > 3 else ():
+        for lines in stretches_in_columns(boxes) if len(boxes) > 2 else ():
             if cells := cells_of(tree.runs, lines):
                 yield from _read(tree, [Block(cells)], set())
 
@@ -72,39 +75,35 @@ def _read(tree: Tree, blocks: Stack, taken: set[int]) -> list[Table]:
     if len(grid.rows[0]) < 2:
         return []
     kinds = kinds_of_rows(tree, grid.rows)
-    if cuts := [min(cell.rect[1] for cell in grid.rows[row]) for row in _new_headings(grid.rows, kinds)]:
-        parts = [Block([], holder=blocks[0].holder) for _ in range(len(cuts) + 1)]
-        for box in (box for block in blocks for box in block.boxes + block.empty):
-            part = parts[bisect(cuts, box.down[0])]
-            (part.boxes if box.phrases else part.empty).append(box)
-        if all(part.boxes for part in parts):
-            return [table for part in parts for table in _read(tree, [part], taken)]
+    if parts := _split(blocks, list(_tops_of_new_headings(grid.rows, kinds))):
+        return [table for part in parts for table in _read(tree, [part], taken)]
     if RowKind.DATA not in kinds:
         return []
     features = table_features(tree, grid, kinds, blocks[0].holder, taken)
     return [_table(tree, grid.rows, kinds)] if settings.score(features, settings.TABLE) > 0 else []
 
 
-def _new_headings(rows: list[Row], kinds: list[RowKind]) -> Iterator[int]:
+def _tops_of_new_headings(rows: list[Row], kinds: list[RowKind]) -> Iterator[int]:
     """Where another table starts: at headings that are no repeat of those above, or at their title."""
     known: set[tuple[str, ...]] = set()
-    start = 0  # of the rows since the last with data
-    for index, kind in enumerate(kinds):
-        if kind is RowKind.DATA:
-            texts = (
-                {
-                    tuple(map(text_of, rows[each]))
-                    for each in range(start, index)
-                    if kinds[each] is RowKind.HEADING
-                }
-                if start < index
-                else None
-            )
-            if texts and not texts <= known:
-                if known and all(cell.row == start for cell in rows[start]):
-                    yield start
-                known = texts
-            start = index + 1
+    for is_data, group in groupby(range(len(rows)), key=lambda index: kinds[index] is RowKind.DATA):
+        indexes = [] if is_data else list(group)
+        texts = {tuple(map(text_of, rows[each])) for each in indexes if kinds[each] is RowKind.HEADING}
+        if not texts <= known:
+            first = rows[indexes[0]]
+            if known and indexes[-1] + 1 < len(rows) and all(cell.row == indexes[0] for cell in first):
+                yield min(cell.rect[1] for cell in first)
+            known = texts
+
+
+def _split(blocks: Stack, tops: list[int]) -> Stack:
+    """The boxes from each top to the next, so that each part gets its own columns; none for one table."""
+    parts = [Block([], holder=blocks[0].holder) for _ in range(len(tops) + 1)]
+    for block in blocks if tops else ():
+        for box in block.boxes + block.empty:
+            part = parts[bisect(tops, box.down[0])]
+            (part.boxes if box.phrases else part.empty).append(box)
+    return parts if all(part.boxes for part in parts) else []
 
 
 def _table(tree: Tree, rows: list[Row], kinds: list[RowKind]) -> Table:

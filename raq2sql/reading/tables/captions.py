@@ -43,7 +43,10 @@ def _title(page: Page, lines: list[list[Phrase]], size: float) -> list[Phrase]:
             break
         is_tagged = any(page.tree.elements.tag[holder] in TITLE_TAGS for holder in first.holders)
         is_louder = first.style.bold or first.style.font_size > size + 1
-        if count and not (is_louder and first.style == lines[count - 1][0].style):
+        is_more = (
+            number < settings.MOST_TITLE_LINES and is_louder and first.style == lines[count - 1][0].style
+        )
+        if count and not is_more:
             break
         if text.startswith("("):  # as the units are
             continue

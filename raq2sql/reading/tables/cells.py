@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from raq2sql.reading.marks import COLONS, could_be_label, is_figure
-from raq2sql.reading.structure import Cell
+from raq2sql.reading.structure import Cell, RowKind
 from raq2sql.reading.tables import settings
 from raq2sql.reading.tables.boxes import Box
 from raq2sql.reading.tree import Tree
@@ -29,6 +29,10 @@ def share(answers: Iterable[object]) -> float:
 def filled(row: Iterable[Cell]) -> Row:
     """The cells that have text, each once."""
     return [cell for cell in dict.fromkeys(row) if cell.phrases]
+
+
+def sample_of_data(rows: list[Row], kinds: list[RowKind]) -> list[Row]:
+    return [row for row, kind in zip(rows, kinds, strict=True) if kind is RowKind.DATA][: settings.SAMPLE]
 
 
 def text_of(cell: Cell | Box) -> str:
@@ -69,6 +73,12 @@ def is_marked(tree: Tree, cell: Cell) -> bool:
     return is_heading or tree.elements.attrs[cell.element].get("role") in _HEADING_ROLES
 
 
+def is_action(tree: Tree, cell: Cell) -> bool:
+    """Whether it starts with a link or a button."""
+    phrase = cell.phrases[0]
+    return bool(phrase.href) or any(tree.elements.tag[holder] in ("a", "button") for holder in phrase.holders)
+
+
 def labelling(tree: Tree, row: Row) -> float:
     """How clearly a row's first cell is set as the label of its second, from 0 to 1."""
     cell, value = row[:2]
@@ -79,13 +89,8 @@ def labelling(tree: Tree, row: Row) -> float:
         return not (other and other.text.endswith(COLONS))
     if is_marked(tree, cell) and not is_marked(tree, value):
         return 1
-    if (
-        label.href
-        or label.is_divided
-        or len(label.text) > settings.PROSE / 2
-        or len(row) % 2
-        or holds_figure(cell)
-    ):
+    is_plain = len(text_of(cell)) <= settings.PROSE / 2 and not (label.is_divided or holds_figure(cell))
+    if not is_plain or len(row) % 2 or any(is_action(tree, each) for each in filled([cell, value])):
         return 0
     return (
         settings.BOLD_LABEL if label.style.bold > bool(other and other.style.bold) else settings.PLAIN_LABEL

@@ -17,6 +17,7 @@ from raq2sql.reading.tables.cells import (
     is_bold,
     is_marked,
     labelling,
+    sample_of_data,
     share,
     text_of,
 )
@@ -105,7 +106,8 @@ def _later_headings(tree: Tree, rows: list[Row], first: list[int]) -> list[int]:
         if is_alike and below and len(indexes) <= settings.MOST_HEADING_ROWS:
             # Bold alone is not enough, as rows of data are made bold too.
             cell = filled(rows[indexes[-1]])[-1]
-            if is_marked(tree, cell) or any(holds_amount(each) for row in below for each in filled(row)):
+            under = [each for row in below for each in filled(row)]
+            if not all(map(is_bold, under)) and (is_marked(tree, cell) or any(map(holds_amount, under))):
                 found += _headings_from(tree, rows, indexes[0])
     return found
 
@@ -124,6 +126,8 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         cell for cell in over_figures if not holds_figure(cell) or holds_year(cell) > columns[cell].years
     ]
     values = [cell for cell in over_figures if cell not in words and _shape(cell) in columns[cell].shapes]
+    if len(row) == 2:  # the values of pairs need not be alike
+        values = [cell for cell in later if cell in values or holds_amount(cell)]
 
     def is_clear(cell: Cell) -> bool:
         """In pairs, too, a figure may stand under a word, as the value of the label on its left."""
@@ -142,6 +146,13 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
     is_headed = above is not None and all(cell.phrases for cell in above[1:])
     labels = min(labelling(tree, each) for each in (row, below[0])) if below and row[1].phrases else 0
     standing_out = share(_stands_out(_look(tree, cell), columns[cell].looks) for cell in later)
+    if (
+        above
+        and is_headed
+        and later
+        and _look(tree, above[-1]).background != _look(tree, later[-1]).background
+    ):
+        standing_out /= 2  # it may be the first of striped rows
     worded = len(words) / (len(words) + len(values)) if later and any(map(is_clear, words)) else 0
     return {
         "marked": share(is_marked(tree, cell) > columns[cell].marked for cell in later),
@@ -150,7 +161,7 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "empty_corner": bool(later and below and not row[0].phrases and below[0][0].phrases),
         "divides_a_heading": divides,
         "follows_whole_headings": is_headed and not divides,
-        "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), 1),
+        "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), len(values), 1),
         "label_and_value": labels > settings.PLAIN_LABEL,
         "prose": share(map(_is_bulky, cells)),
     }
@@ -199,7 +210,7 @@ def _stands_out(look: _Look, others: set[_Look]) -> bool:
 
 def count_heading_columns(tree: Tree, rows: list[Row], kinds: list[RowKind]) -> int:
     """The first column names the rows if it is marked so or holds words. So does a second that divides it."""
-    data = [row for row, kind in zip(rows, kinds, strict=True) if kind is RowKind.DATA][: settings.SAMPLE]
+    data = sample_of_data(rows, kinds)
     width, marked = len(rows[0]), 0
     while marked < width and share(is_marked(tree, row[marked]) for row in data) > 0.5:
         marked += 1

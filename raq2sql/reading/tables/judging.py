@@ -13,14 +13,16 @@ from raq2sql.reading.tables.cells import (
     filled,
     holds_figure,
     holds_year,
+    is_action,
     labelling,
+    sample_of_data,
     share,
     text_of,
 )
 from raq2sql.reading.tables.grid import Grid
 from raq2sql.reading.tree import Tree
 
-_LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)\]]|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]{1,1}")
+_LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)\]]|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]")
 _NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
 _TABLE_ROLES = frozenset({"table", "grid", "treegrid"})
 
@@ -29,58 +31,60 @@ def table_features(
     tree: Tree, grid: Grid, kinds: list[RowKind], holder: int | None, taken: set[int]
 ) -> settings.Features:
     """`holder` is the element whose cells they are, if any. `taken` has the phrases of the tables so far."""
-    elements = tree.elements
-    data = [row for row, kind in zip(grid.rows, kinds, strict=True) if kind is RowKind.DATA][
-        : settings.SAMPLE
-    ]
+    data = sample_of_data(grid.rows, kinds)
     rows = [filled(row) for row in data]
     columns = [filled(column) for column in zip(*data, strict=True)]
     cells = filled(cell for row in rows for cell in row)
     boxes = [cell.element for cell in cells if cell.element is not None]
     phrases = [phrase for cell in cells for phrase in cell.phrases]
+    elements = tree.elements
     role = None if holder is None else elements.attrs[holder].get("role")
-    is_table = holder is not None and elements.display[holder].endswith("table")
-    headed = RowKind.HEADING in kinds
-    is_unproven = not headed or len(data) < 2
+    is_table = role in _TABLE_ROLES or (holder is not None and elements.display[holder].endswith("table"))
+    is_headed = RowKind.HEADING in kinds
+    is_doubtful = not is_headed or len(data) < 2
     labels = sum(labelling(tree, row) for row in data) / len(data)
     ruled = share(elements.border[box] for box in boxes)
-    crowded = sum(len(cell.phrases) for cell in cells if len(cell.phrases) > settings.CROWD)
-    return {
-        "headings": headed,
+    gaps = max(2 * share(not cell.phrases for row in data for cell in row) - 0.5, 0)
+    links = share(all(is_action(tree, cell) for cell in row) for row in rows)
+    items = share(len(row) > 2 and _are_alike(row) for row in rows)
+    features = {
+        "headings": is_headed,
         "labels": labels,
         "figures": max(share(map(holds_figure, column)) for column in columns[1:]),
         "rows": min(max(sum(len(row) > 1 for row in rows) - 1, 0), 3) / 3,
-        "plain_cells": share(
-            len(cell.phrases) == 1 and len(text_of(cell)) < settings.PROSE for cell in cells
-        ),
+        "plain_cells": share(map(_is_plain, cells)),
         "ruled": ruled,
-        "table_markup": is_table or role in _TABLE_ROLES,
-        "one_row": len(data) < 2 and not headed,
+        "table_markup": is_table,
+        "one_row": len(data) < 2 and not is_headed,
         "presentation_role": role in ("presentation", "none"),
-        "crowded": crowded / max(len(phrases), 1),
+        "crowded": share(len(cell.phrases) > settings.CROWD for cell in cells for _ in cell.phrases),
         "holds_tables": share(phrase.index in taken for phrase in phrases),
         "cards": share(_are_alike(row) and all(map(_has_parts, row)) for row in rows),
         "titled_cells": share(_is_titled(tree, cell) for cell in cells),
-        "items": not (headed or is_table)
-        and (1 - ruled) * share(len(row) > 2 and _are_alike(row) for row in rows),
-        "list_items": share(elements.display[box] == "list-item" for box in boxes) * (not headed),
-        "links": share(all(_is_action(tree, cell) for cell in row) for row in rows)
-        * is_unproven
-        * (1 - ruled / 2),
-        "prose": is_unproven
-        and min(share(len(text_of(cell)) > settings.PROSE / 2 for cell in each) for each in columns),
-        "list_markers": len(columns) == 2
-        and share(_LIST_MARKER.fullmatch(text_of(cell)) for cell in columns[0]),
-        "sparse": max(2 * share(not cell.phrases for row in data for cell in row) - 0.5, 0)
-        * (1 - labels)
-        / (1 + headed),
-        "unnamed_figures": not (headed or boxes) and share(map(holds_figure, cells)) ** 4,
-        "axis": not boxes and _is_axis(columns[0]),
-        "ragged": not boxes
-        and share(not _are_aligned(*pair) for column in columns for pair in pairwise(column)),
-        "no_boxes": not boxes,
+        "items": 0 if is_headed or is_table else items * (1 - ruled),
+        "list_items": not is_headed and share(elements.display[box] == "list-item" for box in boxes),
+        "links": is_doubtful * links * (1 - ruled / 2),
+        "prose": is_doubtful and min(share(map(_is_wordy, column)) for column in columns),
+        "list_markers": len(columns) == 2 and share(map(_LIST_MARKER.fullmatch, map(text_of, columns[0]))),
+        "sparse": gaps * (1 - labels) / (1 + is_headed),
         "overlaps": min(grid.overlaps / max(len(cells), 1), 1),
     }
+    if not boxes:
+        features |= {
+            "no_boxes": 1 + gaps,
+            "ragged": share(not _are_aligned(*pair) for column in columns for pair in pairwise(column)),
+            "axis": _is_axis(columns[0]),
+            "only_figures": not is_headed and all(map(holds_figure, cells)),
+        }
+    return features
+
+
+def _is_plain(cell: Cell) -> bool:
+    return len(cell.phrases) == 1 and len(text_of(cell)) < settings.PROSE
+
+
+def _is_wordy(cell: Cell) -> bool:
+    return len(text_of(cell)) > settings.PROSE / 2
 
 
 def _are_alike(row: Row) -> bool:
@@ -112,8 +116,3 @@ def _is_titled(tree: Tree, cell: Cell) -> bool:
 
 def _has_parts(cell: Cell) -> bool:
     return len(cell.phrases) > 1 or cell.phrases[0].is_divided
-
-
-def _is_action(tree: Tree, cell: Cell) -> bool:
-    phrase = cell.phrases[0]
-    return bool(phrase.href) or any(tree.elements.tag[holder] in ("a", "button") for holder in phrase.holders)

@@ -11,9 +11,35 @@ from raq2sql.reading.tables import settings
 from raq2sql.reading.tables.boxes import Box, Line, Span, merged
 from raq2sql.reading.tables.cells import CAPTION, NOTE, holds_amount, holds_figure, share, text_of
 from raq2sql.reading.tables.gutters import columns_under, find_columns
+from raq2sql.reading.tables.prose import without_running_text
 
 
-def lines_of(boxes: list[Box]) -> list[Line]:
+def stretches_in_columns(boxes: list[Box]) -> Iterator[list[Line]]:
+    """The lines of each table. The largest cores grow first, and no line is in two."""
+    lines = _lines_of(without_running_text(boxes))
+    free = [True] * len(lines)
+    for core in sorted(_cores(lines), key=lambda core: -sum(len(lines[index]) for index in core)):
+        core = [index for index in core if free[index]]
+        rows = [lines[index] for index in core]
+        is_enough = len(rows) > 1 or any(_is_plainly_a_row(row, lines) for row in rows)
+        if is_enough and len(columns := find_columns(rows)) > 1:
+            start = _reach(lines, free, columns, core[0], -1)
+            stop = _reach(lines, free, columns, core[-1], 1) + 1
+            free[start:stop] = [False] * (stop - start)
+            yield lines[start:stop]
+
+
+def _is_plainly_a_row(line: Line, lines: list[Line]) -> bool:
+    """Whether it has several amounts, or is a pair among nothing but other labels."""
+    if len(line) > 2:
+        return has_amounts(line)
+    return len(lines) > 1 and all(
+        abs(each[0].x1 - line[0].x1) <= settings.OVERLAP and each[0].x2 < line[1].x1
+        for each in lines[: settings.SAMPLE]
+    )
+
+
+def _lines_of(boxes: list[Box]) -> list[Line]:
     """Boxes that start side by side, or stand beside a tall one with nothing over them."""
     starts: list[Line] = []
     limit = float("-inf")
@@ -25,7 +51,7 @@ def lines_of(boxes: list[Box]) -> list[Line]:
     lines = starts[:1]
     for line in starts[1:]:
         floor = max(box.y2 for box in lines[-1])
-        is_beside = min(box.y1 + 0.75 * box.line_height for box in line) < floor
+        is_beside = min(box.y1 + (1 - settings.ALIGNED) * box.line_height for box in line) < floor
         if is_beside and not any(one.overlaps(other) for one in lines[-1] for other in line):
             lines[-1] += line
         else:
@@ -56,35 +82,6 @@ def room_over(lines: list[Line], index: int) -> float:
 
 def has_amounts(line: Line) -> bool:
     return share(map(holds_amount, line[1:])) >= 0.5
-
-
-def stretches_in_columns(lines: list[Line]) -> Iterator[list[Line]]:
-    """The lines of each table. The longest cores grow first, and no line is in two."""
-    free = [True] * len(lines)
-    for core in sorted(_cores(lines), key=len, reverse=True):
-        core = [index for index in core if free[index]]
-        rows = [lines[index] for index in core]
-        is_enough = len(rows) > 1 or any(len(row) > 2 and has_amounts(row) for row in rows)
-        if is_enough and len(columns := find_columns(rows)) > 1:
-            start, stop = (
-                _reach(lines, free, columns, core[0], -1),
-                _reach(lines, free, columns, core[-1], 1) + 1,
-            )
-            free[start:stop] = [False] * (stop - start)
-            yield _without_running_text(lines[start:stop], columns)
-
-
-def _without_running_text(lines: list[Line], columns: list[Span]) -> list[Line]:
-    """A table may stand beside a column of sentences, whose lines are not level with its rows."""
-    for side in (0, len(columns) - 1) if len(columns) > 2 else ():
-        aside = {box for line in lines for box in line if side in columns_under(columns, box)}
-        texts = list(map(text_of, aside))
-        if share(len(text) > settings.PROSE / 2 and text[0].islower() for text in texts) > 0.5:
-            rest = [row for line in lines if (row := [box for box in line if box not in aside])]
-            tops = {box.y1 + shift for box in aside for shift in (-1, 0, 1)}
-            if share(row[0].y1 in tops for row in rest) < 0.5 and any(len(row) > 1 for row in rest):
-                return rest
-    return lines
 
 
 def _cores(lines: list[Line]) -> Iterator[list[int]]:
@@ -125,16 +122,18 @@ def _reach(lines: list[Line], free: list[bool], columns: list[Span], edge: int, 
             break
         line = lines[index]
         is_wrapped = index == edge + step and room_over(lines, max(index, edge)) < settings.WRAP_GAP
-        is_wrapped &= step < 0 or any(
-            x1 - line[0].line_height < line[0].x1 and line[0].x2 < x2 + 2 * line[0].line_height
-            for x1, x2 in columns
-        )
+        is_wrapped &= step < 0 or _fits_a_column(columns, line[0])
         # Any other lone line counts only if a row lies beyond it.
         if is_wrapped or (line[-1].x1 > columns[0][1] and (len(line) > 1 or step < 0)):
             edge = index
             row = index if len(line) > 1 else row
         index += step
     return edge
+
+
+def _fits_a_column(columns: list[Span], box: Box) -> bool:
+    margin = settings.CENTRED * box.line_height
+    return any(left - margin < box.x1 and box.x2 < right + margin for left, right in columns)
 
 
 def _is_outside(lines: list[Line], columns: list[Span], row: int, index: int, step: int) -> bool:
@@ -146,6 +145,7 @@ def _is_outside(lines: list[Line], columns: list[Span], row: int, index: int, st
     is_apart = room > settings.WIDEST_HEADING_GAP
     over_headings = step < 0 and not has_amounts(lines[row])
     is_louder = style.bold > inner_style.bold or style.font_size > inner_style.font_size + 1
+    amounts_end = len(line) > 1 and has_amounts(lines[row]) and not has_amounts(line)
     features = {
         "far": room > settings.WIDEST_LINE_GAP,
         "apart": is_apart * (1 + over_headings),
@@ -160,9 +160,6 @@ def _is_outside(lines: list[Line], columns: list[Span], row: int, index: int, st
         ),
         "title": over_headings and len(line) == 1 and is_louder,
         "amounts_over_headings": over_headings and has_amounts(line) and (is_apart or row - index > 1),
-        "headings_under_amounts": step > 0
-        and len(line) > 1
-        and has_amounts(lines[row]) > has_amounts(line)
-        and (is_apart or is_louder),
+        "headings_under_amounts": step > 0 and amounts_end and (is_apart or is_louder),
     }
     return settings.score(features, settings.OUTSIDE_LINE) > 0

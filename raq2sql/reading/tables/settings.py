@@ -1,7 +1,7 @@
 """Every tolerance and weight by which tables are read.
 
-A choice is made by adding up its features, each between 0 and 1, times their weights. The answer is yes
-when the sum is above zero.
+A choice is made by adding up its features, times their weights. The answer is yes when the sum is above
+zero. A feature is between 0 and 1, unless its comment says otherwise.
 """
 
 from collections.abc import Mapping
@@ -30,11 +30,14 @@ WORD_GAP = 0.5  # pieces of a line that are closer are one text
 WIDEST_LINE_GAP = 2.2
 WIDEST_HEADING_GAP = 1.0  # under a heading that spans columns
 WRAP_GAP = 0.4  # the lines of one cell are no further apart
+OVERHANG = 3  # of running text, past what stands beside it
+LEAST_RUNNING_LINES = 5
 MOST_LONE_LINES = 5  # in a row, with nothing beside them
 
 # Cells, in characters or phrases.
 PROSE = 60  # a text this long is a sentence rather than a value
-LONGEST_TITLE = 200
+LONGEST_TITLE = 300
+MOST_TITLE_LINES = 3
 CROWD = 6  # a cell with more phrases holds a part of the page rather than a value
 TITLE_SIZE = 1.3  # times that of the text under it
 MOST_HEADING_ROWS = 5
@@ -52,6 +55,16 @@ PARALLEL_COLUMNS = {
     "several_tables": -2.0,
     "alike": -2.0,  # as cards are, and columns of text
     "unmatched_lines": -2.0,  # half of the first's have nothing beside them
+}
+
+# Whether a column of long lines is running text, rather than a table's column of descriptions.
+RUNNING_TEXT = {
+    "always": -2.0,
+    "runs_on": 2.0,  # its lines start in the middle of sentences
+    "short_lines": -2.0,
+    "starts_rows": -3.0,  # what is beside it is level with its paragraphs
+    "sentences_beside": 1.5,
+    "overhangs": 1.5,  # it goes on well over or under all that is beside it
 }
 
 # Whether a line of placed text over or under a table is no part of it.
@@ -111,19 +124,19 @@ TABLE = {
     "presentation_role": -1.0,
     "crowded": -2.0,
     "holds_tables": -3.0,
-    "cards": -4.0,  # cells side by side have the same parts
+    "cards": -4.0,  # cells side by side have several parts, and start alike
     "titled_cells": -2.5,
     "items": -2.0,  # three or more cells side by side are set alike, under no headings
     "list_items": -2.0,
-    "unnamed_figures": -2.5,  # in placed text, as on the axes of a chart
-    "no_boxes": -0.6,  # only the place of its text shows its cells
-    "ragged": -3.0,  # and that does not line up
-    "axis": -5.0,
     "links": -2.5,  # and nothing else
     "prose": -2.5,  # in every column
     "list_markers": -3.0,  # are all that the first of two columns holds
     "sparse": -2.5,
     "overlaps": -4.0,
+    "no_boxes": -0.5,  # only the place of its text shows its cells; counts up to twice with empty ones
+    "ragged": -3.0,  # such text does not line up
+    "axis": -3.0,  # of a chart
+    "only_figures": -2.5,
 }
 
 

@@ -97,9 +97,13 @@ class _Stacker:
         if is_grid and (len(rows) < len(boxes) or any(len(band) > 1 for band in bands(boxes + empty))):
             return self._grid(element, rows, empty)
         is_placed = not (is_grid or display.endswith("flex")) and len(rows) < len(boxes) and _are_bare(boxes)
+        # Among lines with several pieces of loose text, a line with only one is loose too.
+        tag = self.elements.tag
+        loose_tags = {tag[box.element] for box in boxes if box.element and box.stack and box.stack[0].loose}
         stack: Stack = []
         for row in rows:
-            if is_placed and not any(box.stack and not box.stack[0].loose for box in row):
+            is_line = len(row) == 1 and not row[0].stack and tag[row[0].element or 0] in loose_tags
+            if is_line or (is_placed and not any(box.stack and not box.stack[0].loose for box in row)):
                 blocks = [Block([each for box in row for each in _bare(box.phrases)], loose=True)]
             elif len(row) > 1 and _level(row):
                 blocks = [Block(open_columns(self.elements, row), empty if len(rows) == 1 else [])]

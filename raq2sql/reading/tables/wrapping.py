@@ -30,8 +30,9 @@ def cells_of(runs: Runs, lines: list[Line]) -> list[Box]:
 
 def _count_heading_lines(lines: list[Line]) -> int:
     """The lines over the first that is clearly data. They wrap in ways of their own."""
-    gutter = min(line[0].x2 for line in lines if len(line) > 1)
     widest = max(map(len, lines))
+    full = [line for line in lines if len(line) == widest]
+    gutter = min(max(line[0].x2 for line in full), *(line[1].x1 for line in full))
     named: Line = []  # the latest line with a box in the first column and one beside it
     for index, line in enumerate(lines[: 3 * settings.MOST_HEADING_ROWS]):
         is_named = line[0].x1 < gutter and len(line) > 1
@@ -50,6 +51,7 @@ def _count_heading_lines(lines: list[Line]) -> int:
 
 def _lowest_headings(lines: list[Line]) -> Line:
     """Those on the lines that reach the data, with none under them. Higher ones may span columns."""
+    lines = [line for line in lines if len(line) > 1]
     floor = max((box.y2 - box.line_height / 2 for line in lines for box in line), default=0)
     lowest: Line = []
     for line in reversed(lines):
@@ -147,8 +149,9 @@ def _heading_cells(columns: list[Span], lines: list[Placed], floor: int) -> list
 
 def _widened(columns: list[Span], line: Line, lowest: Line) -> Placed:
     """A heading of several columns is centred over them, and often narrower than they are."""
-    texts = set(map(text_of, lowest))
-    are_groups = len(texts) < len(lowest) and len(line) <= len(lowest) / 2 + 1
+    # Lower headings that repeat, or are years, come in groups.
+    is_grouped = len(set(map(text_of, lowest))) < len(lowest) or share(map(holds_figure, lowest)) > 0.5
+    are_groups = is_grouped and len(line) <= len(lowest) / 2 + 1
     centres = [(box.x1 + box.x2) / 2 for box in line]
     limits = [*(one + other for one, other in pairwise(centres)), float("inf")]
     placed: Placed = {}
