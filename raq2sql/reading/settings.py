@@ -13,12 +13,12 @@ def score(weights: Mapping[str, float], **features: float) -> float:
 LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
 WIDEST_SIDEBAR = 0.55  # of the width of the column beside it
 SIDEBAR_LINKS = 0.6  # the least share of its text that is links
-MARGIN_LINKS = 0.5
-FOOTER_LINKS = 0.3
+MARGIN_LINKS = 0.5  # the same for a header
+FOOTER_LINKS = 0.3  # and for a footer
 FOOTER_LOOKS = 0.4  # It shares less than this of its looks with the content.
 FOOTER_LINES = 12  # A copyright notice is sought in the last lines of the page.
 FOOTER_LETTERS = 800  # the most plain text that a footer with no markup has
-LONGEST_HEADER_TEXT = 70
+LONGEST_HEADER_TEXT = 70  # in letters; longer plain text starts the content
 FEWEST_MENU_LINKS = 3
 MENU_LINKS = 0.85
 LONGEST_MENU_ENTRY = 24  # in letters, on average
@@ -43,8 +43,8 @@ HEADING = {  # A phrase is a heading from a score of 1.
     "among_labels": -1.5,
 }
 LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
-LONGEST_OVERLINE = 60
-MOST_SUBTITLES = 2
+LONGEST_OVERLINE = 60  # the letters over a card's heading that belong to the card
+MOST_SUBTITLES = 2  # and as phrases
 MOST_HEADING_PHRASES = 4
 COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
 
@@ -64,15 +64,15 @@ LIKE_COUSIN = 0.8  # A block under another parent needs more to join a list.
 MOST_KINDS = 8  # A block is compared with this many kinds of its siblings.
 MOST_LEADERS = 3  # how many kinds of sibling are tried as the start of a run
 LONGEST_CUT = 6  # the phrases of a heading or an advert that a list goes on after
-LONGEST_CUT_OF_LINES = 2
+LONGEST_CUT_OF_LINES = 2  # the same for a list of single lines
 LIKE_LENGTH = 0.4  # Plain lines go on in others only if their usual lengths have this ratio.
-MOST_CARD_LINES = 8
-MOST_CLUMPED_LINES = 5
+MOST_CARD_LINES = 8  # More like lines than this under a heading are a list.
+MOST_CLUMPED_LINES = 5  # in a record that only space sets off
 REGULAR_CARDS = 0.8  # the share of them whose numbers of lines differ by one at most
 WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
 SAMPLE = 16  # A list is judged by this many of its records.
 FEW_RECORDS = 4  # More than this many paragraphs with like headings are ever less likely an article.
-PROSE_LETTERS = 120
+PROSE_LETTERS = 120  # A longer line is a paragraph.
 BULKY_PHRASES = 40
 BULKY_LETTERS = 1500
 FEWEST_LINES = 5  # for a list of lines that only line breaks part
@@ -95,7 +95,7 @@ LIST = {
     "spaced": 0.5,  # more space lies between records than within them
     "fills_section": 1.0,
     "echoing": -2.0,  # they are lines with the same text, such as "More"
-    "clumped": -2.0,
+    "clumped": -2.0,  # they are plain lines that wide gaps part into groups
     "title_last": -3.0,  # they are runs that end with a heading, and so are cut in the wrong place
     "one_line": -1.0,  # all its records stand on one line of text
     "prose": -2.0,  # they end in sentences, and nothing else shows them to be items
@@ -129,5 +129,5 @@ MAIN_LINK = {"unique": 4.0, "leads_away": 5.0, "covers": 2.0, "stands_out": 2.0,
 
 # A part goes to the column with which it shares the most, each trait counting this many times.
 PART = {"label": 8, "wording": 4, "after": 3, "look": 4, "path": 2, "shape": 2, "linked": 2, "left": 1}
-SHARED_BY_CHANCE = 4
+SHARED_BY_CHANCE = 4  # Only what is shared beyond this counts.
 MOST_ALIGNED_PARTS = 40  # Longer records are aligned greedily, as the best alignment takes square time.
