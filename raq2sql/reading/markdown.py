@@ -40,12 +40,13 @@ def _linked(text: str, href: str | None) -> str:
 
 def flow_order(reading: Reading) -> list[Phrase]:
     """Document order, but a table's phrases take their places row by row, however they were written."""
-    order = list(reading.page.phrases)
+    places = list(range(len(reading.page.phrases)))  # of each phrase
     for table in sorted(reading.tables, key=lambda each: -sum(len(cell.phrases) for cell in each.cells)):
-        phrases = [phrase for cell in table.cells for phrase in cell.phrases]
-        for place, phrase in zip(sorted(each.index for each in phrases), phrases, strict=True):
-            order[place] = phrase
-    return order
+        # The pieces of a phrase that was cut into several cells share its index.
+        indexes = dict.fromkeys(phrase.index for cell in table.cells for phrase in cell.phrases)
+        for place, index in zip(sorted(places[each] for each in indexes), indexes, strict=True):
+            places[index] = place
+    return sorted(reading.page.phrases, key=lambda phrase: places[phrase.index])
 
 
 def openings(reading: Reading, order: list[Phrase]) -> list[str]:

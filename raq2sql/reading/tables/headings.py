@@ -82,7 +82,8 @@ def _headings_from(tree: Tree, rows: list[Row], start: int) -> list[int]:
     ]
     count, above = 0, None
     for place, index in enumerate(indexes[: settings.MOST_HEADING_ROWS]):
-        row, below = rows[index], [rows[each] for each in indexes[place + 1 :]]
+        row = rows[index]
+        below = [rows[each] for each in indexes[place + 1 :] if not _is_repeat(rows[each], row)]
         features = _features(tree, row, index, above, below or rows[index + 1 : index + 2])
         if settings.score(features, settings.HEADING_ROW) > 0:
             count = place + 1
@@ -92,14 +93,14 @@ def _headings_from(tree: Tree, rows: list[Row], start: int) -> list[int]:
     return indexes[:count]
 
 
+def _is_repeat(row: Row, other: Row) -> bool:
+    return all(text_of(cell) == text_of(each) for cell, each in zip(row, other, strict=True))
+
+
 def _later_headings(tree: Tree, rows: list[Row], first: list[int]) -> list[int]:
     """Rows that repeat the first headings, or are set like them and head what follows."""
-    texts = {tuple(map(text_of, rows[index])) for index in first}
-    starts = {each[0] for each in texts}
     rest = range(first[-1] + 1, len(rows))
-    found = [
-        each for each in rest if text_of(rows[each][0]) in starts and tuple(map(text_of, rows[each])) in texts
-    ]
+    found = [index for index in rest if any(_is_repeat(rows[index], rows[each]) for each in first)]
     for is_alike, group in groupby(rest, lambda index: _is_bold_words(rows[index])):
         indexes = list(group)
         below = rows[indexes[-1] + 1 : indexes[-1] + 3]
