@@ -37,7 +37,10 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
         "SELECT layout_id, digest, bytes FROM layout_seen ANTI JOIN layout_outcomes USING (layout_id)"
         f" WHERE layout_id BETWEEN {unread[0][0]} AND {unread[-1][0]} ORDER BY layout_id, part"
     ).fetchall()
-    work = [(*key, b"".join(row[2] for row in rows)) for key, rows in groupby(parts, lambda row: row[:2])]
+    work = [
+        (layout_id, digest, b"".join(row[2] for row in rows))
+        for (layout_id, digest), rows in groupby(parts, lambda row: row[:2])
+    ]
     read_one = partial(building.derived_rows, building.arrow_schemas())
     if cores > 1 and len(work) > LAYOUTS_A_CORE:
         # Unlike the standard library's pool, loky's does not run the user's script again in each process.
