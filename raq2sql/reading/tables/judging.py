@@ -71,7 +71,8 @@ def table_features(
     }
     if not boxes:
         features |= {
-            "no_boxes": 1 + gaps,
+            "no_boxes": 1,
+            "scattered": gaps if not is_headed or len(columns) == 2 else 0,
             "ragged": share(not _are_aligned(*pair) for column in columns for pair in pairwise(column)),
             "axis": _is_axis(columns[0]),
             "only_figures": not is_headed and all(map(holds_figure, cells)),

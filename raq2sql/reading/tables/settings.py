@@ -133,7 +133,8 @@ TABLE = {
     "list_markers": -3.0,  # are all that the first of two columns holds
     "sparse": -2.5,
     "overlaps": -4.0,
-    "no_boxes": -0.5,  # only the place of its text shows its cells; counts up to twice with empty ones
+    "no_boxes": -0.5,  # only the place of its text shows its cells
+    "scattered": -3.0,  # such text leaves many places empty, with no headings to account for them
     "ragged": -3.0,  # such text does not line up
     "axis": -3.0,  # of a chart
     "only_figures": -2.5,
