@@ -17,7 +17,8 @@ from raq2sql.compiler.scope import select_snapshots
 from raq2sql.compiler.sources import element_text, join_text
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement
 from raq2sql.compiler.steps import StepCompiler
-from raq2sql.language.plan import Constant, Plan, gives_value, is_whole, with_anchors
+from raq2sql.language.answers import gives_value
+from raq2sql.language.plan import Constant, Plan, is_whole, with_anchors
 from raq2sql.language.sources import Source
 from raq2sql.model.scope import Scope
 

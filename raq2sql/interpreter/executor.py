@@ -7,7 +7,8 @@ from typing import Any
 from raq2sql.interpreter.boxes import Page
 from raq2sql.interpreter.evaluate import Row
 from raq2sql.interpreter.operators import Context, Tally, build
-from raq2sql.language.plan import Plan, Step, Variable, gives_value, walk
+from raq2sql.language.answers import gives_value
+from raq2sql.language.plan import Plan, Step, Variable, walk
 from raq2sql.language.sources import LABELS_TABLE, Source
 
 

@@ -42,6 +42,8 @@ _HABITS = (
     (r":=\s*[A-Z]\w+\s*\(.*\)\s*", r"\w", PICK_HINT),
     (r"[A-Z]\w+\s*\(\s*", r"\)", "Match(*) and Text(*) range over everything"),
     (r"\b(for|let)\s+", r"\$", "a variable has no $; that marks a parameter"),
+    (r"\bcount\s*\(\s*", r"\*", "count takes a list, as in: let xs := all Record(*) return {n: count(xs)}"),
+    (r"\bfield\s*\(\s*", r"[*)]", 'field takes a label, as in field("Price"); Field(*) ranges over them all'),
     (r";\s*", r"otherwise", 'leave out the ";" before "otherwise"'),
     (r"", r"//|--|/\*", "a comment starts with #"),
 )

@@ -277,38 +277,6 @@ def is_whole(value: Value) -> bool:
     return isinstance(value, Call) and value.name == "count"
 
 
-def gives_value(plan: Plan) -> Condition:
-    """Holds for a row in which some field has a value that came from the page."""
-    found = [each for value in plan.fields.values() for each in _evidence(value)]
-    return Or(found) if found else Compare("=", Constant(False), Constant(True))
-
-
-def _evidence(value: Value) -> list[Condition]:
-    """Conditions of which one holds if the value is more than a constant, an empty list or a count of 0."""
-    match value:
-        case Constant():
-            return []
-        case Each(box):
-            return [Not(IsNull(box))]
-        case Call("count"):
-            return [Compare(">", value, Constant(0))]
-        case Call("coalesce", arguments):
-            return [each for argument in arguments for each in _evidence(argument)]
-        case Call(name, [first, *_]) if FUNCTIONS[name].parameters[0] == "text":
-            return [And([each, Not(IsNull(value))]) for each in _evidence(first)]
-    return [Not(IsNull(value))]
-
-
-def exactly(condition: Condition) -> Condition:
-    """The same filter, with each label to be matched exactly."""
-    match condition:
-        case HasLabel():
-            return replace(condition, exact=True)
-        case And(conditions) | Or(conditions):
-            return type(condition)([*map(exactly, conditions)])
-    return condition
-
-
 def walk(node: object) -> Iterator[object]:
     """A node and everything in it, down to its variables."""
     yield node
@@ -378,3 +346,13 @@ def sought_labels(variable: Variable) -> list[str]:
 def seeks_struck(variable: Variable) -> bool:
     """Whether it asks for struck-out text, which `next` passes over where another value replaces it."""
     return Compare("=", Property(variable, "struck"), Constant(True)) in variable.filters
+
+
+def exactly(condition: Condition) -> Condition:
+    """The same filter, with each label to be matched exactly."""
+    match condition:
+        case HasLabel():
+            return replace(condition, exact=True)
+        case And(conditions) | Or(conditions):
+            return type(condition)([*map(exactly, conditions)])
+    return condition

@@ -171,7 +171,9 @@ class Values:
             if owners := [source.word for source in Source if name in source.properties]:
                 raise QueryError(f"a {box.source.word} has no {name}", span(name), f"a {owners[0]} has one")
             error = unknown("property", name, box.source.properties)
-            error.hint = f"{error.hint} (an attribute takes an @, as in @{name}; a string takes quotes)"
+            is_owner = box.source in OWNER_KINDS and not self.filtered
+            label = f'a field is {box.name}["{name}"]' if is_owner else "a string takes quotes"
+            error.hint = f"{error.hint} (an attribute takes an @, as in @{name}; {label})"
             raise error
         return Property(box, str(name))
 

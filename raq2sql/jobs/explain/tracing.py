@@ -13,6 +13,7 @@ from raq2sql.compiler.bands import find_overlap
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import has_equal_edge, optimise
 from raq2sql.engine.survey import Survey, snapshots_in
+from raq2sql.language.answers import gives_value
 from raq2sql.language.plan import (
     RA,
     Compare,
@@ -27,7 +28,6 @@ from raq2sql.language.plan import (
     Value,
     Variable,
     free_variables,
-    gives_value,
     walk,
     with_tests,
 )
