@@ -3,7 +3,7 @@
 from raq2sql.reading.fields.cells import Grid, cell_fields, names_of
 from raq2sql.reading.fields.owners import assign_owners
 from raq2sql.reading.fields.pairs import find_pairs
-from raq2sql.reading.fields.values import drop_replaced, whole_value
+from raq2sql.reading.fields.values import drop_replaced, is_part_of_a_section, whole_value
 from raq2sql.reading.page import Page
 from raq2sql.reading.structure import Field, RecordList, Region, Section, Table
 
@@ -20,10 +20,13 @@ def find_fields(
             if record := rows.get((table, field.row)):
                 field.records = [record]
                 fields.append(field)
+    governed = {section.heading.index: section.phrases for section in sections}
     pairs = find_pairs(page, grid, sections)
     ends = {pair.label.first for pair in pairs} | {each.heading.first for each in sections if each.phrases}
     for pair in pairs:
         value = whole_value(page, pair, ends)
+        if is_part_of_a_section(pair, value, governed.get(pair.label.index, [])):
+            continue
         fields.append(
             Field(names_of(pair.label), [pair.label], value, pair.position, pair.cell, score=pair.score)
         )

@@ -63,7 +63,8 @@ class Features:
 
     def _of_value(self, pair: Pair, value: Phrase) -> dict[str, bool]:
         label, ours, theirs = pair.label, pair.label.style, value.style
-        figure = is_figure(value.text)
+        is_list = pair.position is Position.UNDER and self._starts_a_list(value, label)
+        figure = is_figure(value.text) and not is_list
         bolder = ours.bold and not theirs.bold
         quieter = not bolder and (
             theirs.font_size > weights.LARGER * ours.font_size
@@ -92,7 +93,7 @@ class Features:
             "value_goes_on": goes_on and not ends_in_colon(label),
             "value_is_prose": len(value.text) > weights.PROSE,
             "value_is_hint": is_under and is_smaller and not (figure or bolder),
-            "value_is_list": is_under and self._starts_a_list(value, label),
+            "value_is_list": is_list,
             "heads_a_section": is_under and not figure and label.index in self._long_sections,
         }
 
@@ -117,6 +118,7 @@ class Features:
         if pair.position is not Position.BESIDE:
             gap = _gap(label, value)
             other = page.after(label) if pair.position is Position.OVER else page.before(label)
+            features["among_like_lines"] = label.style == value.style and not features["alone_in_a_box"]
             features["far"] = gap > weights.FAR * max(label.line_height, value.line_height)
             features["nearer_the_other_way"] = (
                 other is not None

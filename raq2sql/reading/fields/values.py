@@ -6,6 +6,7 @@ from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.fields.candidates import Pair, is_beside
+from raq2sql.reading.fields.weights import PLAIN_SCORE
 from raq2sql.reading.marks import DIGIT, ONWARDS, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Field, Position
@@ -24,6 +25,18 @@ def whole_value(page: Page, pair: Pair, labels: Container[int]) -> list[Phrase]:
                 break
             value.append(phrase)
     return value
+
+
+def is_part_of_a_section(pair: Pair, value: list[Phrase], section: list[Phrase]) -> bool:
+    """A heading labels a figure, or all the text that it governs. The first words of that are no value."""
+    if (
+        pair.position is not Position.UNDER
+        or not value
+        or pair.score >= PLAIN_SCORE
+        or is_figure(value[0].text)
+    ):
+        return False
+    return any(phrase.index > value[-1].index and not phrase.href for phrase in section)
 
 
 def drop_replaced(field: Field) -> None:

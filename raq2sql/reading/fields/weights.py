@@ -37,6 +37,7 @@ WEIGHTS = {
     "apart_in_source": -2.0,
     "label_in_another_box": -5.0,
     "label_starts_a_column": -2.0,
+    "among_like_lines": -1.5,
     "far": -2.5,
     "nearer_the_other_way": -1.5,
     "has_peers": 2.0,
@@ -44,6 +45,7 @@ WEIGHTS = {
 
 LEAST_SCORE = 3.5  # of a pair
 SURE_SCORE = 5.0  # below this, a label over or under its value may be only a heading or a caption
+PLAIN_SCORE = 7.0  # from here on, a heading is a label whatever else it governs
 LEAST_PEER_SCORE = 2.0  # of a pair that counts as another's peer
 
 WORDY_LABEL = 4  # words
@@ -51,7 +53,7 @@ SENTENCE = 8  # words
 PROSE = 150  # characters
 FAR = 1.5  # lines between a label and the value under it
 LARGER = 1.1  # a ratio of font sizes that a reader notices
-SHORT_SECTION = 3  # phrases; a heading over more is seldom a label
+SHORT_SECTION = 2  # phrases; a heading over more is seldom a label
 MOST_ODD_LABELS = 2  # that one card has alone, or that all cards give the same values
 MOST_HINTS = 2  # phrases that may follow a label in its own box
 MOST_ROWS_OF_PAIRS = 60  # in a table of two columns whose first is looked up as labels
