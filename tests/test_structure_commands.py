@@ -25,6 +25,9 @@ PAGES = {
         <tr><td>York<td>Mill<td>c</table>""",
     "shop1": cards(("", "Stool", "$10"), ("", "Shelf", "$20"), ("", "Desk", "$30")),
     "shop2": cards((BADGE, "Lamp", "$40"), ("", "Rug", "$50"), (BADGE, "Bed", "$60")),
+    "flags": """<table><tr><th>Flag<th>Port<th>Notes<th>Berths
+        <tr><td><img src=https://shop.test/a.png width=20 height=20><td>Hull<td><td>40
+        <tr><td><img src=https://shop.test/b.png width=20 height=20><td>Oban<td><td>12</table>""",
     "prose": "<p>Nothing repeats here.",
 }
 
@@ -61,6 +64,18 @@ def test_a_table_keeps_spans_links_and_headings_that_clash(store):
     ]
 
 
+def test_a_column_without_text_comes_with_the_links(store):
+    assert store.tables(page="*flags*")[0].columns == ["Port", "Berths"]
+    assert store.tables(page="*flags*", links=True)[0][0] == {
+        "Flag": "https://shop.test/a.png",
+        "Port": "Hull",
+        "Notes": None,
+        "Berths": "40",
+    }
+    query = 'for r in Record("Flag", "Notes") return {notes: r["Notes"], berths: r[4]}'
+    assert fields(store.run(query, page="*flags*"))[1] == {"notes": None, "berths": "12"}
+
+
 def test_like_parts_share_a_column_across_pages(store):
     found = store.records(page="*shop*")
     assert [(row["title"], row["text_1"], row["text_2"]) for row in found] == [
@@ -89,7 +104,7 @@ def test_the_printed_query_gives_the_same_rows(store, raq2sql, page, command):
 
 
 def test_tables_and_lists_are_listed(store, raq2sql):
-    listed = raq2sql("tables", "--db", store.path, "--format", "jsonl").rows
+    listed = raq2sql("tables", "--db", store.path, "--page", "*report*", "--format", "jsonl").rows
     assert [(row["table"], row["title"], row["rows"], row["columns"]) for row in listed] == [
         (1, "Results", 2, 3),
         (2, "Offices", 3, 3),

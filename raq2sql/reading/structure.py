@@ -37,6 +37,11 @@ class Table:
     title: list[Phrase] = field(default_factory=list)
     notes: list[Phrase] = field(default_factory=list)
 
+    def text_columns(self) -> list[int]:
+        """Those with text under their heading. The others hold only pictures, or nothing."""
+        filled = (cell for cell in self.cells if cell.phrases and self.rows[cell.row] is RowKind.DATA)
+        return sorted({cell.column + offset for cell in filled for offset in range(cell.column_span)})
+
     def places(self) -> list[list[Cell]]:
         """The cell at each place, by row and then by column."""
         rows: list[dict[int, Cell]] = [{} for _ in self.rows]

@@ -56,10 +56,10 @@ class ColumnNames:
 def values_of(
     record: Variable, columns: list[ColumnOutline], names: ColumnNames, is_table: bool, links: bool
 ) -> Iterator[tuple[str, Value]]:
-    """Each column's text, and its links and pictures where they are asked for or are all that it has."""
+    """Each column's text. With `links`, also its links, and the columns that have no text."""
     seen: Counter[object] = Counter()
     has_title = False
-    for column in columns:
+    for column in (each for each in columns if each.texts or links):
         by_label = Lookup((column.name or "",), record)
         box = looked_up(by_label if column.by_label else Lookup(owner=record, position=column.position))
         kind = column.name or (column.position if is_table else (column.look, bool(column.texts)))

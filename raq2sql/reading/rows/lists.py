@@ -1,5 +1,6 @@
 """The rows that describe lists and tables: their titles, their columns and their cells."""
 
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
@@ -49,7 +50,7 @@ def table_rows(reading: Reading) -> Iterator[Row]:
             "table_id": table_id,
             "list_id": list_ids.get(table),
             "row_count": table.rows.count(RowKind.DATA),
-            "column_count": table.column_count,
+            "column_count": len(table.text_columns()),
             "title": page.join(table.title) or headings.get(first),
             "notes": page.join(table.notes) or None,
             "headings": [page.join(cell.phrases) for cell in top if cell.phrases],
@@ -113,17 +114,23 @@ def _column(name: str | None, by_label: bool, column: list[Field], fields: dict[
 
 
 def cell_rows(reading: Reading) -> Iterator[Row]:
+    """Each table as a grid of text. A column of pictures is left to the fields."""
     for table_id, table in enumerate(reading.tables, 1):
+        columns = table.text_columns()
         for cell_id, cell in enumerate(table.cells, 1):
-            yield {
-                "table_id": table_id,
-                "cell_id": cell_id,
-                "row_index": cell.row,
-                "column_index": cell.column,
-                "row_span": cell.row_span,
-                "column_span": cell.column_span,
-                "is_heading": table.rows[cell.row] is RowKind.HEADING,
-                "text": reading.page.join(cell.phrases) or None,
-                "href": reading.page.first_link(cell.phrases, cell.element),
-                **edges(cell.rect),
-            }
+            start, end = (
+                bisect_left(columns, each) for each in (cell.column, cell.column + cell.column_span)
+            )
+            if start < end:
+                yield {
+                    "table_id": table_id,
+                    "cell_id": cell_id,
+                    "row_index": cell.row,
+                    "column_index": start,
+                    "row_span": cell.row_span,
+                    "column_span": end - start,
+                    "is_heading": table.rows[cell.row] is RowKind.HEADING,
+                    "text": reading.page.join(cell.phrases) or None,
+                    "href": reading.page.first_link(cell.phrases, cell.element),
+                    **edges(cell.rect),
+                }
