@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 RUNNERS = {"sh": ["sh", "-ec"], "python": [sys.executable, "-c"]}
 
 
-@pytest.mark.parametrize("page", ["recipes.md", "sql.md"])
+@pytest.mark.parametrize("page", ["recipes.md", "sql.md", "structure.md"])
 def test_examples_print_what_the_page_shows(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
