@@ -151,7 +151,7 @@ def test_a_saved_page_reaches_no_network_unless_online(tmp_path):
         assert site.connections == 0
         with pytest.raises(BlockingIOError):
             udp.recv(1)
-        assert "1 stylesheet was not loaded" in offline["page"].warnings[1]
+        assert "stylesheets and scripts or data were not saved" in offline["page"].warnings[1]
         assert text_of(by_name(page, online=True)["page"]).startswith("fetched")
 
 
@@ -251,7 +251,7 @@ def test_what_a_saved_page_lost_is_recorded_and_not_tried_again(tmp_path, monkey
     seen = by_name(save(tmp_path, {"page.html": html, "whole.html": "a"}))
     hosts = ["https://api.example/", "https://cdn.example/"]
     assert seen["page"].lost_requests == ["app.js", *hosts, "price.json", "wss://live.example/"]
-    assert "failed: app.js and 4 more (--online" in seen["page"].warnings[0]
+    assert "scripts or data were not saved with the page (--online" in seen["page"].warnings[0]
     assert (seen["whole"].lost_requests, len(loads)) == ([], 2)
 
 

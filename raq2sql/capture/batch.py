@@ -98,7 +98,7 @@ class _Batch:
             self.waiting[page.host].append(page)
         self.finished: queue.SimpleQueue[tuple[Snapshot, Any] | BaseException] = queue.SimpleQueue()
         # A page holds its place until the caller takes it, so a slow caller slows the tabs down.
-        self.places = asyncio.Semaphore(2 * options.tabs)
+        self.places = asyncio.Semaphore(3 * options.tabs - 2)
         self.stopping = asyncio.Event()
 
     def results(self) -> Generator[Snapshot, None, None]:
@@ -146,11 +146,17 @@ class _Batch:
             self.finished.put(error)
 
     async def _work(self, pool: Any) -> None:
+        async def visit(page: Source, is_quiet: asyncio.Event) -> None:
+            self.finished.put(await pool.capture(page, self.name, self.at, is_quiet.set))
+            is_quiet.set()
+
         async def lane(pages: deque[Source]) -> None:
+            """A page that only waits for its timers is no load on its host, so the next one starts."""
             while pages:
-                page = pages.popleft()
+                page, is_quiet = pages.popleft(), asyncio.Event()
                 await self.places.acquire()
-                self.finished.put(await pool.capture(page, self.name, self.at))
+                lanes.create_task(visit(page, is_quiet))
+                await is_quiet.wait()
 
         try:
             async with asyncio.TaskGroup() as lanes:

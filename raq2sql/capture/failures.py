@@ -66,12 +66,12 @@ def retry_after(response: Response) -> float:
     asked = response.headers.get("retry-after", "").strip()
     if asked.isdecimal():
         return float(asked)
-    if (until := _http_date(asked)) is None:
+    if (until := http_date(asked)) is None:
         return 0
-    return (until - (_http_date(response.headers.get("date", "")) or datetime.now(UTC))).total_seconds()
+    return (until - (http_date(response.headers.get("date", "")) or datetime.now(UTC))).total_seconds()
 
 
-def _http_date(text: str) -> datetime | None:
+def http_date(text: str) -> datetime | None:
     with suppress(ValueError, OverflowError):
         date = parsedate_to_datetime(text)
         return date if date.tzinfo else date.replace(tzinfo=UTC)

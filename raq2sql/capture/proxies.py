@@ -33,6 +33,23 @@ def proxy_for(url: str, chosen: str | None) -> Proxy | None:
     return parse_proxy(chosen, ",".join(names + subdomains))
 
 
+async def is_private(url: str, resolve: bool) -> bool:
+    """Behind a proxy, names are not this machine's to resolve."""
+    import asyncio
+    import ipaddress
+    import socket
+
+    host = urlsplit(url).hostname or ""
+    if f".{host}".endswith(".localhost"):
+        return True
+    try:
+        flags = 0 if resolve else socket.AI_NUMERICHOST
+        found = await asyncio.get_running_loop().getaddrinfo(host, None, flags=flags)
+    except (OSError, UnicodeError):
+        return False
+    return all(ipaddress.ip_address(each[4][0]).is_private for each in found)
+
+
 def parse_proxy(address: str, bypass: str = "") -> Proxy:
     """Messages leave the address out, since it may hold a password."""
     hint = "write one such as http://USER:PASSWORD@HOST:PORT"

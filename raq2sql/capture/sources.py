@@ -1,17 +1,24 @@
-"""The pages that a user names: URLs, files and folders."""
+"""The pages that a user names: URLs, files, folders and web archives."""
 
 import os
 import re
+import zlib
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from raq2sql.model.addresses import masked
 from raq2sql.model.errors import InputError
 from raq2sql.model.text_files import read_text
 
+if TYPE_CHECKING:
+    from raq2sql.capture.archives import ArchivedPage
+
 ARCHIVES = frozenset({".mhtml", ".mht"})
+_WEB_ARCHIVES = (".warc", ".warc.gz", ".wacz", ".har")
 DOCUMENTS = frozenset({".html", ".htm", ".xhtml", ".shtml"})
 _SCHEME = re.compile(r"([A-Za-z][A-Za-z0-9+.-]+)://")
 # A browser saves the frames and pictures of NAME.html in a folder beside it, named in its own language.
@@ -36,10 +43,11 @@ class Source:
     folder: Path | None = field(default=None, compare=False)  # the named folder that it was found in
     guard: Guard | None = field(default=None, compare=False)  # asked before each request and redirect
     sends_headers: bool = True  # whether the user's own headers are meant for it
+    archived: "ArchivedPage | None" = None
 
     @property
     def host(self) -> str | None:
-        return None if self.path else urlsplit(self.url).hostname
+        return None if self.path or self.archived else urlsplit(self.url).hostname
 
 
 def shortened(url: str) -> str:
@@ -85,9 +93,9 @@ def _expand(page: Named) -> list[Source]:
         raise InputError("a page's name is empty")
     path = Path(os.path.abspath(os.path.expanduser(written)))
     if os.path.isdir(path):
-        return [_file(file, path) for file in _pages_in(path)]
+        return [page for file in _pages_in(path) for page in _in_file(file, path)]
     if os.path.isfile(path):
-        return [_file(path)]
+        return _in_file(path)
     if os.path.exists(path):
         raise InputError(f"{written} is not a regular file", "save the page to a file first")
     if written.lstrip().startswith("<"):
@@ -99,8 +107,38 @@ def _expand(page: Named) -> list[Source]:
     )
 
 
-def _file(path: Path, folder: Path | None = None) -> Source:
-    return Source(os.fsencode(path).decode(errors="backslashreplace"), path.as_uri(), path, folder=folder)
+def _in_file(path: Path, folder: Path | None = None) -> list[Source]:
+    name = os.fsencode(path).decode(errors="backslashreplace")
+    if not (kind := _archive_kind(path)):
+        return [Source(name, path.as_uri(), path, folder=folder)]
+    from raq2sql.capture.archives import open_archive  # slow to import
+
+    found = []
+    for page in open_archive(path, kind).pages():
+        url = re.sub(r"^(\w+://)[^/?#]*@", r"\1", page.url)
+        found.append(Source(masked(url) or name, url, archived=page))
+    if not (found or folder):
+        raise InputError(f"the archive {path} has no HTML pages")
+    return found
+
+
+def _archive_kind(path: Path) -> str | None:
+    """By what a file holds, since a WARC's name seldom says whether it is compressed."""
+    name = path.name.lower()
+    with suppress(OSError, zlib.error), path.open("rb") as file:
+        head = file.read(4096)
+        if head.startswith(b"\x1f\x8b"):
+            is_warc = name.endswith(_WEB_ARCHIVES) or zlib.decompressobj(31).decompress(head, 5) == b"WARC/"
+            return "gzip" if is_warc else None
+        if name.endswith(".wacz") or (
+            head.startswith(b"PK") and re.search(rb"archive/|indexes/|datapackage", head)
+        ):
+            return "wacz"
+        if name.endswith(".har") or re.match(rb'(\xef\xbb\xbf)?\s*\{\s*"log"\s*:\s*\{', head):
+            return "har"
+        if name.endswith(_WEB_ARCHIVES) or head.startswith(b"WARC/"):
+            return "warc"
+    return None
 
 
 def _address(url: str) -> Source:
@@ -124,7 +162,9 @@ def _pages_in(folder: Path) -> list[Path]:
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
         files = [Path(parent, name) for name in names if not name.startswith(".")]
-        pages = [file for file in files if file.suffix.lower() in DOCUMENTS | ARCHIVES]
+        pages = [
+            file for file in files if file.name.lower().endswith((*DOCUMENTS, *ARCHIVES, *_WEB_ARCHIVES))
+        ]
         stems = {page.stem for page in pages}
         parts = {name for name in folders if (match := _PARTS_FOLDER.fullmatch(name)) and match[1] in stems}
         folders[:] = [name for name in folders if not name.startswith(".") and name not in parts]

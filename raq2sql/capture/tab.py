@@ -14,6 +14,7 @@ from urllib.parse import unquote, urlsplit
 from playwright.async_api import Error, Page
 from playwright.async_api import TimeoutError as PlaywrightTimeout
 
+from raq2sql.capture.cache import Cache, Client
 from raq2sql.capture.failures import TransientError, http_failure, network_failure
 from raq2sql.capture.files import NamedFiles
 from raq2sql.capture.gate import Gate
@@ -27,6 +28,7 @@ from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.snapshot import Snapshot
 
 _POLL = 0.04
+_LONGEST_POLL = 0.2  # each look costs a layout, so a page that takes long is asked less often
 _LONGEST_CHANGE = 5  # seconds that a page may keep changing with nothing left to load
 _MOST_STEPS = 200  # of scrolling or expanding
 _IS_FRAME_BUSY = "detail => !dispatchEvent(new CustomEvent('raq2sql-is-busy', {cancelable: true, detail}))"
@@ -44,12 +46,16 @@ class Tab:
         options: CaptureOptions,
         online: bool,
         pause_host: Callable[[str, float], None],
+        cache: Cache,
     ) -> None:
         self.page = page
         self.session = session
         self.options = options
         self.online = online
-        self.gate = Gate(session, options, online)
+        parts = Client(cache)
+        page.on("requestfinished", lambda request: parts.end(request.url, is_whole=True))
+        page.on("requestfailed", lambda request: parts.end(request.url, is_whole=False))
+        self.gate = Gate(session, options, online, parts, self._allow_private)
         self.traffic = Traffic(page, pause_host)
         self.visits = 0
         self.deadline = 0.0
@@ -58,8 +64,13 @@ class Tab:
         self.has_loaded = asyncio.Event()
         self.death: str | None = None
         self.on_death: Callable[[], None] = lambda: None
+        # It is told for how many seconds the loaded page has asked for nothing.
+        self.on_quiet: Callable[[float], None] = lambda _: None
+        self.origins: set[str] = set()  # of the documents that it has shown since it was wiped
+        self.is_marked = False  # by what a wipe would not undo: a permission, or the storage of a popup
+        self.clock: str | None = None  # the script that gives an archived page its own time
         page.on("load", lambda _: self.has_loaded.set())
-        page.on("popup", _close_popup)
+        page.on("popup", self._close_popup)
         page.on("crash", lambda _: self._die("the tab crashed"))
         page.on("close", lambda _: self._die("the browser closed"))
         session.cdp.on("Page.frameNavigated", self._note_document)
@@ -71,12 +82,57 @@ class Tab:
         await self.session.send("Page.enable")
         await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=setup, worldName=WORLD)
 
+    @property
+    def may_be_wiped(self) -> bool:
+        """A response that is still to come may set a cookie."""
+        return not (self.is_marked or (self.online and self.traffic.pending))
+
+    @property
+    def has_begun(self) -> bool:
+        """Whether the visit got as far as to ask for its page."""
+        return self.gate.has_entered if self.gate.source.path else bool(self.traffic.addresses)
+
+    async def wipe(self) -> None:
+        """Make it as good as a new context, which costs far more: no cookies, storage or cached data."""
+        self.gate.has_entered = False
+        self.traffic.start_visit()
+        if self.gate.source.path:
+            return  # saved.js does it, as the next file starts
+        send = self.session.send
+        # The page must not write anything more, not even as it unloads.
+        await send("Emulation.setScriptExecutionDisabled", value=True)
+        await asyncio.gather(
+            *(
+                send("DOMStorage.clear", storageId={"securityOrigin": origin, "isLocalStorage": False})
+                for origin in self.origins
+            )
+        )
+        origins, self.origins = self.origins, set()
+        await self.page.goto("about:blank", wait_until="commit")
+        await asyncio.gather(
+            send("Emulation.setScriptExecutionDisabled", value=not self.options.js),
+            send("Runtime.evaluate", expression="name = ''"),
+            send("Page.resetNavigationHistory"),
+            send("Network.clearBrowserCookies"),
+            send("Network.clearBrowserCache"),
+            *(send("Storage.clearDataForOrigin", origin=origin, storageTypes="all") for origin in origins),
+        )
+
+    async def _set_clock(self, time: float) -> None:
+        if self.clock:
+            await self.session.send("Page.removeScriptToEvaluateOnNewDocument", identifier=self.clock)
+        source = f"({script('clock')})({round(time * 1000)})"
+        added = await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=source)
+        self.clock = added["identifier"]
+
     async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options
         self.visits += 1
         self.deadline = time.monotonic() + options.timeout
         self.keeps_changing = False
         await self.gate.admit(source, named)
+        if source.archived:
+            await self._set_clock(source.archived.time)
         self.traffic.start_visit()
         await self.page.goto(source.url, wait_until="commit", timeout=0)
         self._check_response(source, snapshot)
@@ -84,7 +140,7 @@ class Tab:
         self._check_response(source, snapshot)
         if source.path:
             await self._check_saved_page(snapshot)
-        self.gate.may_leave = self.online or bool(options.click)
+        self.gate.may_leave = self.online or bool(options.click or source.archived)
         for selector in options.click:
             await self._click(selector, snapshot)
         if options.wait_for:
@@ -121,7 +177,7 @@ class Tab:
             and not rendering.seen.runs.text
         ):
             raise PageError("the MHTML archive shows nothing")
-        self.traffic.report(snapshot, self.online)
+        self.traffic.report(snapshot, self.online or self.gate.replay is not None)
         snapshot.warnings += [*self.gate.warnings(), *reader.warnings]
         return rendering
 
@@ -179,6 +235,8 @@ class Tab:
             if traffic.failed_document or (state == "idle" and traffic.last_event == last_event):
                 break
             now = time.monotonic()
+            if self.has_loaded.is_set() and not traffic.pending:
+                self.on_quiet(now - max(start, traffic.last_event))
             is_slow = awaited and now - traffic.pending.get(awaited[0], now) > 0.5
             if state == "loading" or (is_slow and not self.keeps_changing):
                 give_up = now + _LONGEST_CHANGE
@@ -192,7 +250,7 @@ class Tab:
                         snapshot.warnings.append("the page was still changing when it was read")
                     break
             if self.has_loaded.is_set():
-                await asyncio.sleep(min(now - start + 0.002, _POLL))
+                await asyncio.sleep(_POLL if awaited else min(max(now - start, _POLL * 5) / 5, _LONGEST_POLL))
         if request := next(iter(traffic.pending), None):
             snapshot.warnings.append(f"the page was still waiting for {shortened(request.url)}")
 
@@ -263,10 +321,22 @@ class Tab:
         return world
 
     def _note_document(self, event: Json) -> None:
+        if (origin := event["frame"]["securityOrigin"]).startswith("http"):
+            self.origins.add(origin)
         if event["frame"]["id"] == self.gate.top_frame:
             self.world = None
             self.has_loaded.clear()
             self.traffic.start_document()
+
+    async def _allow_private(self, url: str) -> None:
+        self.is_marked = True
+        with suppress(Error):  # an older browser has no such permission, and needs none
+            await self.page.context.grant_permissions(["local-network-access"], origin=url)
+
+    async def _close_popup(self, popup: Page) -> None:
+        self.is_marked = True
+        with suppress(Error):
+            await popup.close()
 
     def _may_read(self, frame_url: str) -> bool:
         return frame_url not in self.traffic.failed_frames and self.gate.may_read(frame_url)
@@ -277,11 +347,6 @@ class Tab:
 
     def _time_left(self) -> float:
         return max(self.deadline - time.monotonic(), 0.001)
-
-
-async def _close_popup(popup: Page) -> None:
-    with suppress(Error):
-        await popup.close()
 
 
 def _is_same_address(asked: str, reached: str) -> bool:

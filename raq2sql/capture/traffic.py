@@ -76,17 +76,18 @@ class Traffic:
         return any(map(_is_top_document, self.pending))
 
     def report(self, snapshot: Snapshot, online: bool) -> None:
-        def advice(urls: list[str]) -> str:
-            is_blocked = not online and any(url.startswith(("http", "ws")) for url in urls)
-            return " (--online lets a saved page fetch them)" if is_blocked else ""
-
-        if sheets := self.failed_sheets:
-            count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
-            snapshot.warnings.append(f"{count} not loaded, so the layout may differ{advice(sheets)}")
-        failed = sorted({request.name(online) for request in self.lost.values()})
-        if failed:
-            names = failed[0] + (f" and {len(failed) - 1} more" if failed[1:] else "")
-            snapshot.warnings.append(f"a script or request for data failed: {names}{advice(failed)}")
+        sheets, failed = self.failed_sheets, sorted({request.name(online) for request in self.lost.values()})
+        if not online and any(url.startswith(("http", "ws")) for url in (*sheets, *failed)):
+            # This is so of most saved pages, so it is one line, and the same line for all.
+            lacks = " and ".join(["stylesheets"] * bool(sheets) + ["scripts or data"] * bool(failed))
+            snapshot.warnings.append(f"{lacks} were not saved with the page (--online fetches them)")
+        else:
+            if sheets:
+                count = "1 stylesheet was" if len(sheets) == 1 else f"{len(sheets)} stylesheets were"
+                snapshot.warnings.append(f"{count} not loaded, so the layout may differ")
+            if failed:
+                names = failed[0] + (f" and {len(failed) - 1} more" if failed[1:] else "")
+                snapshot.warnings.append(f"a script or request for data failed: {names}")
         unanswered = (LostRequest(each.url) for each in self.pending if each.resource_type in _CONTENT)
         snapshot.lost_requests = sorted({*failed, *(request.name(online) for request in unanswered)})
 
