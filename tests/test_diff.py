@@ -367,7 +367,7 @@ def test_a_list_is_compared_as_one_value_in_every_format(history, tmp_path):
     for name in ("diff.json", "diff.html"):
         found.write(tmp_path / name)
     assert json.loads((tmp_path / "diff.json").read_text())[0]["changed"][0]["new"] == {"items": new}
-    assert (tmp_path / "diff.html").read_text().count('class="mark changed"') == 6
+    assert (tmp_path / "diff.html").read_text().count('"colour":"changed","label"') == 6
 
 
 def test_rows_are_matched_by_key_or_else_compared_whole(history):

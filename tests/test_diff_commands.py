@@ -8,11 +8,9 @@ from pathlib import Path
 import pyarrow.parquet
 import pytest
 from conftest import write_pages
-from playwright.sync_api import sync_playwright
 from web_server import reply, serve
 
 from raq2sql import Store, diff
-from raq2sql.capture import launch_options
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 DELIVERY, PRODUCT = EXAMPLES / "delivery.raq", EXAMPLES / "product.raq"
@@ -136,43 +134,3 @@ def test_bad_usage_is_explained(arguments, reason, raq2sql, tmp_path):
     ran = raq2sql("diff", PRODUCT, *arguments)
     assert (ran.returncode, ran.stdout) == (2, "")
     assert reason in ran.stderr
-
-
-# The text under each mark of one version, as drawn.
-MARKED = """viewer => [...viewer.querySelectorAll(".mark")].map(mark => {
-    const box = mark.getBoundingClientRect();
-    const texts = [...viewer.querySelectorAll(".drawn text")].filter(text => {
-        const {x, y, width, height} = text.getBoundingClientRect();
-        const [across, down] = [x + width / 2, y + height / 2];
-        return across > box.left && across < box.right && down > box.top && down < box.bottom;
-    });
-    return `${mark.classList[1]} ${texts.map(text => text.textContent).join(" ").slice(0, 9)}`;
-}).sort()"""
-
-
-def test_the_report_marks_both_versions_and_needs_nothing_else(changed, pages, tmp_path):
-    changed.write(tmp_path / "changed.html")
-    renamed = write_pages(tmp_path, {"renamed": OLD.replace("Cost", "Charge")}) / "renamed.html"
-    diff(DELIVERY, pages[0], renamed).write(tmp_path / "broken.html")
-    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
-        page, requests, faults = browser.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("console", faults.append)
-        page.on("pageerror", faults.append)
-
-        page.goto((tmp_path / "changed.html").as_uri())
-        old, new = page.locator(".viewer").all()
-        assert old.evaluate(MARKED) == ["changed $3.90", "removed $8.00", "removed Courier"]
-        assert new.evaluate(MARKED) == ["added $8.00", "added =1+1 </td", "changed $4.10"]
-        left, right = old.bounding_box(), new.bounding_box()
-        assert left["y"] == right["y"] and left["x"] + left["width"] <= right["x"]
-        assert right["y"] < new.locator(".mark").first.bounding_box()["y"] < right["y"] + right["height"]
-        page.locator("tr.changed").hover()
-        assert page.locator(".mark.lit").count() == 2
-        assert "<img src=x" in page.locator("tr.added").inner_text()
-
-        page.goto((tmp_path / "broken.html").as_uri())
-        assert '"Cost" became "Charge"' in page.locator(".cause").inner_text()
-        marked = [viewer.evaluate(MARKED) for viewer in page.locator(".viewer").all()]
-        assert marked == [["removed Cost"], ["changed Charge"]]
-    assert ([Path(url).name for url in requests], faults) == (["changed.html", "broken.html"], [])

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
+from browsing import is_in_view, launched, lit, marked, text_in
 
 from raq2sql import InputError
-from raq2sql.capture.launch import launch_options
 from raq2sql.jobs.show import showing
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -17,8 +16,22 @@ PAGES = {
     "kettle": (EXAMPLES / "kettle.html").read_text(),
     "long": f"<p style='width:300px'>{PARAGRAPH}<table style='margin-top:3000px'>"
     "<tr><th>Carrier<th>Cost<tr><td>Barge<td>$2</table>",
+    "wide": "<table style='width:1250px'><tr><th>Name<th align=right>Cost"
+    + "".join(f"<tr><td height=90>Item {number}<td align=right>${number}.50" for number in range(60)),
+    "styled": """<body style="background:#102030; color:#eee">
+        <ol style="font:italic 20px Courier"><li>First</ol>
+        <p style="background:#ffee00; color:#000; border:1px solid">Boxed""",
     "odd": f"<p title='&lt;/script>'>{MARKUP.replace('<', '&lt;')}",
 }
+
+ROWS = "".join(f"<tr><td>Item {number}<td>${number}.50" for number in range(60))
+PANEL = f"""<div style="height:120px; overflow:auto">
+    <table><tr><th>Name<th>Cost{ROWS}</table></div>
+    {"<p>Other text, which stands where the rows would" * 40}
+    <p style="position:absolute; top:700px; left:500px">Serial: X99
+    <div style="position:fixed; top:680px; left:0; width:100%; height:100px; background:#123; color:#fff">
+    We use cookies</div>"""
+ITEMS = 'for r in Record("Name") return {name: r["Name"], cost: r["Cost"]}'
 
 
 @pytest.fixture(scope="module")
@@ -27,26 +40,14 @@ def store(store_of):
 
 
 @pytest.fixture(scope="module")
-def browser(store):
-    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
+def photographed(store_of):
+    return store_of({"panel": PANEL}, screenshot=True)
+
+
+@pytest.fixture(scope="module")
+def browser(store, photographed):
+    with launched() as browser:
         yield browser
-
-
-@pytest.fixture
-def opened(browser):
-    """Opens a file, which must load nothing else and raise no error."""
-    tab, faults = browser.new_page(offline=True), []
-    tab.on("pageerror", lambda error: faults.append(error))
-    tab.on("console", lambda message: faults.append(message.text))
-    tab.on("request", lambda request: request.is_navigation_request() or faults.append(request.url))
-
-    def open_file(path):
-        tab.goto(path.as_uri())
-        return tab
-
-    yield open_file
-    tab.close()
-    assert faults == []
 
 
 @pytest.fixture
@@ -56,10 +57,6 @@ def shown(store, opened, tmp_path):
         return opened(tmp_path / "look.html")
 
     return show
-
-
-def lit(tab):
-    return tab.eval_on_selector_all(".mark.lit", "marks => marks.map(mark => mark.dataset.label)")
 
 
 def point_at(tab, locator):
@@ -78,7 +75,7 @@ def test_pointing_at_a_row_lights_its_boxes_each_in_its_own_colour(shown):
         "Collect in store",
         "null",
     ]
-    assert tab.locator(".legend li").all_inner_texts() == [
+    assert tab.locator(".legend button").all_inner_texts() == [
         "carrier_head 1",
         "cost_head 1",
         "carrier 3",
@@ -131,11 +128,11 @@ def test_records_fields_and_each_item_of_a_list_are_drawn(shown):
 def test_a_row_turns_to_its_page_and_scrolls_to_its_boxes(shown):
     tab = shown(DELIVERY)
     tab.hover("tr:has-text('Barge')")
-    assert tab.locator("figure:visible bdi").inner_text() == "long.html"
-    assert 0 < tab.locator(".mark.lit").last.bounding_box()["y"] < tab.viewport_size["height"]
-    tab.focus("tr:has-text('kettle.html')")
+    assert tab.locator("figure bdi").inner_text() == "long.html"
+    assert is_in_view(tab.locator(".mark.lit").last)
+    tab.focus("td:has-text('kettle.html')")
     tab.keyboard.press("ArrowDown")
-    assert tab.locator("figure:visible bdi").inner_text() == "kettle.html"
+    assert tab.locator("figure bdi").inner_text() == "kettle.html"
     assert len(lit(tab)) == 4
 
 
@@ -143,7 +140,7 @@ def test_wrapped_text_is_drawn_whole_and_in_its_box(shown):
     tab = shown('for a in Text(text ~ "word0") return a', page="*long*")
     lines = tab.locator("svg text", has_text="word")
     assert " ".join(lines.all_text_contents()) == PARAGRAPH
-    mark = tab.locator(".mark").bounding_box()
+    mark = tab.locator(".marks .mark").bounding_box()
     for box in (line.bounding_box() for line in lines.all()):
         assert mark["x"] <= box["x"] + 2 and box["x"] + box["width"] <= mark["x"] + mark["width"] + 2
         assert mark["y"] < box["y"] + box["height"] / 2 < mark["y"] + mark["height"]
@@ -158,7 +155,7 @@ def test_with_no_rows_it_shows_the_anchors_and_the_reason(shown):
 def test_text_of_pages_and_queries_stays_text(shown):
     tab = shown('for a in Text(text != "</pre><img src=y>") # <img src=z>\nreturn {"<img>": a}', page="*odd*")
     assert tab.locator("td").inner_text() == tab.locator("svg text").text_content() == MARKUP
-    assert {MARKUP, "</script>"} <= set(point_at(tab, tab.locator(".mark")).split("\n"))
+    assert {MARKUP, "</script>"} <= set(point_at(tab, tab.locator(".marks .mark")).split("\n"))
     assert tab.locator("img").count() == 0
 
 
@@ -168,6 +165,64 @@ def test_a_page_given_by_name_is_shown_as_a_screenshot(raq2sql, opened, tmp_path
     tab = opened(tmp_path / "look.html")
     assert (tab.locator("svg image").count(), tab.locator("svg text").count()) == (1, 0)
     assert "Post" in point_at(tab, tab.locator("[data-label=carrier]").first)
+
+
+def test_a_page_with_no_screenshot_is_drawn_with_its_colours_fonts_and_markers(shown):
+    tab = shown('return {a: field("None")}', page="*styled*")
+    first = tab.locator("svg text", has_text="First")
+    looks = [first.get_attribute(name) for name in ("fill", "font-style", "font-family")]
+    assert looks == ["#eeeeee", "italic", '"Courier", monospace']
+    assert tab.locator(".paper rect").get_attribute("fill") == "#102030"
+    assert [
+        tab.locator(each).count() for each in ("rect[fill='#ffee00']", ".border", "text:text-is('1.')")
+    ] == [1] * 3
+
+
+def test_a_box_that_the_screenshot_does_not_show_is_drawn_with_what_it_holds(photographed, opened, tmp_path):
+    photographed.show(ITEMS.replace("}", ', serial: field("Serial")}'), tmp_path / "look.html")
+    tab = opened(tmp_path / "look.html")
+    for text in ("$12.50", "X99"):  # One is scrolled out of its panel, and one is under the banner.
+        tab.hover(f"tr:has-text('Item 12') td:has-text('{text}')")
+        assert text_in(tab.locator(".mark.aimed"), ".patch text") == text
+    tab.hover("td:has-text('$0.50')")
+    assert text_in(tab.locator(".mark.aimed"), ".patch text") == ""
+    assert tab.locator(".mark.faint").count() > 50
+    tab.click("text=Uncover")
+    assert "$12.50" in point_at(tab, tab.locator(".uncovered text", has_text="$12.50"))
+
+
+def test_a_click_holds_a_row_and_a_resting_pointer_leaves_the_keys_alone(shown):
+    tab = shown(ITEMS, page="*wide*")
+    tab.click("td:has(:text-is('Item 2'))")
+    tab.hover("td:has(:text-is('Item 5'))")
+    assert marked(tab, ".aimed") == ["Item 2"]
+    tab.keyboard.press("Escape")
+    for _ in range(40):  # The list scrolls under the pointer.
+        tab.keyboard.press("ArrowDown")
+    tab.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+    assert marked(tab, ".aimed") == ["Item 42"]
+    assert tab.locator("td:focus").evaluate("cell => getComputedStyle(cell).outlineStyle") == "solid"
+    assert tab.locator(".below").inner_text() == "↓ 16 more rows"
+
+
+def test_pages_fit_a_cell_goes_to_its_own_box_and_zooming_keeps_the_place(shown):
+    tab = shown(ITEMS, page="*wide*")
+    tab.click("td:has(:text-is('$40.50'))")
+    assert all(map(is_in_view, tab.locator(".mark.lit").all()))
+    for name in ("Fit", "Zoom in", "Zoom in", "Zoom out"):
+        tab.get_by_role("button", name=name).click()
+        assert marked(tab, ".aimed") == ["$40.50"] and is_in_view(tab.locator(".mark.aimed"))
+    tab.hover("td:has(:text-is('Item 40'))")
+    assert marked(tab, ".aimed") == ["Item 40"] and is_in_view(tab.locator(".mark.aimed"))
+
+
+def test_a_text_far_down_the_page_is_found_and_walked_from_by_keys(shown):
+    tab = shown(ITEMS, page="*wide*")
+    tab.fill("[type=search]", "item 57")
+    assert is_in_view(tab.locator(".outline"))
+    for key in ("Tab", "ArrowDown", "ArrowRight"):
+        tab.keyboard.press(key)
+    assert tab.locator("#tip p").inner_text() == "$58.50"
 
 
 def test_rows_past_the_limit_are_counted_and_not_drawn(store, opened, tmp_path, monkeypatch):

@@ -5,9 +5,12 @@ from typing import Any, NamedTuple
 from raq2sql.model.geometry import Rect
 from raq2sql.model.snapshot import PHRASE
 from raq2sql.store.connections import literal
-from raq2sql.store.database import Database, Row
+from raq2sql.store.database import Database
 
-_STYLE_COLUMNS = ("tag", "font_size", "color", "bold", "struck", "id", "class", "href", "src", "attrs")
+_STYLE_COLUMNS = (
+    *("tag", "font_size", "color", "bold", "struck"),
+    *("id", "class", "href", "src", "attrs", "layer", "pane"),
+)
 
 
 class StoredPhrase(NamedTuple):
@@ -17,29 +20,6 @@ class StoredPhrase(NamedTuple):
     key: int  # equal for texts that `=` takes for equal
     box: Rect
     kind: int
-
-
-class TextRun(NamedTuple):
-    """A stretch of text in one style, with the places of its first and last lines."""
-
-    text: str
-    x1: int
-    y1: int
-    x2: int
-    y2: int
-    first_x1: int
-    first_x2: int
-    first_y2: int
-    last_x1: int
-    last_x2: int
-    last_y1: int
-    font_size: float
-    color: str
-    bold: bool
-    struck: bool
-    scrolled_out: bool
-    layer: int
-    rtl: bool
 
 
 class StyledBox(NamedTuple):
@@ -110,28 +90,6 @@ def row_headings(database: Database, layout_id: int) -> list[str]:
     return [heading for (heading,) in rows]
 
 
-def runs(database: Database, layout_id: int) -> list[TextRun]:
-    """They come in the order to paint them: what is scrolled out of sight, the page, and then overlays."""
-    seen = database.seen(layout_id)
-    split = TextRun._fields.index("font_size")
-    own = [getattr(seen.runs, name) for name in TextRun._fields[:split]]
-    styles = [getattr(seen.elements, name) for name in TextRun._fields[split:]]
-    found = [
-        TextRun(*(column[index] for column in own), *(column[box_id] for column in styles))
-        for index, box_id in enumerate(seen.runs.box_id)
-    ]
-    return sorted(found, key=lambda run: (not run.scrolled_out, run.layer))
-
-
-def element_outlines(database: Database, layout_id: int, tags: list[str]) -> list[Row]:
-    """The tag and edges of each element in view that has one of these tags, less empty cells."""
-    return database.rows(
-        f"SELECT tag, x1, y1, x2, y2 FROM elements WHERE layout_id = {layout_id:d} AND NOT scrolled_out"
-        f" AND tag IN ({', '.join(map(literal, tags))}) AND (text_length > 0 OR tag NOT IN ('td', 'th'))"
-        " ORDER BY box_id"
-    )
-
-
 def styled_elements(database: Database, layout_id: int, most_bytes: int) -> list[StyledBox]:
     """Each element's text is cut short, since the outer ones repeat the whole page."""
     text = _text(database, layout_id)
@@ -140,6 +98,10 @@ def styled_elements(database: Database, layout_id: int, most_bytes: int) -> list
         for box in styled_boxes(database, layout_id, "elements", "box_id", "[text_start, text_length]")
         for start, length in [map(int, box.text)]
     ]
+
+
+def styled_pictures(database: Database, layout_id: int) -> list[StyledBox]:
+    return styled_boxes(database, layout_id, "elements", "box_id", "NULL", "tag = 'img'")
 
 
 def styled_phrases(database: Database, layout_id: int, parts: bool) -> list[StyledBox]:

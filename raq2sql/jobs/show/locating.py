@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from raq2sql.compiler import statements
 from raq2sql.compiler.optimiser import optimise
 from raq2sql.jobs.explain.tracing import Probe
-from raq2sql.language.plan import Each, Plan, Property, Step, Value, Variable
+from raq2sql.language.plan import Each, Plan, Property, Step, Value, Variable, free_variables
 from raq2sql.store import Database
 
 # A variable that need match only once is drawn if it matches at most this many boxes of a page.
@@ -20,6 +20,13 @@ class BoundBox(NamedTuple):
     x2: int
     y2: int
     number: int  # its id among the boxes of its source
+    layer: int
+    pane: int
+
+    @property
+    def place(self) -> list[int]:
+        """Give it as the viewer takes it: its edges, and the overlay or the panel that it is on."""
+        return [self.x1, self.y1, self.x2, self.y2, max(self.layer, self.pane)]
 
 
 @dataclass(frozen=True)
@@ -28,6 +35,14 @@ class LocatedRow:
     values: tuple[Any, ...]  # of the plan's fields
     places: dict[Variable, list[BoundBox]]  # A list has several, and a variable that is null is left out.
     branch: Plan  # the alternative that gave it
+
+    def behind(self, field: str) -> list[Variable]:
+        """The variables that give a field its value, or else the anchors that it was sought from."""
+        boxes = free_variables(self.branch.fields[field])
+        anchors = [anchor for step in self.branch.steps if step.variable in boxes for anchor in step.anchors]
+        return [each for each in boxes if each in self.places] or [
+            each for each in anchors if each in self.places
+        ][:1]
 
 
 def located_rows(
@@ -59,7 +74,7 @@ def _rows(branch: Plan, fields: list[Value], probe: Probe, most: int | None) -> 
 
 def _place_values(step: Step) -> list[Value]:
     box = step.variable
-    values = [Property(box, name) for name in (*BoundBox._fields[:4], box.source.id_column)]
+    values = [Property(box, name) for name in (*BoundBox._fields[:4], box.source.id_column, "layer", "pane")]
     return [Each(box, value) if step.pick == "all" else value for value in values]
 
 

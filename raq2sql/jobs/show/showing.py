@@ -1,28 +1,24 @@
-"""What `show` draws: each snapshot's rows and boxes, or else its anchors and the reason it has none."""
+"""`show`: a query's rows and their boxes, in one HTML file."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from os import PathLike
 
 from raq2sql.compiler import statements
 from raq2sql.engine.survey import Survey, snapshots_in, surveyed
 from raq2sql.engine.targets import Target
-from raq2sql.jobs.explain.explaining import reasons
-from raq2sql.jobs.explain.labels import label_groups
-from raq2sql.jobs.explain.tracing import Point, Probe, Trace, presence, trace
-from raq2sql.jobs.show.document import check_path, write_document
-from raq2sql.jobs.show.locating import LocatedRow, located_rows
-from raq2sql.jobs.show.report import Sheet, report
-from raq2sql.language.plan import Plan, Step
+from raq2sql.jobs.show.sheets import Sheet, captions, fill, result_data
+from raq2sql.jobs.viewer import page_data
+from raq2sql.jobs.viewer.boxes import boxes_data
+from raq2sql.jobs.viewer.document import as_block, check_path, document, write_document
+from raq2sql.language.plan import Plan
+from raq2sql.language.sources import Source
 from raq2sql.model.errors import InputError, PageError
+from raq2sql.model.wording import printable
 from raq2sql.output.results import Notice
 from raq2sql.store import Database
 
 MOST_SNAPSHOTS = 100
 MOST_ELEMENTS = 500_000
 MOST_ROWS = 5000
-_MOST_EXAMINED = 10
-_MOST_ANCHORS = 200
 _FEWER = "name fewer pages, or narrow a store with --page, --since or --until"
 
 
@@ -45,9 +41,9 @@ def show(plan: Plan, target: Target, path: str | PathLike[str]) -> list[Notice]:
             raise PageError(str(failed[0])) if failed else InputError(f"nothing to show: {notices[0]}")
         _check_size(survey)
         sheets = [Sheet(*snapshot) for snapshot in snapshots_in(database, target.scope)]
-        _fill(plan, survey, sheets)
+        fill(plan, survey, sheets, MOST_ROWS)
         cut = [sheet for sheet in sheets if len(sheet.rows) < sheet.row_count]
-        write_document(path, report(plan, database, sheets, notices))
+        write_document(path, _report(plan, database, sheets, notices))
         answered = {sheet.snapshot_id for sheet in sheets if sheet.has_values}
         notices += survey.unanswered(answered, plan)
         notices += [
@@ -70,41 +66,12 @@ def _check_size(survey: Survey) -> None:
         )
 
 
-def _fill(plan: Plan, survey: Survey, sheets: list[Sheet]) -> None:
-    database, by_id = survey.database, {sheet.snapshot_id: sheet for sheet in sheets}
-    traces = trace(plan, Probe(survey))
-    readers = {snapshot_id: each for each in traces for snapshot_id in each.reads}
-    counts = {snapshot_id: each.rows.get(snapshot_id, 0) for snapshot_id, each in readers.items()}
-    share = MOST_ROWS // len(sheets) if sum(counts.values()) > MOST_ROWS else MOST_ROWS
-    rows = located_rows(plan, database, [each for each, count in counts.items() if 0 < count <= share])
-    for crowded in (each for each, count in counts.items() if count > share):
-        rows += located_rows(plan, database, [crowded], share)
-    for row in rows:
-        by_id[row.snapshot_id].rows.append(row)
-    examined = 0
+def _report(plan: Plan, database: Database, sheets: list[Sheet], notices: list[Notice]) -> str:
+    result = result_data(plan, sheets) | {"notices": [printable(str(each)) for each in notices]}
+    sources = {Source.MATCH, *(step.variable.source for branch in plan.branches for step in branch.steps)}
+    blocks = {"result": as_block(result)}
     for sheet in sheets:
-        sheet.row_count = counts[sheet.snapshot_id]
-        sheet.has_values = readers[sheet.snapshot_id].has_value(sheet.snapshot_id)
-        sheet.reasons = reasons(traces, database, sheet.snapshot_id, with_hints=examined < _MOST_EXAMINED)
-        examined += bool(sheet.reasons)
-    for each in traces:
-        for row in _anchors(each, database, [sheet.snapshot_id for sheet in sheets if not sheet.rows]):
-            by_id[row.snapshot_id].anchors.append(row)
-
-
-def _anchors(traced: Trace, database: Database, snapshot_ids: list[str]) -> Iterator[LocatedRow]:
-    """Locate what was bound at the last point with few rows, and what each later step finds by itself."""
-    reached: dict[Point | None, list[str]] = {}
-    for snapshot_id in snapshot_ids:
-        few = [point for point in traced.points if 0 < point.rows.get(snapshot_id, 0) <= _MOST_ANCHORS]
-        reached.setdefault(few[-1] if few else None, []).append(snapshot_id)
-    for last, ids in reached.items():
-        parts = [(last.steps, last.keys)] if last else []
-        for step in (traced.points[-1].steps if traced.points else [])[len(last.steps) if last else 0 :]:
-            if step.pick and not step.anchors:
-                parts.append(([replace(step, tests=[])], []))
-            elif step.variable.filters and (label_groups(step.variable) or not step.pick):
-                parts.append(([Step(step.variable)], [step.variable]))
-        for steps, keys in parts:
-            fields = {each.name: presence(each) for each in keys}
-            yield from located_rows(Plan(steps, fields, keys), database, ids, _MOST_ANCHORS * len(ids))
+        boxes = boxes_data(database, sheet.layout_id, sources)
+        blocks[sheet.snapshot_id] = as_block(page_data(database, sheet.snapshot_id) | {"boxes": boxes})
+    title = f"{len(sheets)} snapshots" if sheets[1:] else captions(sheets)[0]["name"][-120:]
+    return document(title, "raq2sql.jobs.show", blocks)

@@ -2,9 +2,13 @@
 
 import html
 from base64 import b64encode
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
 from os import PathLike
+from typing import Any
+
+import orjson
 
 from raq2sql.model.errors import InputError
 from raq2sql.model.paths import local_path
@@ -17,28 +21,41 @@ _START = (
 )
 
 
-def escape(text: str) -> str:
-    """Make text inert in an element's content, and in an attribute in quotes."""
-    return html.escape(printable(text))
+def as_block(data: Any) -> str:
+    """Write JSON that can't end the script element which holds it."""
+    return orjson.dumps(data).decode().replace("<", "\\u003c")
 
 
-def asset(name: str) -> str:
-    return files("raq2sql.jobs.show").joinpath(name).read_text("utf-8")
+def document(title: str, package: str, blocks: Mapping[str, str], is_served: bool = False) -> str:
+    """Join the viewer's styles and scripts with a package's, whose `start` function builds the page.
 
-
-def document(title: str, body: str, css: str = "", script: str = "") -> str:
-    """`body` is HTML. Only this style and this script apply, so `style` and `on…` attributes do nothing."""
-    css, script = asset("document.css") + css, asset("document.js") + script
+    The script reads `blocks` by their names. Nothing else can run, and only a served page can make requests.
+    """
+    css, script = _joined(package, ".css"), f"{_joined(package, '.js')}\nstart();"
     policy = (
         f"default-src 'none'; img-src data:; style-src {_digest(css)}; script-src {_digest(script)};"
-        " base-uri 'none'; form-action 'none'"
+        " base-uri 'none'; form-action 'none'" + "; connect-src 'self'" * is_served
+    )
+    data = "".join(
+        f'<script type="application/json" id="{html.escape(name)}">{block}</script>\n'
+        for name, block in blocks.items()
     )
     return (
         f"{_START}"
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f"<title>{escape(title)}</title>\n<style>{css}</style>\n<body>\n{body}\n"
+        f'<title>{html.escape(printable(title))}</title>\n<link rel="icon" href="data:,">\n'
+        f"<style>{css}</style>\n<body>\n<noscript>This page needs JavaScript.</noscript>\n{data}"
         f'<script type="module">{script}</script>\n</body>\n</html>\n'
+    )
+
+
+def _joined(package: str, suffix: str) -> str:
+    return "\n".join(
+        file.read_text("utf-8")
+        for folder in (files("raq2sql.jobs.viewer"), files(package))
+        for file in sorted(folder.iterdir(), key=lambda each: each.name)
+        if file.name.endswith(suffix)
     )
 
 
