@@ -135,7 +135,7 @@ class _Batch:
             from raq2sql.capture.pool import Pool
 
             async with async_playwright() as playwright:
-                pool = Pool(playwright.chromium, self.options, self.named)
+                pool = Pool(playwright, self.options, self.named)
                 work = asyncio.create_task(self._work(pool))
                 await self.stopping.wait()
                 work.cancel()

@@ -27,9 +27,10 @@ async def read_live(page: Any, options: CaptureOptions, name: str | None, at: da
     browser = page.context.browser
     if browser and browser.browser_type.name != "chromium":
         raise InputError(f"a live page must be in Chromium, Chrome or Edge, not {browser.browser_type.name}")
-    if options.click or options.scroll or options.expand:
+    if options.click or options.scroll or options.expand or options.paginate:
         raise InputError(
-            "click, scroll and expand don't apply to a live page", "do that in Playwright, then capture"
+            "click, scroll, expand and paginate don't apply to a live page",
+            "do that in Playwright, then capture",
         )
     url = "data:" if page.url.startswith("data:") else page.url
     snapshot = new_snapshot(name or (str(file_of(url)) if url.startswith("file:") else url), url, at)

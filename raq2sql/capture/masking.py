@@ -23,8 +23,10 @@ def hide_secrets(
         # What looks like a secret may be what the page is about, as in `?token=0x6b17`, so its text keeps it.
         in_addresses = secret_hider(*addresses, only_named=True)
         assert in_addresses
-        runs = _map_strings(rendering.seen.runs, in_addresses)
-        rendering.seen = replace(_map_strings(rendering.seen, anywhere), runs=runs)
+        seen, rendering.seen = rendering.seen, _map_strings(rendering.seen, anywhere)
+        parts = zip([seen, *seen.later_parts], [rendering.seen, *rendering.seen.later_parts], strict=True)
+        for part, hidden in parts:
+            hidden.runs = _map_strings(part.runs, in_addresses)
         rendering.title = rendering.title and in_addresses(rendering.title)
         snapshot.warnings = _map_strings(snapshot.warnings, anywhere)
         snapshot.lost_requests = _map_strings(snapshot.lost_requests, anywhere)

@@ -28,6 +28,10 @@ class CaptureOptions:
     hide: tuple[str, ...] = ()
     scroll: bool = False
     expand: bool = False  # open every closed <details>, accordion and "Show more"
+    paginate: bool = False  # read a list to its end; `next` and `max_pages` imply it
+    next: str | None = None  # a selector for the control that leads on
+    max_pages: int | None = None
+    allow_sites: tuple[str, ...] = ()  # other sites to which a page may lead
     viewport: tuple[int, int] = (1280, 800)
     js: bool = True
     headers: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -43,12 +47,17 @@ class CaptureOptions:
     per_host: int = 2
 
     def __post_init__(self) -> None:
-        for name in ("click", "hide"):
+        for name in ("click", "hide", "allow_sites"):
             given = getattr(self, name) or ()
             object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
-        for selector in (*self.click, *self.hide, *([] if self.wait_for is None else [self.wait_for])):
+        for selector in (*self.click, *self.hide, *(s for s in (self.wait_for, self.next) if s is not None)):
             if not isinstance(selector, str) or not selector.strip():
                 raise InputError(f"{selector!r} is not a selector", "write one such as '#price'")
+        for site in self.allow_sites:
+            if not re.fullmatch(r"\*|[\w.-]+|\[[\da-fA-F:]+\]", str(site)):
+                raise InputError(f"{site!r} is not a site", "write one such as example.com, or * for any")
+        if self.next is not None or self.max_pages is not None:
+            object.__setattr__(self, "paginate", True)
         if self.tabs is None:
             object.__setattr__(self, "tabs", CaptureOptions.tabs)
         if self.proxy is not None:
@@ -75,7 +84,8 @@ class CaptureOptions:
         object.__setattr__(self, "viewport", tuple(size))
         if not (isinstance(self.timeout, int | float) and 0 < self.timeout <= 86_400):
             raise InputError(f"timeout must be more than 0 seconds and at most a day, not {self.timeout!r}")
-        for name, least, most in (("retries", 0, 100), ("tabs", 1, _MOST_TABS), ("per_host", 1, _MOST_TABS)):
+        ranges = [("retries", 0, 100), ("tabs", 1, _MOST_TABS), ("per_host", 1, _MOST_TABS)]
+        for name, least, most in ranges + [("max_pages", 1, 10_000)] * (self.max_pages is not None):
             value = getattr(self, name)
             if not (isinstance(value, int) and least <= value <= most):
                 raise InputError(f"{name} must be a whole number from {least} to {most}, not {value!r}")

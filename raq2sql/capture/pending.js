@@ -121,6 +121,18 @@
     afterCall(owner, name, awaitFrames);
   }
 
+  // walker/scrolling.js asks whether a script listens to scrolling, and is told which elements are watched.
+  let listensToScrolling = false;
+  const watched = new Set(), { dispatchEvent: dispatchAt } = EventTarget.prototype, { Event: PlainEvent } = window;
+  afterCall(EventTarget.prototype, "addEventListener", (_, __, values) => (listensToScrolling ||= /^scroll/.test(values[0])));
+  afterCall(IntersectionObserver.prototype, "observe", (_, __, values) => watched.add(values[0]));
+  function tellWatchers(event) {
+    for (const element of watched) apply(dispatchAt, element, [new PlainEvent("raq2sql-watched", { composed: true })]);
+    listensToScrolling ||= window.onscroll || document.onscroll ||
+      (document.querySelector("script, [onscroll]") && [...document.querySelectorAll("*")].some((each) => each.onscroll));
+    if (listensToScrolling) apply(preventDefault, event, []);
+  }
+
   // Frameworks render in slices, each of which posts a message to start the next.
   let firstPosted = 0;
   afterCall(MessagePort.prototype, "postMessage", () => now() - (firstPosted ||= now()) < HORIZON && noteActivity());
@@ -150,6 +162,10 @@
   function listen() {
     apply(on, window, ["raq2sql-await-frames", awaitFrames]);
     apply(on, window, ["raq2sql-is-busy", answer]);
+    apply(on, window, ["raq2sql-who-watches", tellWatchers]);
+    apply(on, window, ["raq2sql-has-tasks", (event) => {
+      for (const id in tasks) if (isAwaited(tasks[id]) && !isPoll(tasks[id])) apply(preventDefault, event, []);
+    }]);
   }
   listen();
   apply(on, window, ["load", startWatching]);

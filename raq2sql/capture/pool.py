@@ -7,17 +7,20 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
-from playwright.async_api import Browser, BrowserType, Error
+from playwright.async_api import Browser, Error, Playwright
 
 from raq2sql.capture.cache import Cache
 from raq2sql.capture.failures import TransientError, browser_failure, http_failure
 from raq2sql.capture.files import NamedFiles
 from raq2sql.capture.launch import launch
+from raq2sql.capture.links import LinkRules
 from raq2sql.capture.masking import hide_secrets
 from raq2sql.capture.options import CaptureOptions, unknown_timezone
+from raq2sql.capture.paging import Pager, Step, unread_rows
 from raq2sql.capture.proxies import Proxy, proxy_for
 from raq2sql.capture.reader import Rendering
 from raq2sql.capture.record import new_snapshot, take_screenshot
@@ -45,9 +48,10 @@ class _Use(NamedTuple):
 
 
 class Pool:
-    def __init__(self, chromium: BrowserType, options: CaptureOptions, named: NamedFiles) -> None:
+    def __init__(self, playwright: Playwright, options: CaptureOptions, named: NamedFiles) -> None:
         self.named = named
-        self.chromium = chromium
+        self.chromium = playwright.chromium
+        self.links = LinkRules(playwright.request, options)
         self.options = options
         self.browsers: dict[bool, Browser] = {}  # by whether it reaches the network
         self.launching = asyncio.Lock()
@@ -136,7 +140,9 @@ class Pool:
 
         def on_quiet(seconds: float) -> None:
             will_retry = online and tab and _transient_losses(tab, source) - self.always_lost
-            if not (will_retry or options.click or options.scroll):  # or else more requests are to come
+            if not (
+                will_retry or options.click or options.scroll or options.paginate
+            ):  # or else more requests are to come
                 free_host()
             if seconds > _LONGEST_IDLE_TURN:
                 pass_turn()
@@ -209,22 +215,37 @@ class Pool:
 
     async def _visit(self, tab: Tab, source: Source, snapshot: Snapshot, is_last: bool) -> Rendering:
         options = self.options
+        pager = Pager(tab, snapshot, partial(self._read_after, tab, source, is_last))
+        if source.found_on:
+            source = replace(source, guard=partial(self.links.refusal, source.found_on))
+        elif options.paginate and tab.online:
+            source = replace(source, guard=partial(pager.refusal, self.links))
+        rendering = await pager.visit(partial(tab.load, source, self.named), snapshot)
+        if options.screenshot:
+            await take_screenshot(tab.page, snapshot, options.timeout)
+        if options.paginate:
+            rendering = await pager.read_on(rendering)
+        else:
+            snapshot.warnings += unread_rows(rendering, options.scroll)
+        hide_secrets(snapshot, rendering, tab.traffic.addresses)
+        return rendering
+
+    async def _read_after(
+        self, tab: Tab, source: Source, is_last: bool, step: Step, snapshot: Snapshot
+    ) -> Rendering:
         now = asyncio.get_running_loop().time
-        async with asyncio.timeout(options.timeout) as limit:
+        async with asyncio.timeout(self.options.timeout) as limit:
             # A call to a tab that has died is never answered.
             tab.on_death = lambda: None if limit.expired() else limit.reschedule(now())
             try:
-                await tab.load(source, self.named, snapshot)
-                if tab.online:
-                    self._check_losses(tab, source, is_last)
+                await step(snapshot)
                 # Reading a very large page can take longer than loading it.
-                limit.reschedule(now() + 4 * options.timeout)
+                limit.reschedule(now() + 4 * self.options.timeout)
                 rendering = await tab.read(snapshot)
             finally:
                 tab.on_death = lambda: None
-        if options.screenshot:
-            await take_screenshot(tab.page, snapshot, options.timeout)
-        hide_secrets(snapshot, rendering, tab.traffic.addresses)
+        if tab.online:
+            self._check_losses(tab, source, is_last)
         return rendering
 
     def _check_losses(self, tab: Tab, source: Source, is_last: bool) -> None:

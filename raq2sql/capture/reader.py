@@ -23,6 +23,8 @@ class Rendering:
     title: str | None
     viewport: tuple[int, int]
     may_reveal_text: bool  # it has unseen text that scrolling may bring out
+    is_feed: bool = False  # a list in it grew when it was scrolled to its end
+    short_list: tuple[int, int] | None = None  # the rows that a list holds, and the more that it claims
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Reader:
     may_read: Callable[[str], bool] = lambda url: True
     warnings: list[str] = field(default_factory=list)
     expand: bool = False
+    scroll_through: Callable[[World], Awaitable[None]] | None = None  # None leaves the page where it is
+    _is_feed: bool = False
     _boxes: int = 0
     _frames: dict[str, tuple[Session, Json]] = field(default_factory=dict)
     _remote: list[Session] | None = None
@@ -49,7 +53,12 @@ class Reader:
         if not seen["type"].startswith("text/") and not seen["type"].endswith(("xml", "json", "related")):
             raise PageError(f"the address holds {seen['type']}, not a page")
         return Rendering(
-            Seen.from_dict(seen), seen["title"] or None, tuple(seen["viewport"]), seen["mayRevealText"]
+            Seen.from_dict(seen),
+            seen["title"] or None,
+            tuple(seen["viewport"]),
+            seen["mayRevealText"],
+            self._is_feed,
+            seen["shortList"],
         )
 
     async def restore(self) -> None:
@@ -76,8 +85,13 @@ class Reader:
             "limit": MAX_BOXES - self._boxes,
             "failedSheets": self.failed_sheets,
             "shadows": world.session in self._with_shadows,
+            "mayScroll": self.scroll_through is not None,
         }
         seen: Json = orjson.loads(await world.call("walk", request))
+        if seen.get("need") == "scrolling" and self.scroll_through:
+            await self.scroll_through(world)
+            await self._survey(world.session)
+            return await self._walk(world, place)
         if seen.get("need") == "generated":
             request["generated"] = await browser_trees.generated_text(world.session, world.frame_id)
             seen = orjson.loads(await world.call("walk", request))
@@ -87,6 +101,9 @@ class Reader:
             raise PageError("the page is not well-formed XML")
         if "need" in seen:
             return None
+        self._is_feed |= seen["grew"]
+        if seen["isUnread"]:
+            self.warnings.append("some rows of a list that drops those out of view could not be read")
         self._boxes += len(seen["elements"]["tag"])
         # Last first, so that the places of the others stay true.
         for index, inner in reversed(list(enumerate(seen["frames"]))):

@@ -51,7 +51,7 @@ function state(isStalled, withPolls) {
 // Moves the page and each of its panels on by most of a screen. Says whether anything moved.
 let scrolled = new Set();
 function scrollOn() {
-  const page = getter(Document, "scrollingElement")(document) ?? rootElement();
+  const page = pageScroller();
   const panels = [...everyElement()].filter((element) => element !== page &&
     /auto|scroll/.test(getComputedStyle(element).overflowY) && !matches(element, "select, textarea"));
   let moved = false;

@@ -42,6 +42,7 @@ class Source:
     login: Login | None = field(default=None, repr=False)
     folder: Path | None = field(default=None, compare=False)  # the named folder that it was found in
     guard: Guard | None = field(default=None, compare=False)  # asked before each request and redirect
+    found_on: str | None = field(default=None, repr=False)  # the page that led to it, if no user named it
     sends_headers: bool = True  # whether the user's own headers are meant for it
     archived: "ArchivedPage | None" = None
 

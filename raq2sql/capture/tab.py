@@ -8,7 +8,9 @@ import re
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from os.path import isfile
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from playwright.async_api import Error, Page
@@ -143,6 +145,28 @@ class Tab:
         self.gate.may_leave = self.online or bool(options.click or source.archived)
         for selector in options.click:
             await self._click(selector, snapshot)
+        await self._finish(snapshot)
+
+    async def go_on(self, snapshot: Snapshot) -> None:
+        """Click the control that `findWayOn` has found, and bring the next part of the list to rest."""
+        self.deadline = time.monotonic() + self.options.timeout
+        self.keeps_changing = False
+        asked = len(self.traffic.addresses)
+        with suppress(Error):  # the page may be gone before it answers
+            if await self.call("takeWayOn"):
+                give_up = time.monotonic() + 2
+                while len(self.traffic.addresses) == asked and time.monotonic() < give_up:
+                    await asyncio.sleep(0.01)
+        await self._settle(snapshot)
+        self._check_response(self.gate.source, snapshot)
+        await self._finish(snapshot)
+
+    async def call(self, name: str, *arguments: object) -> Any:
+        """Call a function of world.js in the top frame."""
+        return await (await self._world()).call(name, *arguments)
+
+    async def _finish(self, snapshot: Snapshot) -> None:
+        options = self.options
         if options.wait_for:
             if not await self._shows(options.wait_for, self._time_left() * 0.9):
                 raise TransientError(f"nothing matched {options.wait_for} within {options.timeout:g} s")
@@ -151,7 +175,7 @@ class Tab:
             await self._scroll(snapshot, "scrollOn")
         if options.expand and self._runs_scripts and not await self._repeat(snapshot, "expandNext"):
             snapshot.warnings.append("expanding stopped with more still closed")
-        self._check_response(source, snapshot)
+        self._check_response(self.gate.source, snapshot)
 
     async def read(self, snapshot: Snapshot) -> Rendering:
         self.deadline = time.monotonic() + self.options.timeout
@@ -166,6 +190,7 @@ class Tab:
                 absent,
                 self._may_read,
                 expand=self.options.expand,
+                scroll_through=partial(self._scroll_through, snapshot) if self._runs_scripts else None,
             )
             rendering = await reader.read(await self._world())
             if not (is_first and rendering.may_reveal_text and self._runs_scripts):
@@ -294,14 +319,14 @@ class Tab:
         except PlaywrightTimeout:
             raise PageError(f"can't click {selector}: it is covered, disabled or moving") from None
         with suppress(Error, PageError):  # the click may have led to another page
-            await (await self._world()).call("awaitFrames")
+            await self.call("awaitFrames")
         await self._settle(snapshot)
 
     async def _repeat(self, snapshot: Snapshot, step: str) -> bool:
         """Take a step and let the page settle, until the step has nothing to do. False if it gave up."""
         give_up = time.monotonic() + self._time_left() * 0.7
         for _ in range(_MOST_STEPS):
-            if not await (await self._world()).call(step):
+            if not await self.call(step):
                 return True
             await self._settle(snapshot)
             if time.monotonic() > give_up:
@@ -311,8 +336,17 @@ class Tab:
     async def _scroll(self, snapshot: Snapshot, step: str) -> None:
         if not await self._repeat(snapshot, step):
             snapshot.warnings.append("scrolling stopped with more to come")
-        await (await self._world()).call("scrollBack")
+        await self.call("scrollBack")
         await self._settle(snapshot)
+
+    async def _scroll_through(self, snapshot: Snapshot, world: World) -> None:
+        """Let the page answer each move of walker/scrolling.js. A prompt page is not waited for."""
+        last_event, is_working = self.traffic.last_event, await world.call("answersLater")
+        while is_working is not None:
+            if is_working or self.traffic.last_event != last_event:
+                self.deadline = time.monotonic() + self.options.timeout
+                await self._settle(snapshot)
+            last_event, is_working = self.traffic.last_event, await world.call("scrollFurther")
 
     async def _world(self) -> World:
         world = self.world or await self.session.world(self.gate.top_frame)

@@ -6,6 +6,7 @@ function walk(request) {
   if (!rootElement()) return JSON.stringify({ need: "document" });
   const type = getter(Document, "contentType")(document);
   if (type.endsWith("xml") && selectAll(document, "parsererror").length) return JSON.stringify({ need: "xml" });
+  if (request.mayScroll && startScrolling()) return JSON.stringify({ need: "scrolling" });
   // Fixed and sticky boxes stand where they belong only at the top of the page.
   const [left, top] = [scrollX, scrollY];
   if (left || top) {
@@ -15,16 +16,20 @@ function walk(request) {
   for (const [element, style] of revealed) force(element, style);
   finishAnimations([document, ...(request.shadows ? [...everyElement()].map(shadowRootOf).filter(Boolean) : [])]);
   fonts.clear(); // one may have loaded since the last walk
+  const hideCopies = showAllRows();
   try {
     const walker = new Walk(request, layOutEverything()), seen = walker.run();
     frameElements = walker.frames.map(({ element }) => element);
     const mayRevealText = noteUnrevealed(walker.unrevealed);
     const title = cleanText(getter(Document, "title")(document));
     const metadata = request.frame ? null : readMetadata();
-    return JSON.stringify({ ...seen, metadata, title, type, mayRevealText, viewport: [innerWidth, innerHeight] });
+    return JSON.stringify({ ...seen, metadata, title, type, mayRevealText, viewport: [innerWidth, innerHeight],
+      ...scrolling, shortList: findShortList() });
   } catch (stop) {
     if (!(stop instanceof Interruption)) throw stop;
     return JSON.stringify({ need: stop.need });
+  } finally {
+    hideCopies();
   }
 }
 
@@ -46,6 +51,12 @@ globalThis.raq2sql = {
   showPanels,
   scrollOn,
   scrollBack,
+  answersLater,
+  scrollFurther,
+  forgetScrolling,
+  awaitChoice,
+  findWayOn,
+  takeWayOn,
   awaitFrames,
   frameElement: (index) => frameElements[index],
   addClosedRoot: (root) => void closedRoots.set(root.host, root),

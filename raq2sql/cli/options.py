@@ -96,6 +96,12 @@ rendering = _group(
     hide=_value("--hide", "SELECTOR", "Hide this first. Repeatable.", multiple=True),
     scroll=_flag("--scroll", "Scroll until nothing more loads."),
     expand=_flag("--expand", "Open closed sections and 'Show more' first."),
+    paginate=_flag("--paginate", "Read a list to its end, through its next pages."),
+    next=_value("--next", "SELECTOR", "The control that leads to the next page."),
+    max_pages=_value("--max-pages", "N", "The most pages of one list. Default: 100.", type=int),
+    allow_sites=_value(
+        "--allow-site", "SITE", "Let a page lead to this site too. Repeatable.", multiple=True
+    ),
     viewport=_value("--viewport", "WxH", "The window's size.", callback=_viewport),
     js=_flag("--no-js", "Run none of the page's scripts.", value=False),
     headers=_value(

@@ -176,6 +176,7 @@ class Seen:
     runs: Runs
     lines: Lines = field(default_factory=Lines)
     metadata: Metadata = field(default_factory=Metadata)
+    later_parts: list["Seen"] = field(default_factory=list)  # of a list that goes on, each as it was seen
 
     def to_json(self) -> bytes:
         """Equal for two captures that saw the same."""
@@ -192,4 +193,5 @@ class Seen:
             Runs(**parts["runs"]),
             Lines(**parts.get("lines", {})),
             Metadata(**parts.get("metadata", {})),
+            [cls.from_dict(part) for part in parts.get("later_parts", ())],
         )

@@ -7,6 +7,7 @@ drawn decides: place, size, type, colour, borders and backgrounds. Class names a
 from raq2sql.model.seen import Seen
 from raq2sql.model.snapshot import Columns
 from raq2sql.reading.fields import find_fields
+from raq2sql.reading.parts import join_parts
 from raq2sql.reading.phrases import find_phrases
 from raq2sql.reading.phrases.text import Text
 from raq2sql.reading.records import find_lists
@@ -19,7 +20,7 @@ from raq2sql.reading.tree import Tree
 
 
 def read_page(seen: Seen) -> Reading:
-    page = find_phrases(Text(Tree(seen)))
+    page = find_phrases(Text(Tree(join_parts(seen))))
     tables = find_tables(page)
     regions = find_regions(page)
     sections = find_sections(page, tables, regions)

@@ -84,6 +84,7 @@ function holdPage() {
   if (isHeld) return;
   isHeld = true;
   const cancel = (event) => {
+    if (!isHeld) return;
     event.preventDefault();
     event.stopImmediatePropagation();
   };

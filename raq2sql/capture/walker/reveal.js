@@ -19,7 +19,7 @@ function revealNext() {
     if (opacity > 0.01 && visibility === "visible") revealed.set(element, { opacity: "1", visibility, transform });
   }
   if (!unrevealed.length) return false;
-  scrolled.add(getter(Document, "scrollingElement")(document) ?? rootElement());
+  scrolled.add(pageScroller());
   scrollBy({ top: boundsOf(unrevealed[0]).top - 0.1 * innerHeight, behavior: "instant" });
   const next = unrevealed.findIndex((element, at) => at && Math.abs(boundsOf(element).top / innerHeight - 0.3) > 0.3);
   inView = unrevealed.splice(0, next < 0 ? unrevealed.length : next);

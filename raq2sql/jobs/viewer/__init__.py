@@ -9,12 +9,13 @@ from struct import unpack
 from typing import Any
 
 from raq2sql.jobs.viewer.drawing import drawing
+from raq2sql.reading.parts import join_parts
 from raq2sql.store import Database, contents
 
 
 def page_data(database: Database, snapshot_id: str) -> dict[str, Any]:
     """What a `PageView` shows: a snapshot's drawing, and its screenshot if it has one."""
-    data = drawing(database.seen(contents.layout_of(database, snapshot_id)))
+    data = drawing(join_parts(database.seen(contents.layout_of(database, snapshot_id))))
     if (image := contents.screenshot(database, snapshot_id))[1:4] == b"PNG":
         width, height = unpack(">II", image[16:24])
         href = f"data:image/png;base64,{b64encode(image).decode()}"

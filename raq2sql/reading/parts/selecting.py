@@ -1,0 +1,93 @@
+"""Choose what each part adds to a list: not its furniture, nor rows that the part before it has shown."""
+
+from collections import Counter
+from collections.abc import Hashable
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from raq2sql.reading.parts.matching import Box, Part
+
+
+@dataclass(eq=False)
+class Item:
+    """A child of a list's holder, or a run of the holder's own text."""
+
+    part: Part
+    elements: range
+    runs: range
+    box: Box | None = None
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Equal for two sightings of one row."""
+        elements = self.part.seen.elements
+        links = (elements.attrs[each].get("href") or elements.src[each] for each in self.elements)
+        return *self.part.seen.runs.text[self.runs.start : self.runs.stop], *filter(None, links)
+
+
+def new_items(holders: list[Box]) -> list[list[Item]]:
+    """For each holder, the items that the long page takes from it. The first keeps its others too."""
+    models = [*{(row.tag, row.shape): row for holder in holders for row in holder.rows}.values()][:50]
+    lists = [_without_furniture(_items(holder), models) for holder in holders]
+    start = _count_pinned(lists)
+    end = _count_pinned([items[start:][::-1] for items in lists])
+    lists = [items[start : len(items) - end] for items in lists]
+    chosen = lists[:1]
+    for earlier, later in pairwise(lists):
+        chosen.append(later[_count_slid([item.key for item in earlier], [item.key for item in later]) :])
+    return chosen
+
+
+def _items(holder: Box) -> list[Item]:
+    part, items = holder.part, list[Item]()
+    element = holder.element + 1
+    run = holder.runs.start if holder.runs else sum(box < element for box in part.seen.runs.box_id)
+
+    def own_text(end: int) -> list[Item]:
+        return [Item(part, range(element, element), range(each, each + 1)) for each in range(run, end)]
+
+    for child in holder.children:
+        runs = child.runs or range(run, run)
+        items += own_text(runs.start)
+        items.append(Item(part, range(element, part.tree.last_id[child.element] + 1), runs, child))
+        element, run = items[-1].elements.stop, runs.stop
+    return items + own_text(holder.runs.stop)
+
+
+def _without_furniture(items: list[Item], models: list[Box]) -> list[Item]:
+    """From its first row or other new text to its last."""
+
+    def matters(item: Item) -> bool:
+        if item.box is None:
+            return item.part.is_new[item.runs.start]
+        is_row = any(map(item.box.is_like, models)) and not item.box.is_pager
+        return is_row or bool(item.box.new_letters and (not models or not item.box.is_furniture))
+
+    places = [place for place, item in enumerate(items) if matters(item)]
+    if not places:
+        return [item for item in items if not item.runs] if not models else []
+    start, end = places[0], places[-1] + 1
+    # A record that no one element holds may start or end with a picture, or with the words that all have.
+    inside = {item.key if item.runs else item.box and item.box.tag for item in items[start:end]}
+    belongs = [(item.key if item.runs else item.box and item.box.tag) in inside for item in items]
+    while start and belongs[start - 1]:
+        start -= 1
+    while end < len(items) and belongs[end]:
+        end += 1
+    return items[start:end]
+
+
+def _count_pinned(lists: list[list[Item]]) -> int:
+    """How many rows stand first in every part and nowhere else, as a table's headings do."""
+    counts = [Counter(item.key for item in items) for items in lists if items]
+    for place, items in enumerate(zip(*filter(None, lists), strict=False)):
+        if any(item.key != items[0].key for item in items) or any(each[items[0].key] > 1 for each in counts):
+            return place
+    return max(min(map(len, lists)) - 1, 0)
+
+
+def _count_slid(earlier: list[Hashable], later: list[Hashable]) -> int:
+    """How many rows end one part and start the next, as when a row is added while the list is read."""
+    starts = (place for place, key in enumerate(earlier) if later and key == later[0])
+    return next((len(earlier) - at for at in starts if earlier[at:] == later[: len(earlier) - at]), 0)
