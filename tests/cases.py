@@ -1,6 +1,7 @@
 """The cases in fixtures/: small pages, a query and the right rows."""
 
 import tomllib
+from datetime import date
 from pathlib import Path
 
 FOLDER = Path(__file__).parent.parent / "fixtures"
@@ -22,5 +23,6 @@ def rows_by_page(key, rows):
     found = {name: [] for name in CASES[key]["pages"]}
     for row in rows:
         kept = {name: value for name, value in row.items() if not name.startswith("_") and value is not None}
+        kept = {name: value.isoformat() if isinstance(value, date) else value for name, value in kept.items()}
         found[Path(row["_page"]).stem.split("--", 1)[1]].append(kept)
     return found

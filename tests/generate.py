@@ -8,11 +8,19 @@ from raq2sql.language.plan import RELATIONS
 
 LABELS = ["Price", "Name", "Age", "Größe", "合計", "מחיר"]
 VALUES = ["$12.50", "1.234", "(40)", "3 kg", "Ann", "it's", "ANN", "7", "a: b", "٣٤", "100%", "x_y"]
+VALUES += ["4.3.2026", "May 2, 2026", "5 €"]
 # What a query asks for: the labels, and forms that match them only through a full stop or a plural.
 SOUGHT = [*LABELS, "Price", "Name", "Age", "prices", "Name.", "Age(s)"]
 PARAMETERS = {"label": "price:", "size": 15, "pattern": r"\d"}
 DIRECTIONS = ["right_of", "right_of", "left_of", "above", "below", "below", "in_column", "inside"]
 PATTERNS = [r"\d", "^[A-Z]", "(?i)price|age", r"(\d+)\.", r"^\w+:?$", r"\p{Nd}", "a|^$", r"(x)?\S+$"]
+EMBEDDED = [
+    "",
+    '<meta name=kind content=Ann><p itemscope itemtype=Offer><meta itemprop=price content="1.234"></p>',
+    '<meta name=kind content=a><meta name=kind content=b><script type="application/ld+json">'
+    '{"@type": "Offer", "price": "7 EUR", "until": "2026-04-01T10:00:00Z"}</script>',
+]
+METADATA = ['meta("kind")', 'embedded("Offer", "price")', 'embedded("offer", "Until")']
 LOOKS = [
     *[""] * 4,
     ' class="k v"',
@@ -95,7 +103,7 @@ def page(seed):
     parts = [table(), line(), special(), pick([pairs, cards])(), section()]
     parts += [pick([grid, line, scattered, special])() for _ in range(2)]
     random.shuffle(parts)
-    return f"<body dir={pick(['ltr'] * 4 + ['rtl'])}>{''.join(parts)}"
+    return f"{pick(EMBEDDED)}<body dir={pick(['ltr'] * 4 + ['rtl'])}>{''.join(parts)}"
 
 
 def query(seed):
@@ -223,12 +231,14 @@ class _Writer:
             f"markdown({one})",
             f"coalesce({other}, {one})",
             f'coalesce({other}.href, "-")',
+            self.pick([*METADATA, f"coalesce({other}, {self.pick(METADATA)})"]),
         ]
         return self.pick(texts + [f'join({each}, "; ")' for each in self.lists])
 
     def of_list(self, name):
         forms = ["{}", "{}.href", "{}.x1", "number({})", "markdown({})", 'extract({}, "[a-z]+")', "count({})"]
         forms += ["count({}.href)", 'join({}.@title, "")', "coalesce({0}.href, {0})", 'number(join({}, ""))']
+        forms += ["date({})", "currency({})"]
         return self.pick(forms).format(name)
 
     def place(self, anchor):
@@ -280,6 +290,7 @@ class _Writer:
                 f"{one}.class = {other}.@title",
                 self.about_structure(self.kinds.get(one, "Field"), f"{one}."),
                 f"number({self.text(bound)}) > 5",
+                f'coalesce(date({self.text(bound)}), "2026-04-01") {self.operator()} "2026-04-01"',
                 *(f"count({each}) {self.operator()} 2" for each in self.lists * 3),
             ]
         )
@@ -327,6 +338,7 @@ class _Writer:
                 f"{of}{self.pick(plain)}",
                 f"{of}{self.pick(plain)}",
                 f"number({of}{self.pick(['text', '@data-n'])})",
+                f"{self.pick(['date', 'currency'])}({of}text)",
                 f'extract({of}text, "{self.pick(PATTERNS)}")',
                 rf'number(extract({of}text, "[\d.]+"))',
                 self.pick(['"it\'s"', "2", "0.1", "true", f"{of}height"]),

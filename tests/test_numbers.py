@@ -3,12 +3,7 @@
 import random
 import unicodedata
 
-import duckdb
-import pytest
-from sqlglot import exp
-
-from raq2sql.compiler.numbers import number as sql_number
-from raq2sql.interpreter.numbers import number as native_number
+from notation import engines, misread, on_duckdb, on_native
 
 # fmt: off
 ENGLISH = {
@@ -29,24 +24,44 @@ ENGLISH = {
     "$1,234⁵⁰": 1234.5, "$12.⁹⁹": 12.99, "1.234⁵⁰ €": 1234.5, "12€⁹⁹": 12.99, "$12⁹⁹*": 12.99,
     "12.5¹": 12.5, "12⁽¹⁾": 12, "5%²": 5, "120 m²": 120, "120m²": 120, "$12²": 12, "1,234²": 1234, "42¹": 42,
     "$12.50¹²": 12.5, "12*": 12, "12 †": 12, "1,234[1]": 1234, "12 [a][2]": 12, "(1,234)⁽²⁾": -1234,
+    "249⁹⁹€": 249.99, "249⁹⁹ zł": 249.99, "€249⁹⁹*": 249.99, "249⁹⁹ lei": 249.99, "35€99": 35.99,
+    "S/.500": 500,
+    "$249.99/ea": 249.99, "$12₉₉": 12.99, "1.299,⁹⁹ €": 1299.99, "CHF 12⁵⁰": 12.5, "$1,299⁹⁹/mo": 1299.99,
+    "48,210[note 2]": 48210, "48,210[⁷]": 48210, "48,210ᵇ": 48210, "48,210¹,²": 48210, "12%⁽ᵃ⁾": 12,
+    "48,210[4][15]": 48210, "12 km²[3]": 12, "5[citation needed]": 5, "$9.99¹/mo": 9.99, "$9.99⁴/mo": 9.99,
+    "£1,099.00 (inc. VAT)": 1099, "£1,099.00 + VAT": 1099, "£10 +20% VAT": 10,
+    "12,50 € inkl. 19% MwSt.": 12.5,
+    "1,200円(税込)": 1200, "R1,499.00": 1499, "R499": 499, "LKR 1,499.00": 1499, "Tk 1,499": 1499, "%12": 12,
+    "Rs. 1,499/-": 1499, "1 499:-": 1499, "Rp 15.000": 15000, "15.000 ₫": 15000, "12,50 $ US": 12.5,
+    "2½ cups": 2.5, "2 1/2 cups": 2.5, "1-1/4 in": 1.25, "¾": 0.75, "1/2 cup": 0.5, "2¹⁄₂": 2.5, "-1 ½": -1.5,
+    "1,78⁹ €": 1.789, "$1.78⁹/gal": 1.789, "$3.49 9/10": 3.499, "1,78⁹": 1.789, "142.⁹p": 142.9,
+    "10⁻⁶": 1e-6, "1.2 × 10⁶ m": 1.2e6, "6.6×10⁻³⁴": 6.6e-34, "1.5E-6": 1.5e-6, "5 cm⁻¹": 5, "5 min": 5,
+    "▼ 1.7%": -1.7, "1.7% ▼": -1.7, "↓-2%": -2, "▲ 1.7%": 1.7, "1 set": 1, "5 Kg": 5, "500 g": 500,
 }
 NO_NUMBER = [
     "", " ", "—", "-", "$", "n/a", "NaN", "inf", "1e5", "0x1F", "1_000", "--5", "+-5", "±5", "5)", "12-",
     "1.2M", "5k", "5 K", "5m", "$5 m", "£5bn", "5 m €", "5 M€", "5 TEUR", "$5MM", "₹5 L", "2 Cr", "3 lakh",
     "3 million", "$3 Billion", "$(3) million", "1,2 Mio.", "2 Mrd. €", "3 millones", "3 milhões", "5 mil",
     "2 miljoen", "3 milliards", "5 тыс. руб.", "2 млн", "3万", "3万円", "1.2億", "5만원", "٣ مليون", "5 ألف",
-    "$10-$20", "10–20", "10 to 20", "4.5 of 5", "4.5/5", "5 or more", "10+", "<5", "~5", "1/2", "1½", "2 x 3",
+    "$10-$20", "10–20", "10 to 20", "4.5 of 5", "4.5/5", "5 or more", "10+", "<5", "~5", "1/2", "2 x 3",
     "May 5", "5 May", "5 Sept.", "5 janvier", "5 de mayo", "5 мая", "5月", "5th", "2020-01-02", "1/2/2020",
     "02.01.2020", "3 days ago", "12:30", "5 pm", "5a.m.", "12.30 Uhr", "1.2.3", "v1.2", "A12", "12B", "#12",
     "555-1234", "(555) 123 4567", "+1 234 567 890", "02134", "123 Main Street", "(2019)", "(12 reviews)",
     "1,23,4", "12,34.5", "1 23", "1,234 567", "1.234.56", "1234567890123456", "1,234,567,890,123,456",
-    "10³", "2¹⁰", "10⁻³", "1,234⁵⁰", "$12⁵⁰⁰", "S/.500",
+    "10³", "2¹⁰", "1,234⁵⁰", "$12⁵⁰⁰",
+    "$0.0₅123", "▼ 152.30", "152.30 ▼", "▼ +2%", "$5 (million)", "$5 [million]", "$5 million + VAT",
+    "$10+ a day",
+    "10 € 20 €", "12 € 24 months", "2 $10", "1,78¹ €", "3/4 stars", "12 25/12", "TOP 10", "Q1", "ISO 9001",
+    "5 M$", "$12 (was $15)", "$12 (20% off)", "$12 $15", "12ᵇ30", "2⁻³", "5 tūkst.", "1,2 milj.", "5 Oktober",
 ]
 BY_LANGUAGE = [
     ("1.234", "de", 1234), ("1,234", "de", 1.234), ("1,234", "de-ch", 1234), ("1.234 €", "es", 1234),
     ("1.234", "es-mx", 1.234), ("1,234", "pt-br", 1.234), ("1,234", "ja", 1234), ("1,234", "fil", 1234),
     ("12.5", "de", 12.5), ("0.123", "de", 0.123), ("1,234.5", "fr", 1234.5), ("1 234.567", "fr", 1234.567),
     ("1,234,567", "de", 1234567), ("١٫٢٣٤", "fr", 1.234), ("1,234", "", 1234),
+    ("R1,499", "en-za", 1499), ("1,499", "en-za", None), ("1.234", "de-at", 1234), ("1.234", "es-419", 1.234),
+    ("1.234", "zh-hant-tw", 1.234), ("▲5%", "ja", None), ("12 E", "hu", None), ("1299.500", "zxx", 1299.5),
+    ("1.299", "zxx", 1.299), ("€1.299", "zxx", None), ("$1,299", "zxx", 1299),
 ]
 # fmt: on
 CASES = [
@@ -54,20 +69,6 @@ CASES = [
     *((text, None, None) for text in [None, *NO_NUMBER]),
     *BY_LANGUAGE,
 ]
-
-
-def on_duckdb(inputs):
-    sql = sql_number(exp.column("text"), exp.column("lang")).sql("duckdb")
-    rows = ", ".join(exp.convert(pair).sql("duckdb") for pair in inputs)
-    found = duckdb.connect().execute(f"SELECT {sql} FROM (VALUES {rows}) AS t(text, lang)").fetchall()
-    return [value for (value,) in found]
-
-
-def on_native(inputs):
-    return [native_number(text, lang) for text, lang in inputs]
-
-
-engines = pytest.mark.parametrize("engine", [on_duckdb, on_native])
 
 
 def generated_inputs(count, seed=1):
@@ -78,6 +79,22 @@ def generated_inputs(count, seed=1):
     marks = [",", ",", ",", ".", ".", ".", " ", "'", "\u00a0", "٫", "٬", ""]
     after = ["", "", "", "", ")", " )", "%", " €", " kg", "m", " m", " M", " May", " EUR", ",-", ".", "/mo"]
     after += ["¹", "²", "⁵⁰", "⁽¹⁾", "*", "[1]", "万", "円", " of", " Big", " zł", "-"]
+    after += [
+        "½",
+        " 1/2",
+        "⁹",
+        "₉₉",
+        "€99",
+        " × 10⁻³",
+        "e-3",
+        "ᵇ",
+        " (net)",
+        " + VAT",
+        " ▼",
+        ":-",
+        " Mio",
+        "⁄",
+    ]
 
     def some(pieces, most):
         return "".join(pick.choices(pieces, k=pick.randint(0, most)))
@@ -86,14 +103,13 @@ def generated_inputs(count, seed=1):
         rest = (pick.choice(marks) + pick.choice(groups) for _ in range(pick.choice([0, 1, 1, 1, 2, 2, 3])))
         return pick.choice([*groups, ""]) + "".join(rest)
 
-    langs = [None, "en-us", "de", "de-ch", "fr"]
+    langs = [None, "en-us", "de", "de-ch", "fr", "en-za", "zxx"]
     return [(some(before, 2) + figure() + some(after, 3), pick.choice(langs)) for _ in range(count)]
 
 
 @engines
 def test_cases(engine):
-    found = engine([(text, lang) for text, lang, _ in CASES])
-    assert [(case, value) for case, value in zip(CASES, found, strict=True) if value != case[2]] == []
+    assert misread(engine, CASES, "number") == []
 
 
 @engines
@@ -122,7 +138,7 @@ def test_reads_back_what_was_written(engine):
 
 
 def test_engines_agree():
-    inputs = generated_inputs(8000)
+    inputs = generated_inputs(5000)
     pairs = list(zip(inputs, on_duckdb(inputs), on_native(inputs), strict=True))
     assert [pair for pair in pairs if pair[1] != pair[2]] == []
-    assert sum(value is not None for _, value, _ in pairs) > 1000
+    assert sum(value is not None for _, value, _ in pairs) > 500

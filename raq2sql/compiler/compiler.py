@@ -27,7 +27,7 @@ SNAPSHOT_FIELDS = {"_page": "page", "_snapshot": "snapshot_id", "_captured_at": 
 # The lowest and highest layout_id in scope, if known. Scans then skip the others.
 LayoutRange = tuple[int, int] | None
 
-_SQL_TYPES = {"text": "VARCHAR", "number": "DOUBLE", "boolean": "BOOLEAN"}
+_SQL_TYPES = {"text": "VARCHAR", "number": "DOUBLE", "boolean": "BOOLEAN", "date": "DATE"}
 _ROW_ORDER = {Source.TEXT: ("line", "x1", "phrase_id"), Source.MATCH: ("y1", "x1", "twin_id")}
 _POSITION: Key = (None, "position")
 _BRANCH: Key = (None, "branch")

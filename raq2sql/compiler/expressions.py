@@ -8,8 +8,10 @@ from sqlglot import exp
 from raq2sql.compiler import build, geometry
 from raq2sql.compiler.build import Sql, case, constant, either, equal, every, is_null, negated, one_of
 from raq2sql.compiler.functions import FUNCTIONS
+from raq2sql.compiler.metadata import metadata_column
 from raq2sql.compiler.stages import Box, Columns, Key, box_of, identity
 from raq2sql.language import plan
+from raq2sql.language.functions import OF_THE_PAGE
 from raq2sql.language.plan import Condition, Value
 from raq2sql.language.printer import wording
 from raq2sql.language.sources import COLUMNS, Source
@@ -23,6 +25,8 @@ def value(node: Value, row: Columns) -> Sql:
     match node:
         case plan.Constant(given):
             return constant(given)
+        case plan.Call(name) if name in OF_THE_PAGE:
+            return row(metadata_column(*plan.metadata_sought(node)))
         case plan.Call(name):
             return FUNCTIONS[name](node, lambda each: value(each, row))
         case plan.Each():

@@ -6,35 +6,48 @@ from sqlglot import exp
 
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, constant
-from raq2sql.language.functions import extracted_group
+from raq2sql.language.functions import OF_THE_PAGE, extracted_group
+from raq2sql.language.notation.locales import MACHINE
 from raq2sql.language.plan import Attribute, Call, Constant, Each, Property, Value, Variable, type_of
 from raq2sql.language.sources import Source
 
 Compile = Callable[[Value], Sql]
 
 
-def _of_its_box(text: Value, sql: Compile, about: Callable[[Variable], Sql], default: Sql) -> Sql:
+def _of_its_box(
+    text: Value, sql: Compile, about: Callable[[Variable], Sql], of_constant: Sql, of_metadata: Sql
+) -> Sql:
     """Something about the box that a text comes from, such as its language."""
-    match text:
-        case Property(box) | Attribute(box) | Each(box):
-            return about(box)
-        case Call("coalesce", options):
-            found = [(build.not_null(sql(each)), _of_its_box(each, sql, about, default)) for each in options]
-            return build.case(found)
-        case Call(_, [first, *_]):
-            return _of_its_box(first, sql, about, default)
-    return default
+
+    def of(source: Value) -> Sql:
+        match source:
+            case Property(box) | Attribute(box) | Each(box):
+                return about(box)
+            case Call("coalesce", options):
+                return build.case([(build.not_null(sql(each)), of(each)) for each in options])
+            case Call(name, [first, *_]):
+                return of_metadata.copy() if name in OF_THE_PAGE else of(first)
+        return of_constant.copy()
+
+    return of(text)
+
+
+def _read_as(call: Call, sql: Compile) -> Sql:
+    """A call of the macro to_number, to_date or to_currency, which notation/ defines."""
+    [text] = call.arguments
+    language = _of_its_box(
+        text, sql, lambda box: sql(Property(box, "lang")), constant("en"), constant(MACHINE)
+    )
+    named = exp.PropertyEQ(this=build.name("language"), expression=language)
+    return exp.Anonymous(this=f"to_{call.name}", expressions=[sql(text), named])
 
 
 def _number(call: Call, sql: Compile) -> Sql:
-    from raq2sql.compiler.numbers import number
-
     def parts_figures(box: Variable) -> Sql:
         return exp.false() if box.source is Source.TEXT else sql(Property(box, "parts_figures"))
 
-    [text] = call.arguments
-    read = number(sql(text), _of_its_box(text, sql, lambda box: sql(Property(box, "lang")), constant("en")))
-    parted = _of_its_box(text, sql, parts_figures, exp.false())
+    [text], read = call.arguments, _read_as(call, sql)
+    parted = _of_its_box(text, sql, parts_figures, exp.false(), exp.false())
     if parted == exp.false():
         return read
     # The cells 5 and 120 are not 5,120.
@@ -73,6 +86,8 @@ def _or_null(text: Sql) -> Sql:
 
 FUNCTIONS: dict[str, Callable[[Call, Compile], Sql]] = {
     "number": _number,
+    "date": _read_as,
+    "currency": _read_as,
     "extract": _extract,
     "markdown": _markdown,
     "coalesce": _coalesce,

@@ -14,7 +14,7 @@ from sqlglot import exp
 from raq2sql.compiler import build, geometry
 from raq2sql.compiler.build import Sql, column, equal
 from raq2sql.compiler.compiler import duckdb_sql
-from raq2sql.compiler.numbers import number
+from raq2sql.compiler.notation import notation_statements
 from raq2sql.compiler.stages import Box
 from raq2sql.language.plan import RELATIONS, Direction
 from raq2sql.language.sources import Source
@@ -22,7 +22,7 @@ from raq2sql.language.sources import Source
 
 @cache
 def macro_statements() -> list[str]:
-    return [f"CREATE OR REPLACE MACRO {definition}" for definition in _definitions()]
+    return [f"CREATE OR REPLACE MACRO {definition}" for definition in _definitions()] + notation_statements()
 
 
 def _definitions() -> Iterator[str]:
@@ -30,7 +30,6 @@ def _definitions() -> Iterator[str]:
         yield _of_two_rows(f"{axis}_{relation}", "tolerance", partial(_related, axis, relation))
     for direction in get_args(Direction):
         yield _of_two_rows(direction, "pixels", partial(_placed, direction))
-    yield f"to_number(given, language := 'en') AS {duckdb_sql(number(column('given'), column('language')))}"
 
 
 def _of_two_rows(name: str, option: str, test: Callable[[Sql | None], Sql]) -> str:

@@ -13,15 +13,26 @@ from sqlglot import exp
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, constant
 from raq2sql.compiler.java_regex import glob_regex, java_regex
+from raq2sql.compiler.notation.inlining import inline_macros
 from raq2sql.language.sources import TABLES
 from raq2sql.model.errors import QueryError
 
-# CHR agrees only on ASCII, and UNICODE only on text that is not empty: `number` asks no more of them.
+# CHR agrees only on ASCII, and UNICODE only on text that is not empty: notation/ asks no more of them.
 _SAME_ON_SPARK = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Cast, exp.TryCast),
     *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber, exp.Rank),
     *(exp.Array, exp.ArrayConcat, exp.ArrayContains, exp.ArrayToString, exp.Explode, exp.Transform),
-    *(exp.Length, exp.Replace, exp.Translate, exp.Trim, exp.Chr, exp.Unicode),
+    *(
+        exp.Length,
+        exp.Replace,
+        exp.Translate,
+        exp.Trim,
+        exp.Chr,
+        exp.Unicode,
+        exp.Lower,
+        exp.SplitPart,
+        exp.Contains,
+    ),
 )
 _KEPT = "_kept"
 _MOST_SCANS_TO_REPEAT = 4
@@ -30,6 +41,7 @@ _MOST_SCANS_TO_REPEAT = 4
 def spark_sql(tree: exp.Query, tables: Mapping[str, str] | None = None) -> str:
     """`tables` gives other names under which Spark knows the store's tables."""
     tree = tree.copy()
+    inline_macros(tree)
     for node in reversed(list(tree.walk())):  # children first
         if (new := _rewritten(node, tables or {})) is not node:
             node.replace(new)
@@ -98,6 +110,8 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
             return _call("SUBSTRING", blob, first, last - first + 1)
         case exp.Anonymous(this="STRLEN"):
             return _call("OCTET_LENGTH", *node.expressions)
+        case exp.Anonymous(this="list_aggr") if node.expressions[1].name == "string_agg":
+            return _call("ARRAY_JOIN", *node.expressions[::2])
         case exp.ArraySize():
             return _call("ARRAY_SIZE", node.this)
         case exp.ArrayAgg():
@@ -108,7 +122,12 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
             return _search(node)
         case exp.RegexpReplace() if node.text("modifiers") == "g":
             pattern = constant(java_regex(node.expression.name, extracts=True))
-            return _call("REGEXP_REPLACE", node.this, pattern, node.args["replacement"])
+            return _call(
+                "REGEXP_REPLACE", node.this, pattern, constant(node.text("replacement").replace("\\", "$"))
+            )
+        case exp.RegexpExtractAll():
+            pattern = constant(java_regex(node.expression.name, extracts=True))
+            return _call("REGEXP_EXTRACT_ALL", node.this, pattern, constant(0))
         case exp.Split() if node.expression.name == "":
             return _call("REGEXP_EXTRACT_ALL", node.this, constant(java_regex("(?s).")), constant(0))
         case exp.Split() if node.expression.name == " ":

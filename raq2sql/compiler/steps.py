@@ -12,6 +12,7 @@ from raq2sql.compiler.bands import find_overlap, join_boxes
 from raq2sql.compiler.build import Sql, ascending, equal
 from raq2sql.compiler.expressions import condition
 from raq2sql.compiler.lookups import Lookups, by_owner
+from raq2sql.compiler.metadata import with_metadata
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.picks import Picker, Side, anchors_of, shape, takes_whatever_is_next
 from raq2sql.compiler.sources import Sources
@@ -50,6 +51,8 @@ class StepCompiler:
         return self.statement.add("each_once", build.select(rows.table(), qualify=first), rows)
 
     def run(self, steps: list[Step], rows: Stage | None) -> Stage:
+        if rows is None and (keys := plan.metadata_sought([steps, [*self.strategy.plan.fields.values()]])):
+            rows = with_metadata(self.statement, self._pages(), keys)
         groups: list[list[Step]] = []
         for step in steps:
             if step.variable in self.strategy.shared_stage:

@@ -66,7 +66,7 @@ def rendered(pages: Pages, watch: Watcher = iter, **options: Any) -> Target:
 
     @contextmanager
     def database() -> Iterator[store.Database]:
-        with captured(listed, **options) as snapshots, store.in_memory(watch(snapshots)) as filled:
+        with captured(listed, **options) as snapshots, store.in_memory(watch(snapshots), macros) as filled:
             yield filled
 
     return Target(database, Scope(all=True), pages=listed)

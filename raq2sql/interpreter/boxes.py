@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from raq2sql.language.sources import LABELS_TABLE, Source
+from raq2sql.language.sources import LABELS_TABLE, METADATA_TABLE, Source
 
 Rows = list[dict[str, Any]]
 
@@ -40,6 +40,7 @@ class Page:
         self.children: dict[int, list[Box]] = {}
         for box in self.elements:
             self.children.setdefault(box.parent, []).append(box)
+        self.metadata = tables.get(METADATA_TABLE, [])
         self.labels: dict[tuple[int, int], Rows] = {}
         for row in tables.get(LABELS_TABLE, []):
             self.labels.setdefault((row["owner_kind"], row["owner_id"]), []).append(row)

@@ -9,6 +9,8 @@ from raq2sql.interpreter.functions import FUNCTIONS, Origin
 from raq2sql.interpreter.geometry import is_placed, relation
 from raq2sql.interpreter.regexes import regex
 from raq2sql.language import plan
+from raq2sql.language.functions import OF_THE_PAGE
+from raq2sql.language.notation.locales import MACHINE
 from raq2sql.language.plan import Condition, Step, Value, Variable
 from raq2sql.language.sources import COLUMNS, Source
 from raq2sql.model.folding import fold, stem
@@ -47,7 +49,7 @@ class Judge:
                 return constant
             case plan.Call(name, arguments):
                 given = [self.evaluate(each, row) for each in arguments]
-                return FUNCTIONS[name](Origin(self._origin(value, row), self.page), *given)
+                return FUNCTIONS[name](self._origin(value, row), *given)
             case plan.Each(variable, item):
                 first = row[variable]
                 return [self.evaluate(item, {variable: box}) for box in (first.members if first else ())]
@@ -56,13 +58,15 @@ class Judge:
                 return box and _read(box, value)
         assert_never(value)
 
-    def _origin(self, value: Value, row: Row) -> Box | None:
-        """The box that a value comes from."""
+    def _origin(self, value: Value, row: Row) -> Origin:
         if isinstance(value, plan.Call):
+            if value.name in OF_THE_PAGE:
+                return Origin(None, MACHINE, self.page)
             options = value.arguments if value.name == "coalesce" else value.arguments[:1]
             found = (each for each in options[:-1] if self.evaluate(each, row) is not None)
             return self._origin(next(found, options[-1]), row)
-        return None if isinstance(value, plan.Constant) else row[value.box]
+        box = None if isinstance(value, plan.Constant) else row[value.box]
+        return Origin(box, box.lang if box else None, self.page)
 
     def holds(self, condition: Condition, row: Row) -> bool:
         match condition:

@@ -8,8 +8,8 @@ from raq2sql.interpreter.boxes import Page
 from raq2sql.interpreter.evaluate import Row
 from raq2sql.interpreter.operators import Context, Tally, build
 from raq2sql.language.answers import gives_value
-from raq2sql.language.plan import Plan, Step, Variable, walk
-from raq2sql.language.sources import LABELS_TABLE, Source
+from raq2sql.language.plan import Plan, Step, Variable, metadata_sought, walk
+from raq2sql.language.sources import LABELS_TABLE, METADATA_TABLE, Source
 
 
 class Executor:
@@ -37,6 +37,8 @@ class Executor:
 
 
 def _tables(plan: Plan) -> Iterator[str]:
+    if metadata_sought([[branch.steps, [*branch.fields.values()]] for branch in plan.branches]):
+        yield METADATA_TABLE
     for variable in (node.variable for node in walk(plan) if isinstance(node, Step)):
         yield variable.source.table
         if variable.source is Source.MATCH:

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from raq2sql.interpreter.boxes import Box, Page
+from raq2sql.interpreter.dates import date
 from raq2sql.interpreter.geometry import is_placed
-from raq2sql.interpreter.numbers import number
+from raq2sql.interpreter.numbers import currency, number
 from raq2sql.interpreter.regexes import regex
 from raq2sql.language.functions import extracted_group
+from raq2sql.model.folding import metadata_key
 from raq2sql.model.snapshot import PHRASE
 
 
@@ -16,6 +18,7 @@ class Origin(NamedTuple):
     """Where a function's first argument comes from."""
 
     box: Box | None
+    lang: str | None
     page: Page
 
 
@@ -23,7 +26,12 @@ def _number(origin: Origin, text: str | None) -> float | None:
     box = origin.box
     if text and box and box.parts_figures and re.search(r"\d \d", text):  # the cells 5 and 120 are not 5,120
         return None
-    return number(text, box.lang if box else None)
+    return number(text, origin.lang)
+
+
+def _embedded(origin: Origin, *names: str) -> str | None:
+    texts = [row["text"] for row in origin.page.metadata if row["lookup_key"] == metadata_key(*names)]
+    return texts[0] if len(texts) == 1 else None
 
 
 def _extract(_: Origin, text: str | None, pattern: str) -> str | None:
@@ -32,7 +40,7 @@ def _extract(_: Origin, text: str | None, pattern: str) -> str | None:
 
 
 def _markdown(origin: Origin, _: str | None) -> str | None:
-    box, page = origin
+    box, _lang, page = origin
     if box is None or box.source.has_slot:
         return _marked(box) if box and box.text is not None else None
     phrases = [each for each in page.readings if each.kind == PHRASE and is_placed(each, "inside", box, None)]
@@ -55,6 +63,10 @@ def _present(items: Any) -> list[Any]:
 
 FUNCTIONS: dict[str, Callable[..., Any]] = {
     "number": _number,
+    "date": lambda origin, text: date(text, origin.lang),
+    "currency": lambda origin, text: currency(text, origin.lang),
+    "meta": _embedded,
+    "embedded": _embedded,
     "extract": _extract,
     "markdown": _markdown,
     "coalesce": _coalesce,

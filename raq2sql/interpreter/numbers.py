@@ -1,131 +1,69 @@
-"""`number(x)` for the reference executor: cut the text around its figure, then judge each part."""
+"""`number(x)` and `currency(x)` for the reference executor. It has no short cut for plain figures."""
 
-import unicodedata
+from functools import lru_cache
 
+from raq2sql.interpreter.notation import choice, entry, folded, has, made_plain, part, rewritten, translated
 from raq2sql.interpreter.regexes import regex
-from raq2sql.language.numerals import (
-    ARABIC_POINT,
-    COMMA_LANGUAGES,
-    CURRENCY,
-    CURRENCY_SIGNS,
-    FULL_WIDTH,
-    FULL_WIDTH_SHIFT,
-    LETTERS,
-    LONGEST_TEXT,
-    MINUS,
-    OTHER_LETTERS,
-    PLAIN_GROUP_MARKS,
-    POINT_REGIONS,
-    RAISED,
-    SHORT_MAGNITUDES,
-    SPACES,
-    SPOILING_STARTS,
-    SPOILING_WORDS,
-)
-
-_MOST_DIGITS = 15  # a double holds any whole number this long
-_MARKS = f".,{ARABIC_POINT}{PLAIN_GROUP_MARKS}"
+from raq2sql.language.notation import currencies, numbers
+from raq2sql.language.notation.locales import DOUBT, MACHINE
+from raq2sql.language.notation.numbers import POINT
+from raq2sql.model import cldr
 
 
+@lru_cache(4096)
 def number(text: str | None, lang: str | None) -> float | None:
     """The number that a person would read in `text`, or None."""
-    if text is None:
+    if text is None or len(text) > numbers.LONGEST_TEXT or not has(numbers.NUMERAL, text):
         return None
-    text = regex(f"[{SPACES}]+").sub(" ", "".join(map(_in_ascii, text))).strip(" ")
-    found = regex(rf"\B\.\d+|\d(?:[\d{_MARKS}]*\d)?").search(text)
-    if not found or len(text) > LONGEST_TEXT:
+    if numbers.JAPANESE_MINUS in text and (lang or "").startswith("ja"):
         return None
-    before, figure, after = text[: found.start()], found.group(), text[found.end() :]
-    if not _reads_as_amount(before, after) or _is_something_else(before, figure, after):
+    steps = numbers.CURRENCIES, numbers.FRACTIONS_AND_POWERS, numbers.NOTES, numbers.CENTS
+    amount = rewritten(made_plain(text), *steps)
+    size = _size(amount, lang) if _is_one_amount(amount, lang) else None
+    return 0 - size if size is not None and has(numbers.NEGATIVE, amount) else size
+
+
+def currency(text: str | None, lang: str | None) -> str | None:
+    if text is None or len(text) > currencies.LONGEST_TEXT:
         return None
-    digits = _digits(before, figure, after, lang)
-    if digits is None:
-        return None
-    negative = any(sign in before for sign in MINUS) or ("(" in before and "+" not in before)
-    return 0 - float(digits) if negative else float(digits)
+    words = regex(currencies.WORD).findall(rewritten(made_plain(text), currencies.APART))
+    codes = {entry(cldr.CURRENCY_SIGNS, word, lang) for word in words} - {None}
+    return codes.pop() if len(codes) == 1 and DOUBT not in codes else None
 
 
-def _has(pattern: str, text: str) -> bool:
-    return regex(pattern).search(text) is not None
-
-
-def _in_ascii(character: str) -> str:
-    if FULL_WIDTH[0] <= ord(character) <= FULL_WIDTH[1]:
-        return chr(ord(character) - FULL_WIDTH_SHIFT)
-    if character.isdecimal() and ord(character) <= 0xFFFF:
-        return str(unicodedata.decimal(character))
-    return character
-
-
-def _reads_as_amount(before: str, after: str) -> bool:
-    """Whether only signs and currency come before the figure, and only units and footnotes after it."""
-    unit = rf'[ /]*[{LETTERS}{CURRENCY_SIGNS}%‰°℃"″][.²³]?'
-    note = rf" ?(?:[*†‡{RAISED}]|⁽[{RAISED}]+⁾|\[\w+\])"
-    return (
-        _has(rf"^(\( ?)?([{MINUS}+] ?)?(({CURRENCY} ?)+([{MINUS}+(] ?)?)?$", before)
-        and _has(rf"^([.,][{MINUS}—]+|[.,][{RAISED}]{{2}})?({unit}|{note}| ?\))*$", after)
-        and after.count(")") <= before.count("(") <= 1
+def _is_one_amount(amount: str, lang: str | None) -> bool:
+    if not regex(numbers.SHAPE).fullmatch(amount) or has(numbers.SPOILERS, amount):
+        return False
+    word = part(numbers.NEXT_WORD, amount)
+    if len(word) < numbers.SHORTEST_WORD:
+        return not entry(cldr.MAGNITUDES, word, lang)
+    is_month = (entry(cldr.DATE_WORDS, folded(word), lang) or "").startswith("m")
+    return not entry(cldr.MAGNITUDES, folded(word), lang) and not (
+        is_month and has(numbers.MAY_BE_A_DAY, amount)
     )
 
 
-def _is_something_else(before: str, figure: str, after: str) -> bool:
-    """Whether the text is a magnitude, a date, a name, an aside, a power or a phone number."""
-    tail = figure[-1] + after
-    has_currency = _has(f"[A-Za-z{CURRENCY_SIGNS}]", before)
-    word_start = rf"[\d /.{CURRENCY_SIGNS}{RAISED})]"
-    is_aside = _has(rf"^[^\[)]*([a-z{OTHER_LETTERS}]|[A-Z]{{4}})", after) or _has(
-        r"^\((19|20)\d\d\)", before + figure + after
-    )
-    may_be_base = len(figure) <= 2 and figure.isdigit() and not before.strip(f"{MINUS}+( ")
-    return (
-        _has(f"{word_start}({SPOILING_WORDS}($|[^{LETTERS}])|{SPOILING_STARTS})", tail)
-        or _has(rf"^([mtC-KN-UX-Z]| ?MM?| ?T)($|[^{LETTERS}/²³])", after)
-        or (has_currency and _has(rf"^[ )]*{SHORT_MAGNITUDES}\b", after))
-        or _has(rf"^[ )]*{SHORT_MAGNITUDES}\.? ?[{CURRENCY_SIGNS}]", after)
-        or _has(rf"^ {SHORT_MAGNITUDES}\.? ([A-Z]{{3}}|euro|dollar)", after)
-        or _has("[A-Z][a-z]+ [A-Z][a-z]", after)
-        or after.count(" ") >= 5
-        or ("(" in before and is_aside)
-        or (may_be_base and _has(f"^[{RAISED}]($|[^{RAISED}])", after) and after[0] != "¹")
-        or _has(f"[{RAISED}]{{3}}", after)
-        or _has(r"^\+[\d ]{10,}$", before + figure + after)
-        or _has(r"[/\x{600}-\x{6ff}]\.\d", before + figure)
-    )
+def _size(amount: str, lang: str | None) -> float | None:
+    figure = part(numbers.FIGURE, amount)
+    has_decimals = POINT not in figure and _has_decimals(figure, "¤" in amount, lang)
+    if has_decimals is None:
+        return None
+    if has_decimals:
+        figure = rewritten(figure, numbers.LAST_MARK_AS_POINT)
+    exponent = part(numbers.EXPONENT, amount) or "0"
+    size = float(translated(f"{rewritten(figure, numbers.NO_GROUP_MARKS)}e{exponent}", numbers.PLAIN_DIGITS))
+    if "∔" not in amount:
+        return size
+    numerator = int(translated(part(numbers.NUMERATOR, amount), numbers.NUMERATORS))
+    denominator = int(translated(part(numbers.DENOMINATOR, amount), numbers.DENOMINATORS))
+    return size + numerator / denominator if denominator else None
 
 
-def _digits(before: str, figure: str, after: str, lang: str | None) -> str | None:
-    """The figure with no group marks, and a point as its decimal mark."""
-    whole = _whole(figure)
-    cents = regex(f"^[.,]? ?[{CURRENCY_SIGNS}]?([{RAISED}]{{2}})").search(after)
-    if whole and cents:
-        is_money = _has(f"[{LETTERS}{CURRENCY_SIGNS}]", before) or _has(
-            f"[{CURRENCY_SIGNS}]|[ {RAISED}]([A-Z]{{3}}|kr|zł|Kč)", after
-        )
-        return f"{whole}.{unicodedata.normalize('NFKC', cents.group(1))}" if is_money else None
-    point = max(map(figure.rfind, f".,{ARABIC_POINT}"))
-    if point < 0:
-        return whole
-    head, mark, fraction = figure[:point], figure[point], figure[point + 1 :]
-    units = _whole(head) if head else "0"
-    if not units or mark in head or not fraction.isdigit() or (mark == ARABIC_POINT and _has("[.,]", head)):
-        return whole
-    uses_comma = _has(COMMA_LANGUAGES, lang or "") and not _has(POINT_REGIONS, lang or "")
-    if whole and (after.startswith((".", ",")) or mark == ("." if uses_comma else ",")):
-        return whole
-    return f"{units}.{fraction}"
-
-
-def _whole(figure: str) -> str | None:
-    """The digits of a figure that is a whole number, grouped well or not at all."""
-    marks = {character for character in figure if not character.isdigit()}
-    first, *rest = regex(r"\D").split(figure)
-    digits = first + "".join(rest)
-    if not marks:
-        is_good = len(digits) <= 3 or digits[0] != "0"
-    elif not (marks <= set(PLAIN_GROUP_MARKS) or marks in ({"."}, {","})) or first[:1] in ("", "0"):
-        is_good = False
-    else:
-        sizes = {len(group) for group in rest[:-1]}
-        is_indian = marks == {","} and sizes == {2} and len(first) <= 2 and len(rest) <= 6
-        is_good = len(rest[-1]) == 3 and (is_indian or (sizes <= {3} and len(first) <= 3))
-    return digits if is_good and len(digits) <= _MOST_DIGITS else None
+def _has_decimals(figure: str, is_money: bool, lang: str | None) -> bool | None:
+    """Whether its last mark is a decimal one. None where neither the figure nor the language tells."""
+    if not regex(numbers.AMBIGUOUS).fullmatch(figure):
+        return not regex(numbers.WHOLE).fullmatch(figure)
+    mark = DOUBT if lang == MACHINE and is_money else choice(cldr.DECIMAL_MARKS, lang)
+    if mark == DOUBT:
+        return False if is_money and "," in figure else None
+    return ("," if mark == "," else ".") in figure

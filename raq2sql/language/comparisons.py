@@ -6,7 +6,7 @@ from typing import Any
 from raq2sql.language import plan
 from raq2sql.language.parser import Node, span
 from raq2sql.language.plan import Condition, Constant, Property, Value, type_of
-from raq2sql.language.values import Values, noun
+from raq2sql.language.values import Values, dated, noun
 from raq2sql.model.errors import QueryError
 
 
@@ -25,10 +25,13 @@ def comparison(values: Values, node: Any) -> Condition:
         right = values.value(right_node, type_of(left))
     _require_one_value(left, left_node)
     _require_one_value(right, right_node)
+    left, right = dated(left, type_of(right), left_node), dated(right, type_of(left), right_node)
     types = type_of(left), type_of(right)
     if types[0] != types[1]:
         hint = None
-        if "boolean" not in types:
+        if "date" in types:
+            hint = 'read the text with date(...), or write a date as "2026-03-04"'
+        elif "boolean" not in types:
             hint = "read the text with number(...), or put the number in quotes to compare text"
         raise QueryError(f"can't compare {noun(types[0])} with {noun(types[1])}", span(node), hint)
     if operator not in ("=", "!="):

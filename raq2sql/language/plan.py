@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import Enum
 from typing import Literal, NamedTuple, assert_never, cast
 
-from raq2sql.language.functions import FUNCTIONS, Type
+from raq2sql.language.functions import FUNCTIONS, OF_THE_PAGE, Type
 from raq2sql.language.sources import Source
 from raq2sql.model.errors import Span
+from raq2sql.model.folding import metadata_key
 
 Direction = Literal["right_of", "left_of", "above", "below", "in_column", "inside"]
 Pick = Literal["first", "nearest", "next", "largest", "all", "lookup"]
@@ -295,6 +296,13 @@ def free_variables(node: object) -> list[Variable]:
     nodes = list(walk(node))
     bound = {each.variable for each in nodes if isinstance(each, Step)}
     return list(dict.fromkeys(each for each in nodes if isinstance(each, Variable) and each not in bound))
+
+
+def metadata_sought(node: object) -> list[str]:
+    """The key of each `meta` and `embedded` in it, once."""
+    calls = (each for each in walk(node) if isinstance(each, Call) and each.name in OF_THE_PAGE)
+    names = ([str(each.value) for each in call.arguments if isinstance(each, Constant)] for call in calls)
+    return list(dict.fromkeys(metadata_key(*each) for each in names))
 
 
 def with_anchors(steps: Sequence[Step], variables: Iterable[Variable]) -> set[Variable]:

@@ -43,4 +43,5 @@ class Source(Enum):
 # The values of `layout_labels.owner_kind`. None stands for the page.
 OWNER_KINDS = {None: 0, Source.RECORD: 1, Source.SECTION: 2}
 LABELS_TABLE = "layout_labels"
-TABLES = ("layouts", *(source.table for source in Source), LABELS_TABLE)
+METADATA_TABLE = "layout_metadata"
+TABLES = ("layouts", *(source.table for source in Source), LABELS_TABLE, METADATA_TABLE)

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from datetime import date
 from typing import Any
 
 from lark import Token
 
 from raq2sql.language import plan
-from raq2sql.language.functions import FUNCTIONS, Parameter, Type, extracted_group
+from raq2sql.language.functions import FUNCTIONS, OF_THE_PAGE, Parameter, Type, extracted_group
 from raq2sql.language.parser import PICK_HINT, Node, span, unknown
 from raq2sql.language.plan import Constant, Each, Lookup, Property, Step, Value, Variable, type_of
 from raq2sql.language.printer import looked_up, wording
@@ -28,6 +29,16 @@ def noun(kind: Type) -> str:
     if kind.startswith("list"):
         return f"a {kind}" if kind.endswith("text") else f"a {kind}s"
     return {"text": "text", "boolean": "true or false"}.get(kind, f"a {kind}")
+
+
+def dated(value: Value, wanted: Type | None, node: Node) -> Value:
+    """Where a date is wanted, a string stands for one."""
+    if wanted != "date" or not isinstance(value, Constant) or not isinstance(value.value, str):
+        return value
+    with suppress(ValueError):
+        if date.fromisoformat(value.value).isoformat() == value.value and value.value >= "1000":
+            return plan.Call("date", [value])
+    raise QueryError(f"{value.value[:40]!r} is not a date", span(node), 'write one as "2026-03-04"')
 
 
 class Values:
@@ -212,6 +223,8 @@ class Values:
             raise QueryError(f"wrong number of arguments to {name}", span(node), f"write {usage}")
         if calls > MOST_NESTED_CALLS:
             raise QueryError(f"functions nest deeper than the limit of {MOST_NESTED_CALLS}", span(node))
+        if name in OF_THE_PAGE:
+            self._require_no_filter(node)
         arguments: list[Value] = []
         mapped: Variable | None = None
         for parameter, each in zip(parameters, given, strict=True):
@@ -223,7 +236,8 @@ class Values:
         call = plan.Call(str(name), arguments)
         if not mapped:
             return call
-        if plan.free_variables(call) != [mapped] or any(isinstance(each, Each) for each in plan.walk(call)):
+        has_lists = any(isinstance(each, Each) for each in plan.walk(call))
+        if plan.free_variables(call) != [mapped] or has_lists or plan.metadata_sought(call):
             reason = (
                 f'{name} maps over the list "{mapped.name}", so the rest must be of that list or constant'
             )
@@ -232,7 +246,7 @@ class Values:
 
     def argument(self, node: Node, parameter: Parameter, like: Type | None = None, calls: int = 0) -> Value:
         """`like` is the type that the arguments before it have set for "any"."""
-        value = self.value(node, like, calls)
+        value = dated(self.value(node, like, calls), like, node)
         item = value.item if isinstance(value, Each) else value
         if parameter in ("string", "pattern"):
             if not isinstance(value, Constant) or not isinstance(value.value, str):

@@ -51,3 +51,8 @@ def _fold_letters(text: str) -> str:
 
 def _key(folded: bytes) -> int:
     return int.from_bytes(blake2b(folded, digest_size=8).digest(), signed=True)
+
+
+def metadata_key(*names: str) -> str:
+    """What a <meta> is looked up by, given its name, or embedded data, given its type and path."""
+    return " ".join(name.strip() for name in names).lower()

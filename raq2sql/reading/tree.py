@@ -15,6 +15,7 @@ class Tree:
     def __init__(self, seen: Seen) -> None:
         self.elements = elements = seen.elements
         self.runs = seen.runs
+        self.metadata = seen.metadata
         self.parent = parent = elements.parent
         self.size = size = len(parent)
         self.children: list[list[int]] = [[] for _ in range(size)]

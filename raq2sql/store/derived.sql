@@ -205,3 +205,12 @@ CREATE TABLE layout_cells (
     href VARCHAR,
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL
 );
+
+-- What meta() and embedded() look up. A key has a row for each different value.
+CREATE TABLE layout_metadata (
+    layout_id BIGINT NOT NULL,
+    type VARCHAR,                -- null for a <meta>
+    path VARCHAR NOT NULL,       -- the name of a <meta>, or properties joined by points
+    lookup_key VARCHAR NOT NULL, -- both, in lower case
+    text VARCHAR                 -- null where one of several items has no value
+);

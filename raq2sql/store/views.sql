@@ -225,6 +225,19 @@ COMMENT ON COLUMN sections.y2 IS 'Bottom edge';
 COMMENT ON COLUMN sections.width IS 'x2 - x1';
 COMMENT ON COLUMN sections.height IS 'y2 - y1';
 
+CREATE OR REPLACE VIEW metadata AS
+SELECT s.snapshot_id, s.page, s.captured_at, m.type, m.path, m.text
+FROM snapshots AS s
+JOIN layout_metadata AS m ON m.layout_id = s.layout_id;
+
+COMMENT ON VIEW metadata IS 'One row for each different value of a <meta>, or in JSON-LD or microdata: what meta and embedded read';
+COMMENT ON COLUMN metadata.snapshot_id IS 'The snapshot that has it';
+COMMENT ON COLUMN metadata.page IS 'The page of that snapshot';
+COMMENT ON COLUMN metadata.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN metadata.type IS 'Such as Product; null for a <meta>';
+COMMENT ON COLUMN metadata.path IS 'Such as offers.price, or the name of a <meta>';
+COMMENT ON COLUMN metadata.text IS 'Null where one of several items of the type has no value';
+
 CREATE OR REPLACE VIEW screenshots AS
 SELECT snapshot_id, unhex(string_agg(hex(bytes), '' ORDER BY part)) AS image
 FROM screenshot_parts

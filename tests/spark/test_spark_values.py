@@ -1,20 +1,20 @@
-"""Regular expressions, globs and numbers mean on Spark what they mean on DuckDB."""
+"""Regular expressions, globs, numbers, dates and currencies mean on Spark what they mean on DuckDB."""
 
 from contextlib import suppress
 from random import Random
 
-import duckdb
 import pyarrow as pa
 import pytest
 import re2
+from notation import with_macros
 from pyarrow import parquet
 from sqlglot import exp
-from test_numbers import BY_LANGUAGE, ENGLISH, NO_NUMBER
+from test_dates import CURRENCIES, DATES, spliced
+from test_numbers import CASES
 
 from raq2sql import QueryError
 from raq2sql.compiler import build
 from raq2sql.compiler.java_regex import glob_regex, java_regex
-from raq2sql.compiler.numbers import number
 from raq2sql.compiler.spark import spark_sql
 
 LETTERS = "aabbABkKKsſßẞσςΣıİé1٣_ -]&^.\\\n\r\v\x85\u2028\u00a0😀𝐀"
@@ -44,7 +44,7 @@ def on_both(session, tmp_path):
         cases = pa.table({"place": range(len(columns["text"])), **columns})
         parquet.write_table(cases, tmp_path / "cases.parquet")
         session.read.parquet(str(tmp_path / "cases.parquet")).createOrReplaceTempView("cases")
-        expected = duckdb.sql(f"{for_duckdb} ORDER BY place").fetchall()
+        expected = with_macros().register("cases", cases).sql(f"{for_duckdb} ORDER BY place").fetchall()
         found = [*map(tuple, session.sql(f"{for_spark} ORDER BY place").collect())]
         assert len(found) == len(cases)
         different = [pair for pair in zip(found, expected, strict=True) if repr(pair[0]) != repr(pair[1])]
@@ -100,11 +100,20 @@ def test_globs(on_both):
     assert sum(row[-1] for row in found) > 500
 
 
-def test_numbers(on_both):
-    cases = [(text, None) for text in [*ENGLISH, *NO_NUMBER, "-0", "(0.0)", "𝟙", None]]
-    text, lang = zip(*cases, *(case[:2] for case in BY_LANGUAGE), strict=True)
-    tree = build.select(
-        build.table("cases"), columns=[exp.column("text"), number(*map(exp.column, ("text", "lang")))]
-    )
+@pytest.mark.parametrize(
+    ("function", "cases"), [("number", CASES), ("date", DATES), ("currency", CURRENCIES)]
+)
+def test_notation(on_both, function, cases):
+    inputs = [
+        *(case[:2] for case in cases),
+        ("-0", None),
+        ("(0.0)", None),
+        ("𝟙", None),
+        *spliced(cases, 2000),
+    ]
+    text, lang = zip(*inputs, strict=True)
+    named = exp.PropertyEQ(this=build.name("language"), expression=exp.column("lang"))
+    call = exp.Anonymous(this=f"to_{function}", expressions=[exp.column("text"), named])
+    tree = build.select(build.table("cases"), columns=[exp.column("text"), exp.column("lang"), call])
     found = on_both(tree.sql("duckdb"), spark_sql(tree), text=text, lang=lang)
-    assert dict(found[: len(ENGLISH)]) == ENGLISH
+    assert found[: len(cases)] == cases

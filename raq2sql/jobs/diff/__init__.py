@@ -13,7 +13,7 @@ from typing import Any
 from raq2sql import store
 from raq2sql.engine import targets
 from raq2sql.engine.survey import Survey
-from raq2sql.engine.targets import Target
+from raq2sql.engine.targets import Target, macros
 from raq2sql.jobs.diff import passes
 from raq2sql.jobs.diff.outcomes import Cause, Change, Outcome, Version
 from raq2sql.jobs.diff.passes import Terms
@@ -45,7 +45,7 @@ def diff(
     """
     terms = Terms.of(load_plan(query, params), None, key, threshold, optional)
     old, new = pair = _rendered(old_page, new_page, options)
-    target = Target(lambda: store.in_memory(pair), Scope(all=True))
+    target = Target(lambda: store.in_memory(pair, macros), Scope(all=True))
     with target.open() as database:
         return Diff(
             terms, target, database, passes.between(terms, database, old.snapshot_id, new.snapshot_id)

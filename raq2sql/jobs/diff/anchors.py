@@ -6,6 +6,7 @@ from functools import cache
 
 from raq2sql.jobs.explain.labels import label_groups
 from raq2sql.language import plan
+from raq2sql.language.functions import OF_THE_PAGE
 from raq2sql.language.plan import Condition, Plan, Step, Test, Variable, free_variables, sought_texts, walk
 from raq2sql.model.errors import InputError
 
@@ -133,7 +134,8 @@ class Anchors:
         def finds(test: Test) -> bool:
             mentioned, nodes = set(free_variables(test)), list(walk(test))
             if not mentioned <= set(variables) or any(
-                isinstance(node, plan.Not | plan.Exists | plan.IsNull) or _is_number(node) for node in nodes
+                isinstance(node, plan.Not | plan.Exists | plan.IsNull) or _reads_a_value(node)
+                for node in nodes
             ):
                 return False
             is_place = any(isinstance(node, plan.Placed | plan.RA | plan.Reads) for node in nodes)
@@ -184,8 +186,8 @@ class Anchors:
         return bool(uses) and not self._is_bound_by_for(anchor) and all(_is_met(use, matched) for use in uses)
 
 
-def _is_number(node: object) -> bool:
-    return isinstance(node, plan.Call) and node.name == "number"
+def _reads_a_value(node: object) -> bool:
+    return isinstance(node, plan.Call) and node.name in ("number", "date", "currency", *OF_THE_PAGE)
 
 
 def _is_met(place: Alternatives, matched: Matched) -> bool:

@@ -36,7 +36,12 @@ _TOLERANCES = (1, 2, 4, 8)
 # A variant of a test that has no key to join on is tried only on this many pairs of boxes.
 _MOST_PAIRS = 5_000_000
 _SIDES: tuple[Direction, ...] = ("right_of", "below", "left_of", "above")  # the likeliest for a value first
-_LACKS = {"number": "number() reads no single number", "extract": "extract() finds no match"}
+_LACKS = {
+    "number": "number() reads no single number",
+    "date": "date() reads no single date",
+    "currency": "currency() is sure of no currency",
+    "extract": "extract() finds no match",
+}
 
 
 class Examiner:

@@ -3,6 +3,7 @@
 from raq2sql.model.snapshot import Columns
 from raq2sql.reading.rows.boxes import Boxes, Row
 from raq2sql.reading.rows.elements import element_columns
+from raq2sql.reading.rows.metadata import metadata_rows
 from raq2sql.reading.rows.phrases import phrase_rows
 from raq2sql.reading.rows.units import unit_rows
 from raq2sql.reading.structure import Reading
@@ -13,6 +14,7 @@ def as_columns(reading: Reading) -> dict[str, Columns]:
     boxes = Boxes(reading)
     text, elements = element_columns(boxes)
     tables = {"readings": list(phrase_rows(boxes)), **unit_rows(boxes)}
+    tables["layout_metadata"] = list(metadata_rows(reading.page))
     return {"layouts": {"text": [text]}, "elements": elements} | {
         name: _transposed(rows) for name, rows in tables.items() if rows
     }
