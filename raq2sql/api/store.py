@@ -13,7 +13,6 @@ from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.compiler.statements import ordered_snapshots, snapshots_sql
 from raq2sql.engine import running, targets
-from raq2sql.engine.survey import capture_notices
 from raq2sql.engine.targets import Pages, Watcher, macros
 from raq2sql.jobs.run import run
 from raq2sql.language.queries import Parameters, Query, load_plan
@@ -62,37 +61,34 @@ class Store:
         *,
         name: str | None = None,
         at: Moment | None = None,
+        follow: Query | None = None,
+        params: Parameters = None,
+        resume: bool = False,
         watch: Watcher = iter,
         **options: Any,
     ) -> Result:
-        """Render pages and keep them. Gives a row for each, with `error` set where it failed."""
+        """Render pages and keep them. Gives a row for each, with `error` set where it failed.
+
+        `follow` is a query whose field `url` gives further pages. `resume` goes on with the last run.
+        """
         if name is not None and not plain(name, "the name").strip():
             raise InputError("the name is empty")
         at = None if at is None else moment(at)
         if at and at > moment(datetime.now(UTC) + timedelta(minutes=5)):
             hint = "it would hide every later capture; a time without a zone is in UTC"
             raise InputError(f"{at} UTC is in the future", hint)
+        from raq2sql.jobs.capturing import CaptureRun
+
+        if params and follow is None:
+            raise InputError("parameters are for the query of --follow, but there is none")
+        plan = None if follow is None else load_plan(follow, params)
         self._read_results()
-        rows: Batch = []
-        notices: list[Notice] = []
-        with (
-            targets.captured(targets.as_list(pages), name and masked(name), at, **options) as snapshots,
-            store.Writer(self.path, macros) as writer,
-        ):
-            for each in watch(snapshots):
-                each.error = writer.add(each)
-                rows.append(tuple(getattr(each, column) for column in _LISTED))
-                notices += capture_notices(
-                    each.page, each.error, each.final_url if each.redirected else None, each.warnings
-                )
-        if writer.spooled:
-            waiting = "another program has the store open, so the new snapshots wait beside it"
-            notices.append(
-                Notice(None, f"{waiting}; raq2sql sees them, and other clients will after its next command")
-            )
+        done = CaptureRun(self.path, watch, options)
+        done.capture(targets.as_list(pages), name and masked(name), at, plan, resume)
         if self._warn:
-            running.warn_of_failures(notices)
-        return Result(_LISTED, _LISTED_TYPES, lambda: iter([rows]), notices=notices)
+            running.warn_of_failures(done.notices)
+        rows = [tuple(getattr(each, column) for column in _LISTED) for each in done.stored]
+        return Result(_LISTED, _LISTED_TYPES, lambda: iter([rows]), notices=done.notices)
 
     def run(
         self,

@@ -18,7 +18,7 @@ from raq2sql.capture.proxies import Proxy, is_private
 from raq2sql.capture.responses import Response
 from raq2sql.capture.sources import Source, file_of
 from raq2sql.capture.worlds import Json, Session
-from raq2sql.model.addresses import origin_of
+from raq2sql.model.addresses import is_own_origin
 from raq2sql.model.errors import PageError
 
 if TYPE_CHECKING:
@@ -176,7 +176,7 @@ class Gate:
         """Headers given here hold for one hop, so a redirect can't carry them to another host."""
         request, kind = paused["request"], paused["resourceType"]
         url, own = request["url"], {name.lower(): value for name, value in request["headers"].items()}
-        is_own_site = not self.source.path and _is_same_site(self.source.url, url)
+        is_own_site = not self.source.path and is_own_origin(self.source.url, url)
         headers = own | self.headers if is_own_site else own
         if is_own_site and "cookie" in own and "cookie" in self.headers:
             headers["cookie"] = _merge_cookies(own["cookie"], self.headers["cookie"])
@@ -224,7 +224,7 @@ class Gate:
     async def _log_in(self, event: Json) -> None:
         """Playwright's own way would offer the proxy's login to any site that asks for one."""
         is_proxy = event["authChallenge"].get("source") == "Proxy"
-        own_login = self.source.login if _is_same_site(self.source.url, event["request"]["url"]) else None
+        own_login = self.source.login if is_own_origin(self.source.url, event["request"]["url"]) else None
         login = (self.proxy and self.proxy.login) if is_proxy else own_login
         attempt = event["requestId"], is_proxy
         answer = {"response": "CancelAuth"}
@@ -245,9 +245,3 @@ def _merge_cookies(own: str, given: str) -> str:
     """The browser's cookies and the user's. Where both have a name, the user's counts."""
     names = {cookie.partition("=")[0].strip() for cookie in given.split(";")}
     return "; ".join([*(each for each in own.split("; ") if each.partition("=")[0] not in names), given])
-
-
-def _is_same_site(asked: str, requested: str) -> bool:
-    """The same origin, or its step up from http to https."""
-    one, other = origin_of(asked), origin_of(requested)
-    return one == other or (one, other) == (("http", one[1], 80), ("https", one[1], 443))

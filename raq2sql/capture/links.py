@@ -1,6 +1,7 @@
 """Which addresses a page may lead to. Whoever wrote the page chose them, so they are not trusted."""
 
 import asyncio
+import re
 import socket
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
@@ -11,8 +12,8 @@ from urllib.parse import urljoin, urlsplit
 
 from raq2sql.capture.options import CaptureOptions
 from raq2sql.capture.proxies import proxy_for
-from raq2sql.capture.sources import shortened
-from raq2sql.model.addresses import origin_of
+from raq2sql.capture.sources import Source, shortened
+from raq2sql.model.addresses import is_own_origin, masked, origin_of, unmasked
 
 if TYPE_CHECKING:
     from playwright.async_api import APIRequest
@@ -58,6 +59,14 @@ def why_out_of_bounds(url: str, found_on: str, allowed: tuple[str, ...]) -> str 
     if "*" not in allowed and site_of(host) not in sites:
         return f"it is on another site, which `--allow-site {site_of(host)}` allows"
     return None
+
+
+def followed(url: str, found_on: str, named: Source | None) -> Source:
+    """`named` is the page as the user gave it, whose headers, login and secrets stay with its origin."""
+    url = re.sub(r"^(\w+://)[^/?#]*@", r"\1", url)
+    if named and named.host and is_own_origin(named.url, url):
+        return Source(masked(url), unmasked(url, named.url), login=named.login, found_on=found_on)
+    return Source(masked(url), url, found_on=found_on, sends_headers=False)
 
 
 async def resolve(host: str) -> list[str]:

@@ -69,8 +69,8 @@ def sources(pages: Named | Source | Iterable[Named | Source]) -> list[Source]:
 
 
 def read_list(path: Named) -> list[str]:
-    """The pages in a file, one a line. Blank lines and lines that start with # are passed over."""
-    lines = (line.strip() for line in read_text(path).splitlines())
+    """The pages in a file or, for -, standard input. Blank lines and # comments are passed over."""
+    lines = (line.strip() for line in read_text(0 if path == "-" else path).splitlines())
     return [re.sub(r'^"(.*)"$', r"\1", line) for line in lines if line and not line.startswith("#")]
 
 

@@ -12,7 +12,12 @@ from raq2sql.model.wording import counted
 @click.command()
 @options.pages
 @options.required_db
-@click.option("--from", "listed", metavar="LIST", help="A file with one page a line.")
+@click.option(
+    "--from", "listed", metavar="LIST", help="A file with one page a line, or - for standard input."
+)
+@click.option("--follow", metavar="QUERY", help="Also capture each address in the field url of its rows.")
+@options.params
+@click.option("--resume", is_flag=True, help="Go on with the last run: skip the pages that it has.")
 @click.option("--name", help="Store it as this page, not by its address.")
 @click.option("--at", metavar="TIME", help="Store it as captured then (UTC), for an archived copy.")
 @click.option("--screenshot", is_flag=True, help="Keep a picture of each page, for show.")
@@ -21,6 +26,9 @@ def capture(
     pages: tuple[str, ...],
     db: str,
     listed: str | None,
+    follow: str | None,
+    params: Given,
+    resume: bool,
     name: str | None,
     at: str | None,
     screenshot: bool,
@@ -31,6 +39,7 @@ def capture(
     \b
       raq2sql capture https://example.com/kettle saved/ --db shop.db
       raq2sql capture --from pages.txt --db shop.db
+      raq2sql capture https://example.com/tools --paginate --follow links.raq --db shop.db
     """
     from raq2sql.capture import read_list
 
@@ -38,7 +47,15 @@ def capture(
     if not every:
         raise InputError("there are no pages to capture", "name some, or a list of them with --from")
     result = options.store(db).capture(
-        every, name=name, at=at, watch=progress(every), screenshot=screenshot, **rendering
+        every,
+        name=name,
+        at=at,
+        follow=follow,
+        params=params,
+        resume=resume,
+        watch=progress(every),
+        screenshot=screenshot,
+        **rendering,
     )
     status, failed = report(result.notices), sum(row["error"] is not None for row in result)
     stored = counted(len(result) - failed, "snapshot")

@@ -42,6 +42,15 @@ def masked(url: str) -> str:
     return _mask_address(url, {})
 
 
+def unmasked(url: str, original: str) -> str:
+    """The address with the secrets of `original` in place of their masks, as its page had written it."""
+    masks: dict[tuple[str, str], str] = {}
+    _mask_address(original, masks)
+    for (_, secret), mask in masks.items():
+        url = url.replace(mask, quote(secret, safe=""))
+    return url
+
+
 def masked_message(text: str) -> str:
     """The text with each address in it masked."""
     return re.sub(r"""\b(?:https?|wss?)://[^\s"<>]*[^\s"<>'.,:;)]""", lambda url: masked(url[0]), text)
@@ -87,6 +96,12 @@ def origin_of(url: str) -> tuple[str, str, int]:
     with suppress(UnicodeError):
         host = host.encode("idna").decode()
     return parts.scheme, host, parts.port or (443 if parts.scheme == "https" else 80)
+
+
+def is_own_origin(asked: str, requested: str) -> bool:
+    """The same origin, or its step up from http to https: where the user's headers and login may go."""
+    one, other = origin_of(asked), origin_of(requested)
+    return one == other or (one, other) == (("http", one[1], 80), ("https", one[1], 443))
 
 
 def _page_key(url: str) -> tuple[object, ...]:

@@ -61,5 +61,7 @@ class Snapshot:
     browser: str | None = None
     warnings: list[str] = field(default_factory=list)
     lost_requests: list[str] | None = None  # scripts and data that failed to load; None if not recorded
+    run_id: str | None = None  # of the command that stored it
+    found_on: list[str] | None = None  # the ids of the snapshots that led to it
     screenshot: bytes | None = None
     snapshot_id: str = field(default_factory=new_snapshot_id)

@@ -7,10 +7,11 @@ from os import PathLike
 from raq2sql.model.errors import InputError
 
 
-def read_text(path: str | PathLike[str], most_bytes: int = 2**28) -> str:
-    """UTF-8, or UTF-16 as Windows tools save it, with \\n for every line end."""
+def read_text(path: str | PathLike[str] | int, most_bytes: int = 2**28) -> str:
+    """UTF-8, or UTF-16 as Windows tools save it, with \\n for every line end. 0 is standard input."""
+    source, path = path, "standard input" if path == 0 else path
     try:
-        with open(path, "rb") as file:
+        with open(source, "rb", closefd=source != 0) as file:
             data = file.read(most_bytes + 1)
         if len(data) > most_bytes:
             raise InputError(f"{path} is larger than the limit of {most_bytes:,} bytes")

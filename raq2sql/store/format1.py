@@ -149,6 +149,8 @@ def _upgrade_snapshots(connection: Connection) -> None:
     connection.execute("""
         ALTER TABLE snapshots ADD COLUMN lost_requests VARCHAR[];
         ALTER TABLE snapshots ADD COLUMN digest VARCHAR;
+        ALTER TABLE snapshots ADD COLUMN run_id VARCHAR;
+        ALTER TABLE snapshots ADD COLUMN found_on VARCHAR[];
         UPDATE snapshots SET digest = l.digest FROM layouts AS l WHERE l.layout_id = snapshots.layout_id
     """)
     if changes:

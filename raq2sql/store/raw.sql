@@ -19,7 +19,9 @@ CREATE TABLE IF NOT EXISTS snapshots (
     browser VARCHAR,
     warnings VARCHAR[] NOT NULL,
     lost_requests VARCHAR[],
-    digest VARCHAR
+    digest VARCHAR,
+    run_id VARCHAR,
+    found_on VARCHAR[]
 );
 COMMENT ON TABLE snapshots IS 'One row for each attempt to capture a page';
 COMMENT ON COLUMN snapshots.snapshot_id IS 'Unique across machines';
@@ -41,6 +43,8 @@ COMMENT ON COLUMN snapshots.browser IS 'The browser''s version';
 COMMENT ON COLUMN snapshots.warnings IS 'What may make this capture differ from what a reader saw';
 COMMENT ON COLUMN snapshots.lost_requests IS 'The scripts and data requests that failed; null if that was not recorded';
 COMMENT ON COLUMN snapshots.digest IS 'Equal for snapshots that saw the same, in any store; null if the capture failed';
+COMMENT ON COLUMN snapshots.run_id IS 'Shared by the snapshots of one capture command, and of those that resumed it';
+COMMENT ON COLUMN snapshots.found_on IS 'The ids of the snapshots from which --follow led here; null for a page that was named';
 
 -- Images are cut up, because DuckDB reads 2,048 values at a time, and so many whole ones would fill its memory.
 CREATE TABLE IF NOT EXISTS screenshot_parts (

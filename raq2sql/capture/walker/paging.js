@@ -58,7 +58,7 @@ const CLICKABLE = "a, button, input[type=submit], input[type=button], input[type
 
 const squeezed = (element) => textOf(element).replace(/\s+/g, " ").trim();
 const wordsOf = (label) => label.replace(/[^\p{L}\p{M}]+/gu, " ").trim();
-const numberOf = (label) => Number(/^\W*(?:page )?(\d{1,6})\W*$/i.exec(label)?.[1] ?? NaN);
+const numberOf = (label) => Number(/^[\s\[(|,]*(?:(?:current )?page )?(\d{1,6})[\s\])|,]*$/i.exec(label)?.[1] ?? NaN);
 const around = (element, levels) => [...ancestorsOf(element)].slice(0, levels);
 const within = method(Element, "querySelectorAll");
 
@@ -167,6 +167,7 @@ function wayFeatures(control, labels, { partsRead, wasLink }) {
     isArrow: !says(SAYS_NEXT) && marks.some((mark) => FORWARD.test(mark) || FAST_FORWARD.test(mark)),
     isRelNext: matches(control, "[rel~=next i]"),
   };
+  if (/^(mailto|tel|sms):/.test(address?.protocol)) return null;
   const number = labels.map(numberOf).find((each) => each >= 0), isNamed = Object.values(claims).some(Boolean);
   const hasPageAddress = Boolean(address) && PAGE_IN_ADDRESS.test(address.pathname + address.search);
   if (!isNamed && number === undefined && !(hasPageAddress && countsUp(address))) return null;
@@ -204,13 +205,17 @@ function wayFeatures(control, labels, { partsRead, wasLink }) {
 
 // The candidates, best first. One that is disabled stays among them, so that no lesser one is taken in its place.
 function scoreWays(history) {
+  const controls = [...everyElement()].filter((each) =>
+    each instanceof HTMLElement && textOf(each).length < 2000 && isControl(each) && isDrawn(each));
   const ways = [];
-  for (const control of everyElement()) {
-    if (!(control instanceof HTMLElement) || textOf(control).length > 2000 || !isControl(control) || !isDrawn(control)) continue;
-    const features = wayFeatures(control, labelsOf(control), history);
-    if (!features || !/^https?:/.test(addressOf(control)?.protocol ?? "http:")) continue;
-    const score = Object.entries(WAY_WEIGHTS).reduce((sum, [name, weight]) => sum + weight * features[name], 0);
-    ways.push({ control, features, score });
+  for (const [label, alike] of Map.groupBy(controls, (control) => labelsOf(control)[0])) {
+    // A control that many rows have, such as "More", is theirs.
+    for (const control of label && alike.length > 6 ? [] : alike) {
+      const features = wayFeatures(control, labelsOf(control), history);
+      if (!features) continue;
+      const score = Object.entries(WAY_WEIGHTS).reduce((sum, [name, weight]) => sum + weight * features[name], 0);
+      ways.push({ control, features, score });
+    }
   }
   // The head's <link> counts unless the page shows what it leads to.
   for (const control of selectAll(document, "link[rel~=next i][href]")) {
