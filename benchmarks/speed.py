@@ -188,14 +188,14 @@ def main(source: Path | None = None) -> None:
             rates[title] = query_rates(store, small, shape, [*html.values()])
             print(f"{title:14}", "  ".join(f"{who} {rate:,.0f}" for who, rate in rates[title].items()))
             print(" " * 14, "  ".join(f"{ratio}x {who}" for who, ratio in ratios(rates[title]).items()))
-        captures = capture.measure([*html])
-    print(f"{'capture':14}", "  ".join(f"{who} {rate:.1f}" for who, rate in captures.items()))
-    print(" " * 14, f"{captures['raq2sql'] / captures['loading_alone']:.0%} of loading_alone")
+        captures = capture.compare([Path(page).as_uri() for page in html])
+    print(f"{'capture':14}", "  ".join(f"{name} {figure}" for name, figure in captures.items()))
     record = rates["five fields"]
     for peer in ("frostwork", "selectolax", "lxml"):
         saved = 1 / record[peer] - 1 / record["raq2sql"]
-        print(f"against {peer}, capture pays for itself after {1 / captures['raq2sql'] / saved:,.0f} queries")
-    script = round(captures["raq2sql"] / captures["playwright_script"], 1)
+        queries = 1 / captures["pages_a_second"] / saved
+        print(f"against {peer}, capture pays for itself after {queries:,.0f} queries")
+    script = round(captures["ratio"], 1)
     print(json.dumps({**ratios(record), "playwright_script": script}))
 
 

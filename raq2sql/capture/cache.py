@@ -10,6 +10,8 @@ from collections.abc import Awaitable, Callable, Hashable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from playwright.async_api import Page
+
 from raq2sql.capture.failures import http_date
 from raq2sql.capture.responses import Response
 
@@ -79,10 +81,12 @@ class Cache:
 class Client:
     """One tab's use of the cache."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, page: Page) -> None:
         self._cache = cache
         self.asked: dict[str, tuple[str, Hashable, Headers, Entry | None]] = {}  # by the id of the request
         self._arriving: dict[str, tuple[Hashable, Headers, Response]] = {}  # by address
+        page.on("requestfinished", lambda request: self._end(request.url, is_whole=True))
+        page.on("requestfailed", lambda request: self._end(request.url, is_whole=False))
 
     async def ask(self, request_id: str, url: str, variant: Hashable, headers: Headers) -> Response | Headers:
         """A fresh response, or else the headers to add to the request, whose response is for `receive`."""
@@ -113,7 +117,7 @@ class Client:
             self._cache.keep(key, headers, None)
         return None
 
-    def end(self, url: str, is_whole: bool) -> None:
+    def _end(self, url: str, is_whole: bool) -> None:
         """Only at a request's end does the browser tell that its body broke off."""
         if url in self._arriving:
             key, headers, response = self._arriving.pop(url)

@@ -2,7 +2,6 @@
 
 import codecs
 from base64 import b64decode
-from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from os.path import isfile
@@ -17,7 +16,8 @@ from raq2sql.capture.options import CaptureOptions
 from raq2sql.capture.proxies import Proxy, is_private
 from raq2sql.capture.responses import Response
 from raq2sql.capture.sources import Source, file_of
-from raq2sql.capture.worlds import Json, Session
+from raq2sql.capture.traces import Traces
+from raq2sql.capture.worlds import Json, Session, script
 from raq2sql.model.addresses import is_own_origin
 from raq2sql.model.errors import PageError
 
@@ -40,7 +40,7 @@ class Gate:
         options: CaptureOptions,
         online: bool,
         parts: cache.Client,
-        allow_private: Callable[[str], Awaitable[None]],
+        traces: Traces,
     ) -> None:
         self.parts = parts
         self.replay: Replay | None = None
@@ -51,7 +51,8 @@ class Gate:
         self.online = online
         self.top_frame = ""
         self.proxy: Proxy | None = None
-        self.allow_private = allow_private
+        self.traces = traces
+        self.clock: str | None = None  # the id of the script that gives an archived page its own time
         self.source = Source("")
         self.named = files.NamedFiles(())
         self.body: tuple[str, bytes] | None = None
@@ -75,6 +76,7 @@ class Gate:
             from raq2sql.capture.archives.replay import Replay
 
             self.replay = Replay(source.archived)
+            await self._set_clock(source.archived.time)
         has_login = bool(source.login or (self.proxy and self.proxy.login))
         patterns: list[Json] = []
         if has_login or source.guard or source.archived or (self.headers and self.online):
@@ -103,6 +105,13 @@ class Gate:
             "to allow it, name it or its folder in the same capture"
             for file in left_out[:3]
         ]
+
+    async def _set_clock(self, time: float) -> None:
+        if self.clock:
+            await self.session.send("Page.removeScriptToEvaluateOnNewDocument", identifier=self.clock)
+        source = f"({script('clock')})({round(time * 1000)})"
+        added = await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=source)
+        self.clock = added["identifier"]
 
     def _may_open(self, url: str) -> bool:
         return self.source.path is not None and self.named.may_show(self.source.path, url)
@@ -214,7 +223,7 @@ class Gate:
             return _GO_ON
         # Chromium takes a page that it was given for a public one, which may not ask private addresses.
         if await is_private(url := paused["request"]["url"], resolve=self.proxy is None):
-            await self.allow_private(url)
+            await self.traces.allow_private_addresses(url)
         return _fulfil(mended)
 
     async def _body(self, paused: Json) -> bytes:

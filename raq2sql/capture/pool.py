@@ -140,9 +140,8 @@ class Pool:
 
         def on_quiet(seconds: float) -> None:
             will_retry = online and tab and _transient_losses(tab, source) - self.always_lost
-            if not (
-                will_retry or options.click or options.scroll or options.paginate
-            ):  # or else more requests are to come
+            asks_for_more = will_retry or options.click or options.scroll or options.paginate
+            if not asks_for_more:
                 free_host()
             if seconds > _LONGEST_IDLE_TURN:
                 pass_turn()

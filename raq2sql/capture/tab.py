@@ -23,6 +23,7 @@ from raq2sql.capture.gate import Gate
 from raq2sql.capture.options import CaptureOptions
 from raq2sql.capture.reader import Reader, Rendering
 from raq2sql.capture.sources import Source, file_of, shortened
+from raq2sql.capture.traces import Traces
 from raq2sql.capture.traffic import LostRequest, Traffic
 from raq2sql.capture.worlds import WORLD, Json, Session, World, remote_sessions, script, walker_script
 from raq2sql.model.addresses import origin_of
@@ -54,10 +55,8 @@ class Tab:
         self.session = session
         self.options = options
         self.online = online
-        parts = Client(cache)
-        page.on("requestfinished", lambda request: parts.end(request.url, is_whole=True))
-        page.on("requestfailed", lambda request: parts.end(request.url, is_whole=False))
-        self.gate = Gate(session, options, online, parts, self._allow_private)
+        self.traces = Traces(page, session)
+        self.gate = Gate(session, options, online, Client(cache, page), self.traces)
         self.traffic = Traffic(page, pause_host)
         self.visits = 0
         self.deadline = 0.0
@@ -68,11 +67,7 @@ class Tab:
         self.on_death: Callable[[], None] = lambda: None
         # It is told for how many seconds the loaded page has asked for nothing.
         self.on_quiet: Callable[[float], None] = lambda _: None
-        self.origins: set[str] = set()  # of the documents that it has shown since it was wiped
-        self.is_marked = False  # by what a wipe would not undo: a permission, or the storage of a popup
-        self.clock: str | None = None  # the script that gives an archived page its own time
         page.on("load", lambda _: self.has_loaded.set())
-        page.on("popup", self._close_popup)
         page.on("crash", lambda _: self._die("the tab crashed"))
         page.on("close", lambda _: self._die("the browser closed"))
         session.cdp.on("Page.frameNavigated", self._note_document)
@@ -87,7 +82,7 @@ class Tab:
     @property
     def may_be_wiped(self) -> bool:
         """A response that is still to come may set a cookie."""
-        return not (self.is_marked or (self.online and self.traffic.pending))
+        return not (self.traces.are_lasting or (self.online and self.traffic.pending))
 
     @property
     def has_begun(self) -> bool:
@@ -95,37 +90,11 @@ class Tab:
         return self.gate.has_entered if self.gate.source.path else bool(self.traffic.addresses)
 
     async def wipe(self) -> None:
-        """Make it as good as a new context, which costs far more: no cookies, storage or cached data."""
+        """Make it as good as new. After a file, saved.js does that as the next one starts."""
         self.gate.has_entered = False
         self.traffic.start_visit()
-        if self.gate.source.path:
-            return  # saved.js does it, as the next file starts
-        send = self.session.send
-        # The page must not write anything more, not even as it unloads.
-        await send("Emulation.setScriptExecutionDisabled", value=True)
-        await asyncio.gather(
-            *(
-                send("DOMStorage.clear", storageId={"securityOrigin": origin, "isLocalStorage": False})
-                for origin in self.origins
-            )
-        )
-        origins, self.origins = self.origins, set()
-        await self.page.goto("about:blank", wait_until="commit")
-        await asyncio.gather(
-            send("Emulation.setScriptExecutionDisabled", value=not self.options.js),
-            send("Runtime.evaluate", expression="name = ''"),
-            send("Page.resetNavigationHistory"),
-            send("Network.clearBrowserCookies"),
-            send("Network.clearBrowserCache"),
-            *(send("Storage.clearDataForOrigin", origin=origin, storageTypes="all") for origin in origins),
-        )
-
-    async def _set_clock(self, time: float) -> None:
-        if self.clock:
-            await self.session.send("Page.removeScriptToEvaluateOnNewDocument", identifier=self.clock)
-        source = f"({script('clock')})({round(time * 1000)})"
-        added = await self.session.send("Page.addScriptToEvaluateOnNewDocument", source=source)
-        self.clock = added["identifier"]
+        if not self.gate.source.path:
+            await self.traces.wipe(self.options.js)
 
     async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options
@@ -133,8 +102,6 @@ class Tab:
         self.deadline = time.monotonic() + options.timeout
         self.keeps_changing = False
         await self.gate.admit(source, named)
-        if source.archived:
-            await self._set_clock(source.archived.time)
         self.traffic.start_visit()
         await self.page.goto(source.url, wait_until="commit", timeout=0)
         self._check_response(source, snapshot)
@@ -355,22 +322,10 @@ class Tab:
         return world
 
     def _note_document(self, event: Json) -> None:
-        if (origin := event["frame"]["securityOrigin"]).startswith("http"):
-            self.origins.add(origin)
         if event["frame"]["id"] == self.gate.top_frame:
             self.world = None
             self.has_loaded.clear()
             self.traffic.start_document()
-
-    async def _allow_private(self, url: str) -> None:
-        self.is_marked = True
-        with suppress(Error):  # an older browser has no such permission, and needs none
-            await self.page.context.grant_permissions(["local-network-access"], origin=url)
-
-    async def _close_popup(self, popup: Page) -> None:
-        self.is_marked = True
-        with suppress(Error):
-            await popup.close()
 
     def _may_read(self, frame_url: str) -> bool:
         return frame_url not in self.traffic.failed_frames and self.gate.may_read(frame_url)

@@ -23,7 +23,8 @@ def cli() -> None:
     """Extract data from web pages by where a reader sees it.
 
     \b
-    QUERY is a .raq file or the query's text. PAGE is a URL, an HTML or MHTML file, or a folder of them.
+    QUERY is a .raq file or the query's text. PAGE is a URL, an HTML or MHTML file, a web archive
+    (WARC, WACZ or HAR), or a folder of them.
     Exit status: 0 success, 1 a difference, 2 bad input, 3 a page failed or an extraction broke.
     """
 

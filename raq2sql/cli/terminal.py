@@ -1,6 +1,7 @@
 """Progress, notices and errors, on standard error."""
 
 import sys
+import time
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -12,6 +13,7 @@ T = TypeVar("T")
 
 # Where more pages than this share a remark, one line stands for them. Failures are always named.
 _MOST_ALIKE = 10
+_SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal
 
 
 def say(text: str, keep_lines: bool = False) -> None:
@@ -45,16 +47,26 @@ def write_rows(result: "Result", output: dict[str, Any]) -> int:
 
 def progress(pages: list[str]) -> "Watcher":
     def watch(snapshots: Iterator[T]) -> Iterator[T]:
+        from raq2sql.capture import sources
+
+        total = len(sources(pages))
         if not sys.stderr.isatty():
-            yield from snapshots
+            yield from _logged(snapshots, total)
             return
         from rich.console import Console
         from rich.progress import track
 
-        from raq2sql.capture import sources
-
-        yield from track(
-            snapshots, "Rendering", len(sources(pages)), console=Console(stderr=True), transient=True
-        )
+        yield from track(snapshots, "Rendering", total, console=Console(stderr=True), transient=True)
 
     return watch
+
+
+def _logged(snapshots: Iterator[T], total: int) -> Iterator[T]:
+    start = said = time.monotonic()
+    for done, snapshot in enumerate(snapshots, 1):
+        yield snapshot
+        if (now := time.monotonic()) - said >= _SECONDS_BETWEEN_LINES and done != total:
+            # Followed addresses come on top of those that were named.
+            pages = f"{done:,} of {total:,}" if done < total else f"{done:,}"
+            say(f"rendered {pages} pages in {now - start:,.0f} s")
+            said = now
