@@ -144,7 +144,8 @@ def har(*entries):
 def test_each_version_has_the_styles_data_and_clock_of_its_time_and_is_stored_once(tmp_path):
     store = raq2sql.Store(tmp_path / "shop.db")
     store.capture(saved(tmp_path, packed(two_years())), tabs=1)
-    store.capture([saved(tmp_path, zipped(two_years()), "copy.wacz"), tmp_path / "crawl.warc"])
+    again = store.capture([saved(tmp_path, zipped(two_years()), "copy.wacz"), tmp_path / "crawl.warc"])
+    assert (len(again), [*map(str, again.notices)]) == (0, ["the store already had 2 archived pages"])
     assert [(row["page"], row["captured_at"].year, row["warnings"]) for row in store.snapshots()] == [
         (f"{SHOP}/kettle", 2015, []),
         (f"{SHOP}/kettle", 2020, []),
@@ -220,6 +221,11 @@ def test_what_can_not_be_shown_whole_is_a_failure(tmp_path):
         "/leaves": f"the page led on to {SHOP}/absent, which the archive lacks",
         "/lacks": None,
     }
+
+
+def test_a_failure_is_stored_once_too(tmp_path):
+    store, path = raq2sql.Store(tmp_path / "shop.db", warn=False), saved(tmp_path, response("/a", "a")[:-9])
+    assert [len(store.capture(path)), len(store.capture(path)), len(store.snapshots())] == [1, 1, 1]
 
 
 def test_a_har_file_answers_by_what_was_sent(tmp_path):

@@ -69,7 +69,8 @@ def test_no_page_is_given_another_pages_data_frame_or_cookie():
 
 def test_a_tab_keeps_nothing_of_the_page_before():
     page = """<p id=p></p><script>
-        const found = [document.cookie, localStorage.a, sessionStorage.a, name, history.length];
+        const found = [localStorage.a, sessionStorage.a, name];
+        if (self === top) found.push(document.cookie, history.length);
         const write = () => { document.cookie = localStorage.a = sessionStorage.a = name = "a=1" };
         Promise.all([indexedDB.databases(), caches.keys()]).then(async (kept) => {
             p.textContent = `[${found.join("")}${kept.flat().length}]`;
@@ -82,8 +83,7 @@ def test_a_tab_keeps_nothing_of_the_page_before():
         site.routes |= dict.fromkeys(("/0", "/1", "/3"), framed)
         site.routes["/2"] = f"<script>sessionStorage.a = 1; location = '{other.url}/frame'</script>"
         seen = by_name([f"{site.url}/{n}" for n in range(4)], tabs=1)
-    assert text_of(seen["0"]).startswith("[20] [")
-    assert text_of(seen["0"]) == text_of(seen["1"]) == text_of(seen["3"])
+    assert [text_of(seen[name]) for name in "013"] == ["[20] [0]"] * 3
     assert [site.headers_sent_to(f"/{n}")[0]["Cookie"] for n in range(4)] == [None] * 4
 
 

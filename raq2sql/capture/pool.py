@@ -153,7 +153,10 @@ class Pool:
             tab.on_quiet = on_quiet
             with tab.gate.copies:
                 rendering = await self._visit(tab, source, snapshot, is_last)
-            keep = is_shared and tab.visits < _VISITS_PER_TAB and tab.may_be_wiped
+            if is_shared and tab.visits < _VISITS_PER_TAB:
+                with suppress(Error, TimeoutError):
+                    await asyncio.wait_for(tab.stop_scripts(), _LONGEST_WIPE)
+                    keep = tab.may_be_wiped
             return rendering
         except (Error, TimeoutError) as error:
             # The page before it would not let go of the tab, or took the browser with it.

@@ -89,12 +89,17 @@ class Tab:
         """Whether the visit got as far as to ask for its page."""
         return self.gate.has_entered if self.gate.source.path else bool(self.traffic.addresses)
 
+    async def stop_scripts(self) -> None:
+        """A page that has been read must not poll its host, use the processor, or write as it unloads."""
+        await self.session.send("Emulation.setScriptExecutionDisabled", value=True)
+
     async def wipe(self) -> None:
         """Make it as good as new. After a file, saved.js does that as the next one starts."""
         self.gate.has_entered = False
         self.traffic.start_visit()
         if not self.gate.source.path:
-            await self.traces.wipe(self.options.js)
+            await self.traces.wipe()
+        await self.session.send("Emulation.setScriptExecutionDisabled", value=not self.options.js)
 
     async def load(self, source: Source, named: NamedFiles, snapshot: Snapshot) -> None:
         options = self.options

@@ -17,18 +17,15 @@ class Traces:
         page.on("popup", self._close_popup)
         session.cdp.on("Page.frameNavigated", self._note_origin)
 
-    async def wipe(self, runs_scripts: bool) -> None:
+    async def wipe(self) -> None:
         """Raises Playwright's Error if a frame has gone, since its session storage is then out of reach."""
         send, origins, self.origins = self.session.send, self.origins, set()
-        # The page must not write anything more, not even as it unloads.
-        await send("Emulation.setScriptExecutionDisabled", value=True)
         for origin in origins:
             await send("DOMStorage.clear", storageId={"securityOrigin": origin, "isLocalStorage": False})
         await self.page.goto("about:blank", wait_until="commit")
         if self.origins:
             raise Error("the page showed another frame while it was wiped")
         await asyncio.gather(
-            send("Emulation.setScriptExecutionDisabled", value=not runs_scripts),
             send("Runtime.evaluate", expression="name = ''"),
             send("Page.resetNavigationHistory"),
             send("Network.clearBrowserCookies"),

@@ -53,11 +53,12 @@ class CaptureRun:
     ) -> None:
         if follow and "url" not in follow.fields:
             raise InputError("the query to follow has no field url", "write: return {url: card.href}")
-        named = sources([page for page in given if _is_address(page)]) if follow or resume else []
+        named = sources([page for page in given if _is_address(page)])
         by_page = {name or source.page: source for source in named}
         if resume:
             self._recall(set(by_page))
-        pages = [*named, *(page for page in given if not (named and _is_address(page)))]
+        pages = [*named, *(page for page in given if not _is_address(page))]
+        pages = self._without_stored_records(pages, name, at)
         missing = [page for page in pages if not (isinstance(page, Source) and self._has(page, name, at))]
         self._store(missing, name, at, self._options, {})
         skipped = len(pages) - len(missing)
@@ -70,6 +71,22 @@ class CaptureRun:
             start = min(each.captured_at for had in self._had.values() for each in had)
             message = f"the run of {start:%Y-%m-%d %H:%M} UTC already had {counted(skipped, 'page')}"
             self.notices.append(Notice(None, message))
+
+    def _without_stored_records(self, pages: list[Any], name: str | None, at: datetime | None) -> list[Any]:
+        """A page of an archive is stored once, so it is not rendered again."""
+
+        def id_of(page: Any) -> str | None:
+            archived = page.archived if isinstance(page, Source) else None
+            return archived.snapshot_id(name or page.page, at or archived.captured_at) if archived else None
+
+        if not (any(map(id_of, pages)) and self._path.exists()):
+            return pages
+        with store.opened(self._path, targets.macros) as database:
+            known = {row[0] for row in database.rows(snapshots_sql(Scope(all=True), "snapshot_id"))}
+        new = [page for page in pages if id_of(page) not in known]
+        if count := len(pages) - len(new):
+            self.notices.append(Notice(None, f"the store already had {counted(count, 'archived page')}"))
+        return new
 
     def _recall(self, pages: set[str]) -> None:
         """Take up the latest run that captured one of these pages."""

@@ -43,7 +43,7 @@ class ArchivedPage:
 
     @property
     def captured_at(self) -> datetime:
-        return datetime.fromtimestamp(self.time, UTC)
+        return datetime.fromtimestamp(self.time, UTC).replace(tzinfo=None)
 
     def check(self) -> None:
         """Raises PageError if its own record can't be read."""
