@@ -30,7 +30,7 @@ def test_both_plans_have_rows_and_times(store):
     native = {each.wording.strip(): each.rows for each in comparison.native.operators}
     assert native["RAJoin carrier"] == 21
     assert native["where carrier in_column carrier_head"] == native["Return"] == 3
-    assert "scan readings" in [each.wording.strip() for each in comparison.compiled.operators]
+    assert "scan layout_phrases" in [each.wording.strip() for each in comparison.compiled.operators]
     assert comparison.compiled.operators[-1].rows == 3
     assert comparison.ratio == comparison.native.seconds / comparison.compiled.seconds
 

@@ -32,18 +32,24 @@ def reference_rows(database, plan):
 
 
 def differences(database, seed):
-    """With every rule, as printed; with none; and with one rule alone and all but one, each in turn."""
+    """With every rule, as run and as printed; with none; and with one alone or all but one, in turn."""
     plan = check(generate.query(seed), generate.PARAMETERS)
     expected, rule = reference_rows(database, plan), RULES[seed % len(RULES)]
     some = [rule] if Random(seed).random() < 0.5 else [each for each in RULES if each is not rule]
-    for rules, printed in ((RULES, readable_sql), ((), duckdb_sql), (some, duckdb_sql)):
-        if (rows := database.rows(printed(compile_plan(plan, Scope(), rules)))) != expected:
+    for rules, is_printed in (
+        (RULES, False),
+        ((), False),
+        (some, False),
+        (RULES if seed % 3 else some, True),
+    ):
+        tree = compile_plan(plan, Scope(), rules, whole_boxes=is_printed)
+        if (rows := database.rows(readable_sql(tree) if is_printed else duckdb_sql(tree))) != expected:
             odd = (
                 [row for row in rows if row not in expected][:2],
                 [row for row in expected if row not in rows][:2],
             )
             names = [each.__name__ for each in rules]
-            yield f"{plan.text}\nrules {names}: {len(rows)}, not {len(expected)}: {odd}"
+            yield f"{plan.text}\nrules {names}, printed {is_printed}: {len(rows)}, not {len(expected)}: {odd}"
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -45,4 +45,4 @@ def test_rows_by_layout_have_their_position_and_branch(store):
 def test_many_lookups_share_one_scan():
     columns = ", ".join(f'c{number}: r["Column {number}"]' for number in range(200))
     sql = duckdb_sql(rows_by_layout(check(f"for r in Record(main) return {{{columns}}}"), [1]))
-    assert (sql.count("FROM layout_labels"), sql.count("FROM layout_fields")) == (1, 1)
+    assert (sql.count("FROM layout_labels"), sql.count("layout_fields")) == (1, 0)

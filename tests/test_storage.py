@@ -53,7 +53,7 @@ def test_an_unchanged_page_adds_a_snapshot_but_no_boxes(store):
     write(store, [snapshot("page", "a", "b", day=day) for day in (0, 1)])
     write(store, [snapshot("page", "a", "b", day=2), snapshot("page", "a", "c", day=3)])
     assert rows(store, "SELECT layout_id FROM snapshots ORDER BY captured_at") == [(1,), (1,), (1,), (2,)]
-    assert rows(store, "SELECT count(*) FROM readings WHERE kind = 0") == [(4,)]
+    assert rows(store, "SELECT count(*) FROM layout_phrases WHERE kind = 0") == [(4,)]
     assert rows(store, "SELECT count(*) FROM layout_seen") == [(2,)]
 
 

@@ -77,7 +77,7 @@ def test_an_export_has_what_waits_in_the_spool(tmp_path, monkeypatch):
     assert whole_pages(tmp_path / "out") == [1, 2]
 
 
-@pytest.mark.parametrize("lost", ["elements/", "*/"])
+@pytest.mark.parametrize("lost", ["layout_boxes/", "*/"])
 def test_an_export_that_lost_files_is_refused(tmp_path, lost):
     store, folder = stored(tmp_path / "store", [1]), tmp_path / "out"
     export(store, folder)

@@ -21,7 +21,7 @@ old_read = read
 
 def read(seen):
     tables = old_read(seen)
-    tables["readings"]["text"] = texts = [text.upper() for text in tables["readings"]["text"]]
+    tables["layout_phrases"]["text"] = texts = [text.upper() for text in tables["layout_phrases"]["text"]]
     with open("pages_read", "a") as log:
         print(texts[0], file=log)
     if texts[0] == os.environ["FATAL"]:

@@ -121,7 +121,7 @@ def flip_a_byte(file):
 def test_a_damaged_spool_file_is_named_and_the_rest_is_read(spooled, damage, caplog):
     first, second = sorted(files.spool_of(spooled).iterdir())
     damage(first / "layout_seen.parquet")
-    damage(second / "readings.parquet")  # this one can be made again
+    damage(second / "layout_phrases.parquet")  # this one can be made again
     assert whole_pages(spooled) == [1, 3]
     assert whole_pages(stored(spooled, [4])) == [1, 3, 4]
     named = [message.partition(" is damaged")[0] for message in caplog.messages]

@@ -101,8 +101,8 @@ def test_a_named_query_may_hide_a_view_of_structure(store, tmp_path):
 def test_rows_come_as_arrow_and_plans_as_operators(store):
     with opened(store) as database:
         assert database.stream("SELECT text FROM phrases").arrow().read_all().num_rows == 50
-        assert database.profile("SELECT text FROM readings WHERE y1 < 60").rows == 3
-        assert database.profile("SELECT count(*) FROM readings").rows == 1
+        assert database.profile("SELECT text FROM layout_phrases WHERE y1 < 60").rows == 3
+        assert database.profile("SELECT count(*) FROM layout_phrases").rows == 1
 
 
 def test_a_query_that_needs_more_memory_says_how_to_allow_it(store, monkeypatch):

@@ -86,12 +86,19 @@ def text_of(snapshot):
 def rows_of(snapshot, table):
     """The elements or runs of a snapshot, each with its text."""
     assert snapshot.error is None
-    columns = vars(snapshot.seen.runs) if table == "runs" else read(snapshot.seen)[table]
-    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     if table == "runs":
-        return rows
-    text = text_of(snapshot).encode()
-    return [row | {"text": text[row["text_start"] :][: row["text_length"]].decode()} for row in rows]
+        return _rows(vars(snapshot.seen.runs))
+    tables, text = read(snapshot.seen), text_of(snapshot).encode()
+    attrs = tables["layout_attributes"]["attrs"]
+    return [
+        row
+        | {"text": text[row["text_start"] :][: row["text_length"]].decode(), "attrs": attrs[row["attrs_id"]]}
+        for row in _rows(tables["layout_boxes"])
+    ]
+
+
+def _rows(columns):
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 
 
 def element(snapshot, id):

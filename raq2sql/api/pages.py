@@ -77,8 +77,12 @@ def compile(
     since: Moment | None = None,
     until: Moment | None = None,
     optimise: bool = True,
+    expanded: bool = False,
 ) -> str:
-    """SQL that gives the query's rows when run on a store, in any client."""
+    """SQL that gives the query's rows when run on a store, in any client.
+
+    `expanded` gives the longer and faster form that raq2sql itself runs.
+    """
     plan, scope = load_plan(query, params), Scope.of(all, page, since, until)
     rules = RULES if optimise else ()
     if dialect == "spark":
@@ -87,7 +91,7 @@ def compile(
         return spark.sql(plan, scope, rules)
     if dialect != "duckdb":
         raise InputError(f"unknown dialect {dialect!r}", "the dialects are duckdb and spark")
-    return readable_sql(compile_plan(plan, scope, rules))
+    return readable_sql(compile_plan(plan, scope, rules, whole_boxes=not expanded))
 
 
 def explain(query: Query, page: Pages, *, params: Parameters = None, **options: Any) -> "Explanation":

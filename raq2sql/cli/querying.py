@@ -49,7 +49,10 @@ def run(
 @options.params
 @click.option("--dialect", type=click.Choice(["duckdb", "spark"]), default="duckdb", help="Default: duckdb.")
 @click.option("--no-optimise", is_flag=True, help="Translate step by step, as written.")
-def compile_(query: str, scope: Given, params: Given, dialect: str, no_optimise: bool) -> None:
+@click.option("--expanded", is_flag=True, help="The longer and faster form that `run` uses.")
+def compile_(
+    query: str, scope: Given, params: Given, dialect: str, no_optimise: bool, expanded: bool
+) -> None:
     """Print a query's SQL, which runs as it is on a store.
 
     \b
@@ -57,10 +60,10 @@ def compile_(query: str, scope: Given, params: Given, dialect: str, no_optimise:
     """
     from raq2sql.api import pages as api
 
-    click.echo(
-        f"{api.compile(query, params=params, dialect=dialect, optimise=not no_optimise, **scope)};",
-        color=True,
+    written = api.compile(
+        query, params=params, dialect=dialect, optimise=not no_optimise, expanded=expanded, **scope
     )
+    click.echo(f"{written};", color=True)
 
 
 @click.command()

@@ -7,6 +7,7 @@ A box that is scrolled out of a pane is inside whatever holds that pane, so such
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from sqlglot import exp
 
@@ -54,17 +55,15 @@ def join_boxes(
     on: list[Sql] = []
     if overlap:
         anchor, panes = overlap.anchor, overlap.panes
-        top, bottom = overlap.of_anchor(box_of(rows, anchor))
-        keys = [
-            *(_bands(top - 2 ** scale[0], bottom, scale) for scale in _SCALES),
-            array(constant(_ANYWHERE)),
-        ]
-        rows = _with_keys(statement, rows, anchor, keys, panes)
-        top, bottom = overlap.of_candidate(box_of(boxes, variable))
-        scales = [(bottom - top <= 2 ** scale[0], _band(top, *scale)) for scale in _SCALES]
-        band = build.case(scales, constant(_ANYWHERE))
+        near, band_of = (
+            (partial(build.call, "bands_near"), partial(build.call, "band_of"))
+            if statement.whole_boxes
+            else (bands_near, band_of_extent)
+        )
+        rows = _with_keys(statement, rows, anchor, near(*overlap.of_anchor(box_of(rows, anchor))), panes)
+        band = band_of(*overlap.of_candidate(box_of(boxes, variable)))
         if panes:
-            boxes = _with_keys(statement, boxes, variable, [array(band)], panes)
+            boxes = _with_keys(statement, boxes, variable, array(band), panes)
             by_pane = in_pane_of(box_of(row, panes.box), box_of(row, panes.anchor))
             on.append(build.equal(exp.Paren(this=rows(_BAND) > _ANYWHERE), exp.Paren(this=by_pane)))
         on.insert(0, build.equal(rows(_BAND), boxes(_BAND) if panes else band))
@@ -72,20 +71,35 @@ def join_boxes(
     return build.select(rows.table(), build.join(boxes.table(), on, how)), row
 
 
+def band_of_extent(top: Sql, bottom: Sql) -> Sql:
+    scales = [(bottom - top <= 2 ** scale[0], _band(top, *scale)) for scale in _SCALES]
+    return build.case(scales, constant(_ANYWHERE))
+
+
+def bands_near(top: Sql, bottom: Sql) -> Sql:
+    """The list of every band that a box which touches this extent can have."""
+    return _joined(
+        *(_bands(top - 2 ** scale[0], bottom, scale) for scale in _SCALES), array(constant(_ANYWHERE))
+    )
+
+
+def _joined(first: Sql, *others: Sql) -> Sql:
+    return exp.ArrayConcat(this=first, expressions=list(others))
+
+
 def _with_keys(
-    statement: Statement, rows: Stage, variable: Variable, keys: list[Sql], panes: Placed | None
+    statement: Statement, rows: Stage, variable: Variable, keys: Sql, panes: Placed | None
 ) -> Stage:
-    """A row for each key in these lists, and for each pane that the variable's box holds or is in."""
+    """A row for each key in this list, and for each pane that the variable's box holds or is in."""
     box = box_of(rows, variable)
     if panes and variable is panes.anchor:
-        keys.append(_bands(box.box_id, box.last_id, _PANES))
+        keys = _joined(keys, _bands(box.box_id, box.last_id, _PANES))
     elif panes:
-        keys.append(build.case([(box.scrolled_out, array(_band(box.pane, *_PANES)))], array()))
-    listed = exp.ArrayConcat(this=keys[0], expressions=keys[1:])
+        keys = _joined(keys, build.case([(box.scrolled_out, array(_band(box.pane, *_PANES)))], array()))
     return statement.add(
         f"{variable.name}_bands",
         build.select(rows.table()),
-        lambda key: exp.Explode(this=listed) if key == _BAND else rows(key),
+        lambda key: exp.Explode(this=keys) if key == _BAND else rows(key),
     )
 
 

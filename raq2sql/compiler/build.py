@@ -33,11 +33,18 @@ def table(text: str, alias: str | None = None) -> Sql:
     return exp.Table(this=name(text), alias=exp.TableAlias(this=name(alias)) if alias else None)
 
 
-def values(rows: Sequence[Sequence[str | float]], alias: str, columns: Sequence[str]) -> Sql:
-    return exp.Values(
-        expressions=[exp.Tuple(expressions=[*map(constant, row)]) for row in rows],
-        alias=exp.TableAlias(this=name(alias), columns=[*map(name, columns)]),
+def call(function: str, *arguments: Sql) -> Sql:
+    return exp.Anonymous(this=function, expressions=list(arguments))
+
+
+def struct(**fields: Sql) -> Sql:
+    return exp.Struct(
+        expressions=[exp.PropertyEQ(this=name(key), expression=each) for key, each in fields.items()]
     )
+
+
+def field(struct: Sql, text: str) -> Sql:
+    return exp.Dot(this=struct, expression=name(text))
 
 
 def equal(one: Sql, other: Sql | str | float) -> Sql:
@@ -92,12 +99,17 @@ def case(branches: Sequence[tuple[Sql, Sql]], default: Sql | None = None) -> Sql
     return exp.Case(ifs=[exp.If(this=when, true=then) for when, then in branches], default=default)
 
 
-def least(one: Sql, other: Sql) -> Sql:
-    return exp.Least(this=one, expressions=[other], ignore_nulls=True)
+def least(one: Sql, *others: Sql) -> Sql:
+    return exp.Least(this=one, expressions=list(others), ignore_nulls=True)
 
 
 def greatest(one: Sql, other: Sql) -> Sql:
     return exp.Greatest(this=one, expressions=[other], ignore_nulls=True)
+
+
+def of_lowest(value: Sql, rank: Sql) -> Sql:
+    """The aggregate that gives the value, even a null, of the row with the lowest rank that is not null."""
+    return call("ARG_MIN_NULL", value, rank)
 
 
 def coalesce(first: Sql, *others: Sql) -> Sql:

@@ -14,11 +14,11 @@ from raq2sql.compiler.expressions import condition, value
 from raq2sql.compiler.lookups import Lookups, by_owner
 from raq2sql.compiler.optimiser import RULES, Optimisation, optimise
 from raq2sql.compiler.scope import select_snapshots
-from raq2sql.compiler.sources import element_text, join_text
+from raq2sql.compiler.sources import late_text
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement
 from raq2sql.compiler.steps import StepCompiler
 from raq2sql.language.answers import gives_value
-from raq2sql.language.plan import Constant, Plan, is_whole, with_anchors
+from raq2sql.language.plan import Constant, Plan, is_whole, metadata_sought, with_anchors
 from raq2sql.language.sources import Source
 from raq2sql.model.scope import Scope
 
@@ -29,21 +29,41 @@ LayoutRange = tuple[int, int] | None
 
 _SQL_TYPES = {"text": "VARCHAR", "number": "DOUBLE", "boolean": "BOOLEAN", "date": "DATE"}
 _ROW_ORDER = {Source.TEXT: ("line", "x1", "phrase_id"), Source.MATCH: ("y1", "x1", "twin_id")}
+_SNAPSHOT_ORDER: list[Key] = [(None, "page"), (None, "captured_at"), (None, "snapshot_id")]
 _POSITION: Key = (None, "position")
 _BRANCH: Key = (None, "branch")
 _ANSWERS: Key = (None, "answers")
 
 
 def compile_plan(
-    plan: Plan, scope: Scope, rules: Iterable[Optimisation] = RULES, layouts: LayoutRange = None
+    plan: Plan,
+    scope: Scope,
+    rules: Iterable[Optimisation] = RULES,
+    layouts: LayoutRange = None,
+    whole_boxes: bool = False,
 ) -> exp.Select:
-    """The fields and then SNAPSHOT_FIELDS, in the order of a query's rows."""
-    statement, snapshots = _start(select_snapshots(scope))
-    select, row, order = _rows(plan, statement, snapshots, tuple(rules), layouts)
-    _give_to(snapshots, select, row)
-    select.args["order"].expressions.extend(map(ascending, order))
+    """The fields and then SNAPSHOT_FIELDS, in the order of a query's rows.
+
+    With `whole_boxes` it is the short form to read, which calls the store's macros.
+    """
+    statement = Statement(whole_boxes)
+    by_view = whole_boxes and scope == Scope()
+    snapshots = (
+        statement.view("latest_snapshots") if by_view else _in_scope(statement, select_snapshots(scope))
+    )
+    # Lookups cost nothing more for each snapshot of a layout, so they can start from the snapshots.
+    is_direct = (
+        not (plan.otherwise or metadata_sought([plan.steps, [*plan.fields.values()]]))
+        and bool(plan.steps)
+        and all(step.variable.lookup for step in plan.steps)
+    )
+    select, row, order = _rows(
+        plan, statement, snapshots, tuple(rules), layouts, snapshots if is_direct else None
+    )
+    about = row if is_direct else _give_to(snapshots, select, row)
+    select.set("order", exp.Order(expressions=[*map(ascending, [*map(about, _SNAPSHOT_ORDER), *order])]))
     columns = [build.named(row(_field(name)), name, quoted=True) for name in plan.fields]
-    columns += [build.named(snapshots((None, stored)), name) for name, stored in SNAPSHOT_FIELDS.items()]
+    columns += [build.named(about((None, stored)), name) for name, stored in SNAPSHOT_FIELDS.items()]
     select.set("expressions", columns)
     return statement.ending_in(select)
 
@@ -55,10 +75,11 @@ def rows_by_layout(
 
     After the fields come `_layout`, `_position` in that layout (from 1), and `_branch` (from 0).
     """
+    statement = Statement()
     if isinstance(layouts, Scope):
-        (statement, listed), bounds = _start(select_snapshots(layouts)), None
+        listed, bounds = _in_scope(statement, select_snapshots(layouts)), None
     else:
-        statement, listed = _start(_listed(layouts))
+        listed = _in_scope(statement, _listed(layouts))
         bounds = (min(layouts), max(layouts)) if layouts else None
     select, row, _ = _rows(plan, statement, listed, tuple(rules), bounds)
     columns = [build.named(row(_field(name)), name, quoted=True) for name in plan.fields]
@@ -72,7 +93,8 @@ def compile_doubts(plan: Plan, scope: Scope, layouts: LayoutRange = None) -> exp
 
     A row is a page, a snapshot_id, the lookup as a query writes it, and the two values.
     """
-    statement, snapshots = _start(select_snapshots(scope))
+    statement = Statement()
+    snapshots = _in_scope(statement, select_snapshots(scope))
     found = []
     for branch in plan.branches:
         strategy = optimise(replace(branch, fields={}), ())
@@ -81,11 +103,11 @@ def compile_doubts(plan: Plan, scope: Scope, layouts: LayoutRange = None) -> exp
         for group in by_owner(labelled):
             lookups = Lookups(statement, compiler.sources, group)
             # The tests are left out, since a null may be just why a row fails one.
-            needed = with_anchors(steps, [lookups.owner] if lookups.owner else [])
+            needed = with_anchors(steps, lookups.pivot.owners)
             owners = compiler.run(
                 [replace(step, tests=[]) for step in steps if step.variable in needed], None
             )
-            found.append(lookups.doubts(owners))
+            found += lookups.doubts(owners)
     if not found:
         return None
     doubts = statement.union("doubts", found)
@@ -98,7 +120,8 @@ def compile_doubts(plan: Plan, scope: Scope, layouts: LayoutRange = None) -> exp
         ),
     )
     _give_to(snapshots, select, doubts)
-    select.args["order"].expressions.append(ascending(doubts(keys[0])))
+    order = [*map(snapshots, _SNAPSHOT_ORDER), doubts(keys[0])]
+    select.set("order", exp.Order(expressions=[*map(ascending, order)]))
     return statement.ending_in(select)
 
 
@@ -115,9 +138,8 @@ def duckdb_sql(tree: Sql) -> str:
     return tree.sql("duckdb", comments=False, copy=False)
 
 
-def _start(scope: exp.Select) -> tuple[Statement, Stage]:
-    statement = Statement()
-    return statement, statement.add("in_scope", scope, lambda key: build.column(key[1]))
+def _in_scope(statement: Statement, snapshots: exp.Select) -> Stage:
+    return statement.add("in_scope", snapshots, lambda key: build.column(key[1]))
 
 
 def _listed(layouts: Collection[int]) -> exp.Select:
@@ -128,11 +150,10 @@ def _listed(layouts: Collection[int]) -> exp.Select:
     return build.select(build.table("layouts"), where=[listed])
 
 
-def _give_to(snapshots: Stage, select: exp.Select, row: Columns) -> None:
-    """Repeat each layout's rows for its snapshots, and order them by snapshot."""
+def _give_to(snapshots: Stage, select: exp.Select, row: Columns) -> Stage:
+    """Repeat each layout's rows for its snapshots."""
     select.append("joins", build.join(snapshots.table(), [equal(snapshots(LAYOUT), row(LAYOUT))]))
-    order = [ascending(snapshots((None, name))) for name in ("page", "captured_at", "snapshot_id")]
-    select.set("order", exp.Order(expressions=order))
+    return snapshots
 
 
 def _field(name: str) -> Key:
@@ -140,11 +161,16 @@ def _field(name: str) -> Key:
 
 
 def _rows(
-    plan: Plan, statement: Statement, scope: Stage, rules: tuple[Optimisation, ...], layouts: LayoutRange
+    plan: Plan,
+    statement: Statement,
+    scope: Stage,
+    rules: tuple[Optimisation, ...],
+    layouts: LayoutRange,
+    start: Stage | None = None,
 ) -> tuple[exp.Select, Columns, list[Sql]]:
     """A select with no columns yet, the columns that it can have, and the order of a layout's rows."""
     branches = [
-        _branch(plan, index, StepCompiler(statement, scope, layouts, optimise(branch, rules)))
+        _branch(plan, index, StepCompiler(statement, scope, layouts, optimise(branch, rules), start))
         for index, branch in enumerate(plan.branches)
     ]
     if not plan.otherwise:
@@ -170,8 +196,7 @@ def _branch(whole: Plan, index: int, compiler: StepCompiler) -> tuple[exp.Select
     def box(key: Key) -> Sql:
         variable, name = key
         if compiler.strategy.text_last and name == "text" and variable and variable.source is Source.MATCH:
-            join_text(select, rows(LAYOUT))
-            return element_text(rows((variable, "text_start")), rows((variable, "text_length")))
+            return late_text(select, rows, variable, compiler.sources.layouts)
         return rows(key)
 
     def row(key: Key) -> Sql:

@@ -9,14 +9,14 @@ from raq2sql.compiler import build, geometry
 from raq2sql.compiler.build import Sql, case, constant, either, equal, every, is_null, negated, one_of
 from raq2sql.compiler.functions import FUNCTIONS
 from raq2sql.compiler.metadata import metadata_column
-from raq2sql.compiler.stages import Box, Columns, Key, box_of, identity
+from raq2sql.compiler.stages import Box, Columns, Key, box_of, by_macro, identity
 from raq2sql.language import plan
 from raq2sql.language.functions import OF_THE_PAGE
-from raq2sql.language.plan import Condition, Value
+from raq2sql.language.plan import Condition, LineReading, Value
 from raq2sql.language.printer import wording
 from raq2sql.language.sources import COLUMNS, Source
 from raq2sql.model.folding import fold, stem, text_key
-from raq2sql.model.snapshot import LEAD, REST
+from raq2sql.model.snapshot import LEAD, PHRASE, REST
 
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
 
@@ -58,7 +58,7 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
             limit = None if within is None else constant(within)
             return geometry.placed(box_of(row, box), direction, box_of(row, anchor), limit)
         case plan.SameText(box, other, same):
-            key = _key_of(other) if isinstance(other, str) else row((other, "text_key"))
+            key = key_of(other) if isinstance(other, str) else row((other, "text_key"))
             test = _COMPARISONS["=" if same else "!="](this=row((box, "text_key")), expression=key)
             # A picture has a key, but no text.
             units = [each for each in (box, other) if not isinstance(each, str) and each.source.has_labels]
@@ -98,7 +98,7 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
     assert_never(node)
 
 
-def _key_of(text: str) -> Sql:
+def key_of(text: str) -> Sql:
     key = constant(text_key(text))
     # The comment is for whoever reads the SQL, and has only characters that can't end it.
     key.comments = ["".join(each if each.isalnum() else " " for each in text[:60]).strip() or "text"]
@@ -114,7 +114,7 @@ def _same_name(name: plan.Property, other: plan.Property | str, row: Columns) ->
     if not isinstance(other, str):
         test = equal(folded(name), folded(other))
     elif name.name == "row":
-        test = equal(folded(name), _key_of(other))
+        test = equal(folded(name), key_of(other))
     else:
         test = build.contains(folded(name), constant(fold(other)))
     # A record's part may have no label, which is null and not an empty list of labels.
@@ -127,7 +127,17 @@ def is_part(box: Box) -> Sql:
 
 
 def divides(anchor: Box, box: Box) -> Sql:
-    return every(equal(anchor.whole_id, box.whole_id), is_part(anchor))
+    call = by_macro("divides_line", [anchor, box], "whole_id")
+    return call or every(equal(anchor.whole_id, box.whole_id), is_part(anchor))
+
+
+def is_own(variable: plan.Variable, row: Columns) -> Sql:
+    """Whether its box is the variable's own reading of a line. Where others decide, that is a column."""
+    if variable.reading == LineReading.WHOLE:
+        return equal(row((variable, "kind")), PHRASE)
+    return (
+        row((variable, "kind")) <= LEAD if variable.reading == LineReading.EITHER else row((variable, "own"))
+    )
 
 
 def reads_as(box: Box, divided: list[Sql], own: Sql) -> Sql:
@@ -138,5 +148,5 @@ def reads_as(box: Box, divided: list[Sql], own: Sql) -> Sql:
 def _reads(reads: plan.Reads, row: Columns) -> Sql:
     box = box_of(row, reads.box)
     divided = [divides(box_of(row, each), box) for each in reads.earlier_lets]
-    divided += [every(divides(box_of(row, each), box), row((each, "own"))) for each in reads.others]
-    return reads_as(box, divided, box.own)
+    divided += [every(divides(box_of(row, each), box), is_own(each, row)) for each in reads.others]
+    return reads_as(box, divided, is_own(reads.box, row))

@@ -19,7 +19,7 @@ from raq2sql.compiler.build import (
     negated,
     not_null,
 )
-from raq2sql.compiler.stages import Box
+from raq2sql.compiler.stages import Box, by_macro
 from raq2sql.language.algebra import ANY, cover
 from raq2sql.language.plan import Direction
 from raq2sql.language.sources import Source
@@ -80,14 +80,18 @@ def _in_zones(edge: Sql, low: int, high: int, a: Interval, tolerance: Sql | None
 
 def _in_line(a: Interval, b: Interval) -> Sql:
     shared = least(a[1], b[1]) - greatest(a[0], b[0])
-    return shared * IN_LINE_SHARE[1] > least(a[1] - a[0], b[1] - b[0]) * IN_LINE_SHARE[0]
+    enough = shared * IN_LINE_SHARE[1] > least(a[1] - a[0], b[1] - b[0]) * IN_LINE_SHARE[0]
+    # The first two follow from the last, but DuckDB can hand their bounds to a scan.
+    return every(b[0] < a[1], b[1] > a[0], enough)
 
 
 def _in_table_of(heading: Box, box: Box) -> Sql:
     return between(box.box_id, heading.table_first, heading.table_last)
 
 
-def _seen_together(a: Box, b: Box) -> Sql:
+def seen_together(a: Box, b: Box) -> Sql:
+    if call := by_macro("seen_together", [a, b], "layer"):
+        return call
     in_view = negated(either(a.scrolled_out, b.scrolled_out))
     return every(
         equal(a.layer, b.layer),
@@ -130,13 +134,26 @@ def _inside(box: Box, outer: Box) -> Sql:
         overlaps = [least(end, high) - greatest(start, low) > SLACK for start, end, low, high in axes]
         near = overlaps if outer.source is Source.SECTION else [*centred, *roughly]
         fits = either(fits, every(*near, box.text_length <= outer.text_length))
-    inside = every(fits, _seen_together(outer, box))
+    inside = every(fits, seen_together(outer, box))
     if not outer.source.has_slot:
         inside = case([(in_pane_of(box, outer), equal(box.layer, outer.layer))], inside)
     return every(box.identity.neq(outer.identity), inside) if box.source is outer.source else inside
 
 
 def placed(box: Box, direction: Direction, anchor: Box, within: Sql | None) -> Sql:
+    name = macro_for(box.source, direction, anchor.source)
+    test = (name and by_macro(name, [box, anchor], "layer")) or _placed(box, direction, anchor)
+    return test if within is None else every(test, gap(box, direction, anchor) <= within)
+
+
+def macro_for(source: Source, direction: Direction, anchor: Source) -> str | None:
+    """The macro that tests stored rows of these sources. Only the usual pairs have one."""
+    if direction == "inside":
+        return "lies_inside" if source.has_slot and not anchor.has_slot else None
+    return f"lies_{direction}" if source is anchor is Source.TEXT else None
+
+
+def _placed(box: Box, direction: Direction, anchor: Box) -> Sql:
     match direction:
         case "right_of":
             parts = [_follows(anchor, box)]
@@ -149,11 +166,10 @@ def placed(box: Box, direction: Direction, anchor: Box, within: Sql | None) -> S
         case "above":
             parts = [_under(box, anchor)]
         case "inside":
-            parts = []
+            return _inside(box, anchor)
         case _:
             assert_never(direction)
-    parts.append(_inside(box, anchor) if direction == "inside" else _seen_together(anchor, box))
-    return every(*parts) if within is None else every(*parts, gap(box, direction, anchor) <= within)
+    return every(*parts, seen_together(anchor, box))
 
 
 def gap(box: Box, direction: Direction, anchor: Box) -> Sql:

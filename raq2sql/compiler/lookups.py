@@ -1,146 +1,99 @@
-"""`field("X")`, `r["X"]` and `r[2]`, as joins on the stored labels.
+"""`field("X")`, `r["X"]` and `r[2]`, from the stored answers. All the lookups of one owner share a scan."""
 
-All the lookups of one owner share a scan, and end as one row for each owner with columns for each lookup.
-"""
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from sqlglot import exp
 
 from raq2sql.compiler import build
-from raq2sql.compiler.build import Sql, ascending, column, constant, equal
+from raq2sql.compiler.build import Sql, constant, equal
+from raq2sql.compiler.pivots import Pivot
 from raq2sql.compiler.sources import Sources
-from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement, identity
+from raq2sql.compiler.stages import LAYOUT, WHOLE, Columns, Key, Stage, Statement
 from raq2sql.language.plan import Lookup, Variable
 from raq2sql.language.printer import source_wording
 from raq2sql.language.sources import LABELS_TABLE, OWNER_KINDS, Source
 from raq2sql.model.folding import fold, stem
 
-_OWNER: Key = (None, "owner_id")
-_NUMBER: Key = (None, "n")  # tells the lookups apart
-_FIELD: Key = (None, "field_id")
-_LOOSE: Key = (None, "loose")
-_OPTION: Key = (None, "option")  # which side of an "or"
-_HAS_VALUE: Key = (None, "has_value")
-# The fields with the lowest and the highest text_key, which differ only where the value is in doubt.
-_RIVALS: tuple[Key, Key] = ((None, "one_id"), (None, "other_id"))
+# The columns that an answer has itself. For any other, its field is joined.
+_ANSWER = ("layout_id", "field_id", "text", "lang", "parts_figures", "rivals")
+_LOOSE = 10_000  # more than a query can have sides of an "or"
 
 
 def by_owner(variables: list[Variable]) -> list[dict[Variable, Lookup]]:
     """The variables that are looked up, in groups that can share a scan."""
-    groups: dict[object, dict[Variable, Lookup]] = {}
+    groups: dict[Variable | None, dict[Variable, Lookup]] = {}
     for variable in variables:
         if lookup := variable.lookup:
-            groups.setdefault((lookup.owner, bool(lookup.labels)), {})[variable] = lookup
+            groups.setdefault(lookup.owner, {})[variable] = lookup
     return list(groups.values())
+
+
+def label_rank(stored: Callable[[str], Sql], label: Callable[[], Sql], its_stem: Sql) -> Sql:
+    """0 for the answer that has this very label, more for the one that resembles it, and otherwise null."""
+    is_other_spelling = build.every(
+        build.is_null(stored("label")), build.negated(build.contains(stored("spellings"), label()))
+    )
+    resembles = build.either(build.is_null(stored("spellings")), is_other_spelling)
+    ranks = [(equal(stored("label"), label()), constant(0)), (resembles, constant(_LOOSE))]
+    return build.case([(equal(stored("stem"), its_stem), build.case(ranks))])
 
 
 class Lookups:
     """One group from `by_owner`."""
 
     def __init__(self, statement: Statement, sources: Sources, group: dict[Variable, Lookup]) -> None:
-        self._statement = statement
-        self._sources = sources
-        self._numbers = {
-            variable: number if lookup.position is None else lookup.position
-            for number, (variable, lookup) in enumerate(group.items(), 1)
+        owner = next(iter(group.values())).owner
+        select, stored = sources.scan(LABELS_TABLE, True)
+        self._stored, self._by_macro = stored, statement.whole_boxes
+        sought = {
+            "stem": sorted({stem(label) for lookup in group.values() for label in lookup.labels}),
+            "position": sorted({each.position for each in group.values() if each.position is not None}),
         }
-        first = next(iter(group.values()))
-        self.owner = first.owner
-        self._name = self.owner.name if self.owner else "page"
-        self._found = self._by_label(group) if first.labels else self._by_position()
-
-    def join(self, rows: Stage) -> tuple[Sql, Columns]:
-        """The join that gives these rows the boxes, and the columns of the boxes."""
-        found = self._found
-        select, stored = self._sources.scan(Source.FIELD.table, False)
-        on = [equal(found(key), stored(key[1])) for key in (LAYOUT, _FIELD)]
-        select.append("joins", build.join(found.table(), on))
-        select.set("group", exp.Group(expressions=self._owners(found)))
-
-        def columns(key: Key) -> Sql:
-            if not key[0]:
-                return found(key)
-            return exp.Max(this=build.case([(equal(found(_NUMBER), self._numbers[key[0]]), stored(key[1]))]))
-
-        values = self._statement.add(f"{self._name}_fields", select, columns)
-        return build.join(values.table(), self._owned_by(values, rows), "LEFT"), values
-
-    def doubts(self, rows: Stage) -> tuple[exp.Select, Columns]:
-        """The lookups of these rows that have two values, as the columns `lookup`, `one` and `other`."""
-        found = self._found
-        texts = {}
-        joins = [build.join(rows.table(), self._owned_by(found, rows), "SEMI")]
-        for name, end in (("one", build.least), ("other", build.greatest)):
-            on = [equal(column("layout_id", name), found(LAYOUT))]
-            on.append(equal(column("field_id", name), end(*map(found, _RIVALS))))
-            joins.append(build.join(build.table(Source.FIELD.table, name), on))
-            texts[name] = column("text", name)
-        texts["lookup"] = build.case(
-            [(equal(found(_NUMBER), n), constant(source_wording(each))) for each, n in self._numbers.items()]
-        )
-        select = build.select(found.table(), *joins, where=[build.is_null(found(_FIELD))])
-        return select, lambda key: found(key) if key == LAYOUT else texts[key[1]]
-
-    def _owners(self, rows: Columns) -> list[Sql]:
-        return [rows(LAYOUT), rows(_OWNER)] if self.owner else [rows(LAYOUT)]
-
-    def _owned_by(self, found: Stage, rows: Stage) -> list[Sql]:
-        on = [equal(found(LAYOUT), rows(LAYOUT))]
-        return [*on, equal(found(_OWNER), rows(identity(self.owner)))] if self.owner else on
-
-    def _labels(self) -> tuple[exp.Select, Columns]:
-        select, stored = self._sources.scan(LABELS_TABLE, True)
         build.restrict(
-            select, equal(stored("owner_kind"), OWNER_KINDS[self.owner.source if self.owner else None])
-        )
-        return select, lambda key: stored(key[1])
-
-    def _by_position(self) -> Stage:
-        select, stored = self._labels()
-        position: Key = (None, "position")
-        build.restrict(select, build.one_of(stored(position), sorted({*self._numbers.values()})))
-        return self._statement.add(
-            f"{self._name}_parts", select, lambda key: stored(position if key == _NUMBER else key)
+            select,
+            equal(stored("owner_kind"), OWNER_KINDS[owner and owner.source]),
+            build.either(*(build.one_of(stored(name), each) for name, each in sought.items() if each)),
+            *([stored("value_count") > 0] if any(len(each.labels) > 1 for each in group.values()) else []),
         )
 
-    def _by_label(self, group: dict[Variable, Lookup]) -> Stage:
-        """For each owner and lookup, the field that wins. Its id is null if it has two values."""
-        has_options = any(len(lookup.labels) > 1 for lookup in group.values())
-        choice = [_NUMBER, _OPTION] if has_options else [_NUMBER]
-        wanted: list[tuple[str | int, ...]] = [
-            (self._numbers[variable], *([option] if has_options else []), fold(label), stem(label))
-            for variable, lookup in group.items()
-            for option, label in enumerate(lookup.labels, 1)
-        ]
-        select, stored = self._labels()
-        table = build.values(wanted, "wanted", [*(name for _, name in choice), "label", "stem"])
-        select.append("joins", build.join(table, [equal(stored((None, "stem")), column("stem", "wanted"))]))
+        def row(key: Key) -> Sql:
+            if owner and key[0] is owner:
+                return stored("owner_id")
+            if key[1] in _ANSWER:
+                return stored(key[1])
+            return sources.joined(select, stored, Source.FIELD.table, "field_id", "LEFT")(key[1])
 
-        def columns(key: Key) -> Sql:
-            text, field = stored((None, "text_key")), stored(_FIELD)
-            if key in choice:
-                return column(key[1], "wanted")
-            if key == _LOOSE:
-                return stored((None, "label")).neq(column("label", "wanted"))
-            if key == _FIELD:
-                return build.case(
-                    [(equal(exp.Min(this=text), exp.Max(this=text.copy())), exp.Min(this=field))]
+        ranks: dict[Variable, Callable[[], Sql]] = {each: partial(self._rank, group[each]) for each in group}
+        name = f"{owner.name if owner else 'page'}_fields"
+        self.pivot = Pivot.of(statement, name, select, row, [owner] if owner else [], ranks)
+
+    def doubts(self, rows: Stage) -> Iterator[tuple[exp.Select, Columns]]:
+        """The lookups of these rows that have two values, as the columns `lookup`, `one` and `other`."""
+        found = self.pivot.stage
+
+        def columns(variable: Variable, key: Key) -> Sql:
+            if key[1] in ("one", "other"):
+                return build.call(
+                    "LIST_EXTRACT", found((variable, "rivals")), constant(1 + (key[1] == "other"))
                 )
-            if key == _HAS_VALUE:
-                return exp.Count(this=field) > 0
-            if key in _RIVALS:
-                return (exp.ArgMin if key == _RIVALS[0] else exp.ArgMax)(this=field, expression=text)
-            return stored(key)
+            return found(key) if key == LAYOUT else constant(source_wording(variable))
 
-        def each_option() -> list[Sql]:
-            return [*self._owners(columns), *map(columns, choice)]
+        for variable in self.pivot.ranks:
+            owned = build.join(rows.table(), self.pivot.belongs_to(rows), "SEMI")
+            in_doubt = build.not_null(found((variable, "rivals")))
+            yield build.select(found.table(), owned, where=[in_doubt]), partial(columns, variable)
 
-        # An exact label hides those that resemble it, even where it has no value.
-        select.set("group", exp.Group(expressions=[*each_option(), columns(_LOOSE)]))
-        select.set("qualify", exp.Qualify(this=build.is_first(each_option(), [ascending(columns(_LOOSE))])))
-        found = self._statement.add(f"{self._name}_labels", select, columns)
-        if not has_options:
-            return found
-        order = [ascending(found(_LOOSE)), ascending(found(_OPTION))]
-        best = build.is_first([*self._owners(found), found(_NUMBER)], order)
-        select = build.select(found.table(), where=[found(_HAS_VALUE)], qualify=best)
-        return self._statement.add(f"{self._name}_best", select, found)
+    def _rank(self, lookup: Lookup) -> Sql:
+        """Of the sides of an "or", an exact match wins, and then the earlier side."""
+        if lookup.position is not None:
+            return build.case([(equal(self._stored("position"), lookup.position), constant(0))])
+        first, *others = (
+            build.call("label_rank", self._stored(WHOLE), constant(fold(label)), constant(stem(label)))
+            if self._by_macro
+            else label_rank(self._stored, partial(constant, fold(label)), constant(stem(label)))
+            for label in lookup.labels
+        )
+        return (
+            build.least(first, *(each + place for place, each in enumerate(others, 1))) if others else first
+        )

@@ -15,6 +15,7 @@ from raq2sql.compiler import build, geometry
 from raq2sql.compiler.build import Sql, column, equal
 from raq2sql.compiler.compiler import duckdb_sql
 from raq2sql.compiler.notation import notation_statements
+from raq2sql.compiler.row_macros import row_macros
 from raq2sql.compiler.stages import Box
 from raq2sql.language.plan import RELATIONS, Direction
 from raq2sql.language.sources import Source
@@ -26,6 +27,7 @@ def macro_statements() -> list[str]:
 
 
 def _definitions() -> Iterator[str]:
+    yield from row_macros()
     for relation, axis in product(RELATIONS, "xy"):
         yield _of_two_rows(f"{axis}_{relation}", "tolerance", partial(_related, axis, relation))
     for direction in get_args(Direction):

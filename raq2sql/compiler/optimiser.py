@@ -12,6 +12,7 @@ from raq2sql.language.plan import (
     Test,
     Variable,
     free_variables,
+    seeks_struck,
     sought_labels,
     sought_texts,
     walk,
@@ -28,6 +29,8 @@ class Strategy:
     plan: Plan
     steps: list[Step]
     shared_scan: list[Variable] = field(default_factory=list)
+    picked_together: set[Variable] = field(default_factory=set)  # `first`s that one aggregate finds
+    by_neighbour: set[Variable] = field(default_factory=set)
     shared_stage: set[Variable] = field(default_factory=set)  # `let`s that go with the `let` before
     on_bands: bool = False
     near_first: set[Variable] = field(default_factory=set)
@@ -105,11 +108,15 @@ def selective_first(strategy: Strategy) -> None:
 
 
 def one_scan_for_anchors(strategy: Strategy) -> None:
-    sought = [
-        step.variable for step in strategy.every_step if step.pick != "next" and sought_texts(step.variable)
-    ]
+    sought = [step for step in strategy.every_step if step.pick != "next" and sought_texts(step.variable)]
+    strategy.picked_together = {
+        step.variable
+        for step in sought
+        if step.pick == "first" and step.variable.source is Source.TEXT and not step.anchors
+    }
+    others = [step.variable for step in sought if step.variable not in strategy.picked_together]
     for source in Source:
-        if len(alike := [variable for variable in sought if variable.source is source]) > 1:
+        if len(alike := [variable for variable in others if variable.source is source]) > 1:
             strategy.shared_scan += alike
 
 
@@ -124,6 +131,21 @@ def one_scan_for_fields(strategy: Strategy) -> None:
             stage.add(step.variable)
         else:
             stage = {step.variable}
+
+
+def follow_neighbours(strategy: Strategy) -> None:
+    """What is next to each phrase was stored with it, so `next` from a phrase need not search."""
+    for step in strategy.every_step:
+        places = [placed for side in step.sides for placed in side]
+        if (
+            step.pick == "next"
+            and step.variable.source is Source.TEXT
+            and not seeks_struck(step.variable)
+            and len(places) == len(step.sides)
+            and all(each.anchor.source is Source.TEXT and each.within is None for each in places)
+            and all(each.direction not in ("inside", "in_column") for each in places)
+        ):
+            strategy.by_neighbour.add(step.variable)
 
 
 def join_on_bands(strategy: Strategy) -> None:
@@ -165,6 +187,7 @@ RULES: tuple[Optimisation, ...] = (
     selective_first,
     one_scan_for_anchors,
     one_scan_for_fields,
+    follow_neighbours,
     join_on_bands,
     search_near_first,
     semi_join_unreturned,

@@ -9,7 +9,7 @@ from sqlglot import exp
 from raq2sql.compiler import build
 from raq2sql.compiler.bands import Overlap, find_overlap, join_boxes, whole_height
 from raq2sql.compiler.build import Sql, ascending, descending, equal
-from raq2sql.compiler.expressions import condition, divides, list_key, reads_as, value
+from raq2sql.compiler.expressions import condition, divides, is_own, list_key, reads_as, value
 from raq2sql.compiler.geometry import before_stop, slot_edge
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.sources import Sources
@@ -119,7 +119,8 @@ class Picker:
             found = [condition(replace(each, box=variable), row) for each in self.side]
             phrases = [each for each in self.anchors if each.source is box.source is Source.TEXT]
             if phrases or variable is not self.variable or takes_whatever_is_next(self.step):
-                found.append(reads_as(box, [divides(box_of(row, each), box) for each in phrases], box.own))
+                divided = [divides(box_of(row, each), box) for each in phrases]
+                found.append(reads_as(box, divided, is_own(variable, row)))
             if self.step.pick == "next":
                 found += before_stop(box, self.side[0].direction, box_of(row, self.anchors[0]))
             if distance:

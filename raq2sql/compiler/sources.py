@@ -6,63 +6,72 @@ from sqlglot import exp
 
 from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, column, constant, equal
-from raq2sql.compiler.expressions import condition
+from raq2sql.compiler.expressions import condition, is_own, key_of
 from raq2sql.compiler.markdown import with_markdown
 from raq2sql.compiler.optimiser import Strategy
-from raq2sql.compiler.stages import Key, Stage, Statement
+from raq2sql.compiler.stages import LAYOUT, WHOLE, Columns, Key, Stage, Statement
 from raq2sql.language.plan import Call, LineReading, Variable, exactly, free_variables, sought_texts
-from raq2sql.language.sources import Source
-from raq2sql.model.folding import text_key
-from raq2sql.model.snapshot import LEAD, PHRASE, REST
+from raq2sql.language.sources import ATTRIBUTES_TABLE, Source
+from raq2sql.model.snapshot import LEAD
 
-Scan = tuple[exp.Select, Callable[[str], Sql]]
-
-
-def element_text(start: Sql, length: Sql) -> Sql:
-    """Its share of the page's text, for a query that joins `layouts`."""
-    piece = exp.Anonymous(
-        this="ARRAY_SLICE", expressions=[column("text", "layouts"), start + 1, start + length]
-    )
-    return exp.Anonymous(this="DECODE", expressions=[piece])
+Stored = Callable[[str], Sql]  # gives a table's columns by name
+Layouts = tuple[int, int] | None
 
 
-def join_text(select: exp.Select, layout_id: Sql) -> None:
-    if not any(join.this.name == "layouts" for join in select.args.get("joins", ())):
-        select.append(
-            "joins", build.join(build.table("layouts"), [equal(column("layout_id", "layouts"), layout_id)])
-        )
+def has_text_among(stored: Stored, variables: list[Variable]) -> Sql:
+    texts = dict.fromkeys(text for each in variables for text in sought_texts(each))
+    return exp.In(this=stored("text_key"), expressions=[*map(key_of, texts)])
+
+
+def late_text(select: exp.Select, rows: Columns, element: Variable, layouts: Layouts) -> Sql:
+    """An element's text, for a select of finished rows. A short text needs none of its page's."""
+    short, page = (element, "short_text"), f"page_of_{len(select.args.get('joins', ()))}"
+    # No page has a negative id, so DuckDB skips the whole scan if every text is short.
+    wanted = build.case([(build.is_null(rows(short)), rows(LAYOUT))], -rows(LAYOUT))
+    on = [equal(column("layout_id", page), wanted), *_among(layouts, page)]
+    select.append("joins", build.join(build.table("layouts", page), on, "LEFT"))
+    return build.coalesce(rows(short), _cut(column("text", page), lambda name: rows((element, name))))
+
+
+def _cut(page_text: Sql, element: Stored) -> Sql:
+    first, last = element("text_start") + 1, element("text_start") + element("text_length")
+    return build.call("DECODE", build.call("ARRAY_SLICE", page_text, first, last))
+
+
+def _among(layouts: Layouts, table: str) -> list[Sql]:
+    return [build.between(column("layout_id", table), *map(constant, layouts))] if layouts else []
 
 
 class Sources:
-    def __init__(
-        self, statement: Statement, scope: Stage, layouts: tuple[int, int] | None, strategy: Strategy
-    ) -> None:
+    def __init__(self, statement: Statement, scope: Stage, layouts: Layouts, strategy: Strategy) -> None:
         self._statement = statement
         self._scope = scope
-        self._layouts = layouts
-        self._shared: dict[Variable, Stage] = {}
+        self.layouts = layouts
+        self._shared: dict[Variable, tuple[Stage, Variable]] = {}
         for source in Source:
             if variables := [each for each in strategy.shared_scan if each.source is source]:
-                texts = [text for each in variables for text in sought_texts(each)]
-                self._shared |= dict.fromkeys(variables, self._sought(source.table, texts))
+                select, stored = self.scan(source.table, True)
+                build.restrict(select, has_text_among(stored, variables))
+                sought = statement.add("sought", select, _by_name(stored), prefixed=False)
+                self._shared |= dict.fromkeys(variables, (sought, Variable("box", source)))
         calls = [each for each in strategy.nodes if isinstance(each, Call) and each.name == "markdown"]
         self.needing_markdown = {each for each in free_variables(calls) if not each.source.has_slot}
 
     def matches(self, variable: Variable, with_parts: bool, in_scope: bool) -> Stage:
-        """With `with_parts`, every reading that passes; the column `own` then tells the variable's own."""
+        """With `with_parts`, every reading that passes; `is_own` then tells the variable's own."""
         source, shared = variable.source, self._shared.get(variable)
         select, stored = (
-            _over(shared) if shared else self.scan(source.table, in_scope or bool(variable.filters))
+            _over(*shared) if shared else self.scan(source.table, in_scope or bool(variable.filters))
         )
 
         def columns(key: Key) -> Sql:
             return _own(variable, stored) if key[1] == "own" and source is Source.TEXT else stored(key[1])
 
         where = [condition(each, columns) for each in variable.filters]
-        if source is Source.TEXT:
-            last = REST if with_parts else PHRASE if variable.reading == LineReading.WHOLE else LEAD
-            where.append(stored("kind") <= last if last else equal(stored("kind"), last))
-            if not with_parts and variable.reading in (LineReading.LEAD_FIRST, LineReading.WHOLE_FIRST):
+        if source is Source.TEXT and not with_parts:
+            if variable.reading in (LineReading.WHOLE, LineReading.EITHER):
+                where.append(is_own(variable, columns))
+            else:
                 select.set("qualify", exp.Qualify(this=_own(variable, stored)))
         elif source is Source.FIELD:  # the table also has the parts of records that have no label
             where.append(build.not_null(stored("label")))
@@ -70,9 +79,9 @@ class Sources:
             condition(exactly(each), columns) for each in variable.filters if exactly(each) != each
         ]:
             # Where some box has the labels exactly, those that only resemble them drop out.
-            exact_first = build.case([(build.every(*strict), constant(0))], constant(1))
-            rank = build.over(exp.Rank(), [stored("layout_id")], [build.ascending(exact_first)])
-            select.set("qualify", exp.Qualify(this=equal(rank, 1)))
+            is_exact = build.case([(build.every(*strict), constant(1))], constant(0))
+            best = build.over(exp.Max(this=is_exact.copy()), [stored("layout_id")])
+            select.set("qualify", exp.Qualify(this=equal(is_exact, best)))
         build.restrict(select, *where)
         boxes = self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
         if variable not in self.needing_markdown:
@@ -82,52 +91,61 @@ class Sources:
 
     def places(self, replaced_too: bool) -> Stage:
         """Whatever may stand next to an anchor."""
-        select, stored = self.scan("readings", False)
+        select, stored = self.scan(Source.TEXT.table, False)
         if not replaced_too:
             build.restrict(select, build.negated(stored("replaced")))
-        return self._statement.add(
-            "places",
-            select,
-            lambda key: equal(stored("kind"), PHRASE) if key[1] == "own" else stored(key[1]),
-            prefixed=False,
-        )
+        return self._statement.add("places", select, _by_name(stored), prefixed=False)
 
-    def _sought(self, table: str, texts: list[str]) -> Stage:
-        select, stored = self.scan(table, True)
-        keys = dict.fromkeys(map(text_key, texts))
-        build.restrict(select, build.either(*(equal(stored("text_key"), key) for key in keys)))
-        return self._statement.add("sought", select, lambda key: stored(key[1]), prefixed=False)
-
-    def scan(self, table: str, in_scope: bool) -> Scan:
-        select = build.select(build.table(table))
-
-        def stored(name: str) -> Sql:
-            if name.startswith("@"):
-                return exp.Bracket(this=stored("attrs"), expressions=[constant(name[1:])])
-            if name == "text" and table == "elements":
-                join_text(select, stored("layout_id"))
-                return element_text(stored("text_start"), stored("text_length"))
-            if name == "text_length" and table != "elements":
-                return build.coalesce(exp.Anonymous(this="STRLEN", expressions=[stored("text")]), constant(0))
-            return column(name, table)
-
-        if self._layouts:
-            build.restrict(select, build.between(stored("layout_id"), *map(constant, self._layouts)))
+    def scan(self, table: str, in_scope: bool) -> tuple[exp.Select, Stored]:
+        select = build.select(build.table(table), where=_among(self.layouts, table))
+        stored = self._columns(select, table)
         if in_scope:
             scoped = build.select(self._scope.table(), columns=[column("layout_id")])
             build.restrict(select, exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped)))
         return select, stored
 
+    def joined(
+        self, select: exp.Select, stored: Stored, table: str, by: str | None, how: str | None
+    ) -> Stored:
+        """The columns of another table, which is joined once: by layout, and by the column `by`."""
+        if not any(join.this.name == table for join in select.args.get("joins", ())):
+            on = [equal(column(name, table), stored(name)) for name in ("layout_id", by) if name]
+            select.append("joins", build.join(build.table(table), [*on, *_among(self.layouts, table)], how))
+        return self._columns(select, table, how)
 
-def _over(stage: Stage) -> Scan:
-    return build.select(stage.table()), lambda name: stage((None, name))
+    def _columns(self, select: exp.Select, table: str, how: str | None = None) -> Stored:
+        """Those that the table has, and those that follow from them."""
+
+        def stored(name: str) -> Sql:
+            if name == WHOLE:
+                return column(table)
+            if name.startswith("@"):
+                attributes = self.joined(select, stored, ATTRIBUTES_TABLE, "attrs_id", how)
+                return exp.Bracket(this=attributes("attrs"), expressions=[constant(name[1:])])
+            if name == "text" and table == Source.MATCH.table:
+                return _cut(self.joined(select, stored, "layouts", None, how)("text"), stored)
+            if name == "text_length" and table != Source.MATCH.table:
+                return build.coalesce(build.call("STRLEN", stored("text")), constant(0))
+            if name == "markdown":
+                link = build.call(
+                    "CONCAT", constant("["), stored("text"), constant("]("), stored("href"), constant(")")
+                )
+                return build.case([(stored("is_link"), link)], stored("other_markdown"))
+            return column(name, table)
+
+        return stored
 
 
-def _own(variable: Variable, stored: Callable[[str], Sql]) -> Sql:
-    if variable.reading == LineReading.WHOLE:
-        return equal(stored("kind"), PHRASE)
-    if variable.reading == LineReading.EITHER:
-        return stored("kind") <= LEAD
+def _by_name(stored: Stored) -> Columns:
+    return lambda key: stored(key[1])
+
+
+def _over(stage: Stage, box: Variable) -> tuple[exp.Select, Stored]:
+    return build.select(stage.table()), lambda name: stage(LAYOUT if name == "layout_id" else (box, name))
+
+
+def _own(variable: Variable, stored: Stored) -> Sql:
+    """For a variable that takes a line's lead-in or its whole, whichever it prefers of those that pass."""
     usable = build.case([(stored("kind") <= LEAD, stored("kind"))], exp.Null())
     preferred = exp.Max(this=usable) if variable.reading == LineReading.LEAD_FIRST else exp.Min(this=usable)
     best = build.over(preferred, [stored("layout_id"), stored("whole_id")])

@@ -20,7 +20,7 @@ from raq2sql.model.errors import QueryError
 # CHR agrees only on ASCII, and UNICODE only on text that is not empty: notation/ asks no more of them.
 _SAME_ON_SPARK = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Cast, exp.TryCast),
-    *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber, exp.Rank),
+    *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber, exp.Rank, exp.Struct),
     *(exp.Array, exp.ArrayConcat, exp.ArrayContains, exp.ArrayToString, exp.Explode, exp.Transform),
     *(
         exp.Length,
@@ -112,6 +112,10 @@ def _rewritten(node: Sql, tables: Mapping[str, str]) -> Sql:
             return _call("OCTET_LENGTH", *node.expressions)
         case exp.Anonymous(this="list_aggr") if node.expressions[1].name == "string_agg":
             return _call("ARRAY_JOIN", *node.expressions[::2])
+        case exp.Anonymous(this="ARG_MIN_NULL"):
+            return _call("MIN_BY", *node.expressions)
+        case exp.Anonymous(this="CONCAT"):  # only of texts that are not null
+            pass
         case exp.ArraySize():
             return _call("ARRAY_SIZE", node.this)
         case exp.ArrayAgg():

@@ -64,7 +64,7 @@ def rows_in_scope(scope: Scope) -> dict[str, str]:
 
 
 def element_count(scope: Scope) -> str:
-    return f"SELECT count(*) FROM elements JOIN ({snapshots_sql(scope, 'layout_id')}) USING (layout_id)"
+    return f"SELECT count(*) FROM layout_boxes JOIN ({snapshots_sql(scope, 'layout_id')}) USING (layout_id)"
 
 
 def counts_by_snapshot(rows: str, fields: list[str]) -> str:

@@ -15,6 +15,7 @@ from raq2sql.compiler.lookups import Lookups, by_owner
 from raq2sql.compiler.metadata import with_metadata
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.picks import Picker, Side, anchors_of, shape, takes_whatever_is_next
+from raq2sql.compiler.pivots import firsts, neighbours
 from raq2sql.compiler.sources import Sources
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement, identity
 from raq2sql.language import plan
@@ -24,8 +25,14 @@ from raq2sql.language.sources import Source
 
 class StepCompiler:
     def __init__(
-        self, statement: Statement, scope: Stage, layouts: tuple[int, int] | None, strategy: Strategy
+        self,
+        statement: Statement,
+        scope: Stage,
+        layouts: tuple[int, int] | None,
+        strategy: Strategy,
+        start: Stage | None = None,
     ) -> None:
+        self._start = start
         self.statement = statement
         self.scope = scope
         self.strategy = strategy
@@ -73,7 +80,9 @@ class StepCompiler:
 
     def _pages(self) -> Stage:
         """The one empty row of each layout, from which a plan starts."""
-        return self.statement.add("pages", build.select(self.scope.table(), distinct=True), self.scope)
+        return self._start or self.statement.add(
+            "pages", build.select(self.scope.table(), distinct=True), self.scope
+        )
 
     def _for(self, variable: Variable, tests: list[Condition], rows: Stage | None) -> Stage:
         source = self.sources.matches(variable, variable.takes_parts, in_scope=rows is None)
@@ -99,10 +108,11 @@ class StepCompiler:
         return self.statement.add(name, select, row)
 
     def _lets(self, steps: list[Step], tests: list[Condition], rows: Stage) -> Stage:
+        together, beside = self.strategy.picked_together, self.strategy.by_neighbour
         picks = [
             (step, side, shape(step, side, self.sources))
             for step in steps
-            if not step.variable.lookup
+            if not (step.variable.lookup or step.variable in together or step.variable in beside)
             for side in step.sides
         ]
         alike: dict[Hashable, tuple[Step, list[Side]]] = {}
@@ -118,10 +128,17 @@ class StepCompiler:
             join, choice = self._join_picked(rows, step, side, pickers[key])
             joins.append(join)
             choices.setdefault(step.variable, []).append(choice)
-        for group in by_owner([step.variable for step in steps]):
-            join, choice = Lookups(self.statement, self.sources, group).join(rows)
-            joins.append(join)
-            choices |= {variable: [choice] for variable in group}
+        pivots = [
+            Lookups(self.statement, self.sources, group).pivot
+            for group in by_owner([step.variable for step in steps])
+        ]
+        if anchors := [step.variable for step in steps if step.variable in together]:
+            pivots.append(firsts(self.statement, self.sources, anchors))
+        if following := [step for step in steps if step.variable in beside]:
+            pivots.append(neighbours(self.statement, self.sources, self.strategy, rows, following))
+        for pivot in pivots:
+            joins.append(build.join(pivot.stage.table(), pivot.belongs_to(rows), "LEFT"))
+            choices |= {variable: [pivot.stage] for variable in pivot.ranks}
 
         def row(key: Key) -> Sql:
             if key[0] is None or key[0] not in choices:
@@ -131,7 +148,9 @@ class StepCompiler:
             return build.case(found, last(key)) if found else last(key)
 
         select = build.select(rows.table(), *joins, where=[condition(test, row) for test in tests])
-        return self.statement.add(f"with_{picks[0][0].variable.name if picks else 'fields'}", select, row)
+        return self.statement.add(
+            f"with_{'fields' if steps[0].variable.is_inline else steps[0].variable.name}", select, row
+        )
 
     def _join_picked(self, rows: Stage, step: Step, side: Side, picker: Picker) -> tuple[Sql, Columns]:
         alias = self.statement.names.new(f"the_{step.variable.name}")

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from raq2sql.language.sources import LABELS_TABLE, METADATA_TABLE, Source
+from raq2sql.language.sources import ATTRIBUTES_TABLE, LABELS_TABLE, METADATA_TABLE, Source
 
 Rows = list[dict[str, Any]]
 
@@ -29,8 +29,11 @@ class Page:
     def __init__(self, tables: Mapping[str, Rows]) -> None:
         """`tables` has one layout's rows, for those tables that are needed. Elements need `layouts` too."""
         self.boxes: dict[Source, list[Box]] = {}
+        attributes = {row["attrs_id"]: row["attrs"] for row in tables.get(ATTRIBUTES_TABLE, [])}
         for source in Source:
             rows = tables.get(source.table, [])
+            for row in rows:
+                row["attrs"] = attributes[row["attrs_id"]]
             for row in rows if source is Source.MATCH else ():
                 start = row["text_start"]
                 row["text"] = tables["layouts"][0]["text"][start : start + row["text_length"]].decode()
@@ -57,7 +60,9 @@ def _box(source: Source, row: dict[str, Any]) -> Box:
     """Whatever its table leaves out follows from its own rectangle and id."""
     x1, y1, x2, y2, identity = row["x1"], row["y1"], row["x2"], row["y2"], row[source.id_column]
     row.update(source=source, identity=identity, reading_order=identity, row_order=identity)
-    if not source.has_slot:
+    if source.has_slot:
+        row.update(markdown=f"[{row['text']}]({row['href']})" if row["is_link"] else row["other_markdown"])
+    else:
         row.update(slot_x1=x1, slot_y1=y1, slot_x2=x2, slot_y2=y2)
     if source is Source.TEXT:
         row.update(row_order=(row["line"], x1, identity), parts_figures=False)

@@ -9,14 +9,14 @@ from raq2sql.interpreter.evaluate import Row
 from raq2sql.interpreter.operators import Context, Tally, build
 from raq2sql.language.answers import gives_value
 from raq2sql.language.plan import Plan, Step, Variable, metadata_sought, walk
-from raq2sql.language.sources import LABELS_TABLE, METADATA_TABLE, Source
+from raq2sql.language.sources import ATTRIBUTES_TABLE, LABELS_TABLE, METADATA_TABLE, Source
 
 
 class Executor:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.tallies: dict[Variable, Tally] = defaultdict(Tally)
-        self.tables = {Source.TEXT.table, *_tables(plan)}  # those that its pages need
+        self.tables = {Source.TEXT.table, ATTRIBUTES_TABLE, *_tables(plan)}  # those that its pages need
         kinds = plan.types.items()
         self._doubles = {name for name, kind in kinds if kind.endswith("number") and not plan.is_whole(name)}
 

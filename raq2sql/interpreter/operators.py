@@ -215,13 +215,11 @@ class LookUp(_Binder):
         claims = []
         for label in lookup.labels:
             exact = [each for each in entries if each["label"] == fold(label)]
-            alike = exact or [each for each in entries if each["stem"] == stem(label)]
-            if valued := [each for each in alike if each["field_id"] is not None]:
-                claims.append((not exact, valued))
-        _, best = min(claims, key=lambda claim: claim[0], default=(True, []))
-        return (
-            min(each["field_id"] for each in best) if len({each["text_key"] for each in best}) == 1 else None
-        )
+            # Where several labels resemble it, the row that has no label answers for them all.
+            alike = [each for each in entries if each["stem"] == stem(label)]
+            found = exact or [each for each in alike if each["label"] is None] or alike
+            claims += [(not exact, each["field_id"]) for each in found if each["value_count"]]
+        return min(claims, key=lambda claim: claim[0], default=(True, None))[1]
 
 
 def _size(box: Box) -> float:

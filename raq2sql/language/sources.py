@@ -19,8 +19,8 @@ COLUMNS = {"row": "row_heading", "list": "list_id", "table": "table_id"}
 class Source(Enum):
     """`has_slot` marks a piece of text, which stands in a cell or block. Any other box is its own slot."""
 
-    TEXT = "Text", "readings", "phrase_id", True
-    MATCH = "Match", "elements", "box_id", False
+    TEXT = "Text", "layout_phrases", "phrase_id", True
+    MATCH = "Match", "layout_boxes", "box_id", False
     FIELD = "Field", "layout_fields", "field_id", True, _OF_FIELDS
     RECORD = "Record", "layout_records", "record_id", False, _OF_RECORDS
     SECTION = "Section", "layout_sections", "section_id", False, _OF_SECTIONS
@@ -42,6 +42,7 @@ class Source(Enum):
 
 # The values of `layout_labels.owner_kind`. None stands for the page.
 OWNER_KINDS = {None: 0, Source.RECORD: 1, Source.SECTION: 2}
+ATTRIBUTES_TABLE = "layout_attributes"
 LABELS_TABLE = "layout_labels"
 METADATA_TABLE = "layout_metadata"
-TABLES = ("layouts", *(source.table for source in Source), LABELS_TABLE, METADATA_TABLE)
+TABLES = ("layouts", *(source.table for source in Source), ATTRIBUTES_TABLE, LABELS_TABLE, METADATA_TABLE)

@@ -14,7 +14,7 @@ Columns = dict[str, list[Any]]
 
 
 class Kind(IntEnum):
-    """The values of `readings.kind`."""
+    """The values of `layout_phrases.kind`."""
 
     PHRASE = 0
     LEAD = 1
@@ -22,17 +22,6 @@ class Kind(IntEnum):
 
 
 PHRASE, LEAD, REST = map(int, Kind)
-
-
-@dataclass
-class Layout:
-    """A rendered page's rows for the tables of the same names, less their layout_id."""
-
-    digest: str  # equal for two captures that saw the same
-    text: bytes  # all the page's text in UTF-8; elements and runs point into it
-    elements: Columns
-    runs: Columns
-    readings: Columns
 
 
 def new_snapshot_id() -> str:

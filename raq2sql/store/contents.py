@@ -58,7 +58,7 @@ def screenshot(database: Database, snapshot_id: str) -> bytes:
 def phrases(database: Database, layout_id: int) -> list[StoredPhrase]:
     """The page's phrases and their parts, in reading order."""
     rows = database.rows(
-        "SELECT text, text_key, x1, y1, x2, y2, kind FROM readings"
+        "SELECT text, text_key, x1, y1, x2, y2, kind FROM layout_phrases"
         f" WHERE layout_id = {layout_id:d} ORDER BY phrase_id"
     )
     return [StoredPhrase(row[0], row[1], row[2:6], row[6]) for row in rows]
@@ -66,9 +66,9 @@ def phrases(database: Database, layout_id: int) -> list[StoredPhrase]:
 
 def owned_labels(database: Database, layout_id: int) -> list[OwnedLabel]:
     rows = database.rows(
-        "SELECT owner_kind, owner_id, coalesce(owned.label, ''), position, text"
-        " FROM layout_labels AS owned LEFT JOIN layout_fields USING (layout_id, field_id)"
-        f" WHERE layout_id = {layout_id:d} ORDER BY field_id, owned.label"
+        "SELECT owner_kind, owner_id, coalesce(label, ''), position, unnest(coalesce(rivals, [text]))"
+        f" FROM layout_labels WHERE layout_id = {layout_id:d} AND (label IS NOT NULL OR stem IS NULL)"
+        " ORDER BY field_id, label"
     )
     return [OwnedLabel(*row) for row in rows]
 
@@ -95,19 +95,19 @@ def styled_elements(database: Database, layout_id: int, most_bytes: int) -> list
     text = _text(database, layout_id)
     return [
         box._replace(text=text[start : start + min(length, most_bytes)].decode(errors="ignore"))
-        for box in styled_boxes(database, layout_id, "elements", "box_id", "[text_start, text_length]")
+        for box in styled_boxes(database, layout_id, "layout_boxes", "box_id", "[text_start, text_length]")
         for start, length in [map(int, box.text)]
     ]
 
 
 def styled_pictures(database: Database, layout_id: int) -> list[StyledBox]:
-    return styled_boxes(database, layout_id, "elements", "box_id", "NULL", "tag = 'img'")
+    return styled_boxes(database, layout_id, "layout_boxes", "box_id", "NULL", "tag = 'img'")
 
 
 def styled_phrases(database: Database, layout_id: int, parts: bool) -> list[StyledBox]:
     """The whole phrases, or else the parts of those that divide."""
     kinds = f"kind {'!=' if parts else '='} {PHRASE}"
-    return styled_boxes(database, layout_id, "readings", "phrase_id", where=kinds)
+    return styled_boxes(database, layout_id, "layout_phrases", "phrase_id", where=kinds)
 
 
 def styled_boxes(
@@ -123,6 +123,7 @@ def styled_boxes(
     columns = (more or {}) | {name: name for name in _STYLE_COLUMNS}
     rows = database.rows(
         f"SELECT {id_column}, {text}, x1, y1, x2, y2, {', '.join(columns.values())} FROM {table}"
+        " JOIN layout_attributes USING (layout_id, attrs_id)"
         f" WHERE layout_id = {layout_id:d} AND {where} ORDER BY 1"
     )
     return [

@@ -1,11 +1,14 @@
 -- What reading makes of each layout. These tables need no migrations: they are made anew when the rules change.
+-- A line "order:" says how the rows of pages that are written together are sorted; see schema.in_order.
 
 CREATE TABLE layouts (
     layout_id BIGINT NOT NULL,   -- rises with each new layout, so that a scan can skip by it
     text BLOB NOT NULL           -- all the page's text in UTF-8; a blob, because slicing one takes constant time
 );
 
-CREATE TABLE elements (
+-- The rendered elements.
+-- order: x1, text_key, tag, layout_id, box_id
+CREATE TABLE layout_boxes (
     layout_id BIGINT NOT NULL,
     box_id INTEGER NOT NULL,     -- document order, from 0
     parent INTEGER NOT NULL,     -- -1 for the root
@@ -16,6 +19,7 @@ CREATE TABLE elements (
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     text_start INTEGER NOT NULL, -- bytes of layouts.text before its text
     text_length INTEGER NOT NULL,
+    short_text VARCHAR,          -- its text, if that is short enough to keep twice
     text_key BIGINT NOT NULL,    -- hash of the folded text
     parts_figures BOOLEAN NOT NULL, -- a space between digits in its text stands for a cell's or a line's end
     bold BOOLEAN NOT NULL,
@@ -35,11 +39,19 @@ CREATE TABLE elements (
     class VARCHAR,               -- with single spaces
     href VARCHAR,
     src VARCHAR,
+    attrs_id INTEGER NOT NULL
+);
+
+-- Each different set of attributes that a page's boxes have, of whatever source.
+CREATE TABLE layout_attributes (
+    layout_id BIGINT NOT NULL,
+    attrs_id INTEGER NOT NULL,
     attrs MAP(VARCHAR, VARCHAR) NOT NULL  -- all but id and class
 );
 
--- Every reading of the page's text: phrases, and their parts.
-CREATE TABLE readings (
+-- Phrases, and their parts.
+-- order: x1, text_key, layout_id, phrase_id
+CREATE TABLE layout_phrases (
     layout_id BIGINT NOT NULL,
     phrase_id INTEGER NOT NULL,  -- reading order, from 0
     kind TINYINT NOT NULL,       -- 0 a phrase, 1 a lead-in of one, 2 another part of one
@@ -53,9 +65,12 @@ CREATE TABLE readings (
     replaced BOOLEAN NOT NULL,   -- it is struck out for another value, so `next` passes over it
     flow_id INTEGER NOT NULL,    -- the order in which the text flows, down one column before the next
     opening VARCHAR NOT NULL,    -- what Markdown puts before it: a space or line breaks, and a bullet or #
-    markdown VARCHAR,            -- null where that is its text
+    is_link BOOLEAN NOT NULL,    -- whether its Markdown is [text](href)
+    other_markdown VARCHAR USING COMPRESSION zstd,  -- null where it is that, or just its text
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     slot_x1 INTEGER NOT NULL, slot_y1 INTEGER NOT NULL, slot_x2 INTEGER NOT NULL, slot_y2 INTEGER NOT NULL,
+    -- The phrase_id that `next Text(*)` gives in each direction.
+    next_right_of INTEGER, next_left_of INTEGER, next_below INTEGER, next_above INTEGER,
     -- The edges that face its neighbours on a line.
     left_x INTEGER NOT NULL, left_y1 INTEGER NOT NULL, left_y2 INTEGER NOT NULL,
     right_x INTEGER NOT NULL, right_y1 INTEGER NOT NULL, right_y2 INTEGER NOT NULL,
@@ -76,10 +91,11 @@ CREATE TABLE readings (
     class VARCHAR,
     href VARCHAR,
     src VARCHAR,
-    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+    attrs_id INTEGER NOT NULL
 );
 
 -- Each value with a label, and each part of a record.
+-- order: label, x1, text_key, layout_id, field_id
 CREATE TABLE layout_fields (
     layout_id BIGINT NOT NULL,
     field_id INTEGER NOT NULL,   -- reading order, from 1
@@ -90,7 +106,8 @@ CREATE TABLE layout_fields (
     row_key BIGINT,              -- hash of the folded row_heading
     own BOOLEAN NOT NULL,        -- whether it is the page's own
     record_id INTEGER,           -- the innermost record that holds it
-    markdown VARCHAR,            -- null where that is its text
+    is_link BOOLEAN NOT NULL,    -- whether its Markdown is [text](href)
+    other_markdown VARCHAR USING COMPRESSION zstd,  -- null where it is that, or just its text
     parts_figures BOOLEAN NOT NULL,
     text VARCHAR,                -- null for a picture, or a link without text
     text_key BIGINT NOT NULL,
@@ -103,9 +120,10 @@ CREATE TABLE layout_fields (
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
-    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+    attrs_id INTEGER NOT NULL
 );
 
+-- order: main, stems, x1, text_key, layout_id, record_id
 CREATE TABLE layout_records (
     layout_id BIGINT NOT NULL,
     record_id INTEGER NOT NULL,  -- reading order, from 1
@@ -125,7 +143,7 @@ CREATE TABLE layout_records (
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
-    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+    attrs_id INTEGER NOT NULL
 );
 
 CREATE TABLE layout_sections (
@@ -135,7 +153,7 @@ CREATE TABLE layout_sections (
     labels VARCHAR[] NOT NULL,   -- its heading, folded
     stems VARCHAR[] NOT NULL,
     parts_figures BOOLEAN NOT NULL,
-    text VARCHAR NOT NULL,
+    text VARCHAR NOT NULL USING COMPRESSION zstd,
     text_key BIGINT NOT NULL,
     x1 INTEGER NOT NULL, y1 INTEGER NOT NULL, x2 INTEGER NOT NULL, y2 INTEGER NOT NULL,
     box_id INTEGER NOT NULL,     -- this and last_id bound the elements that hold it
@@ -145,19 +163,24 @@ CREATE TABLE layout_sections (
     bold BOOLEAN NOT NULL, struck BOOLEAN NOT NULL, font_size DOUBLE NOT NULL, color VARCHAR NOT NULL, lang VARCHAR,
     layer INTEGER NOT NULL, pane INTEGER NOT NULL, scrolled_out BOOLEAN NOT NULL,
     tag VARCHAR NOT NULL, tags VARCHAR NOT NULL, id VARCHAR, class VARCHAR, href VARCHAR, src VARCHAR,
-    attrs MAP(VARCHAR, VARCHAR) NOT NULL
+    attrs_id INTEGER NOT NULL
 );
 
--- What field("X"), r["X"] and r[2] look up. Of an owner's values for one label, two different ones are enough.
+-- The answers to field("X"), r["X"] and r[2]. At most one row of an owner answers any one label.
+-- order: owner_kind, stem, position, layout_id, owner_id
 CREATE TABLE layout_labels (
     layout_id BIGINT NOT NULL,
     owner_kind TINYINT NOT NULL, -- 0 the page, 1 a record, 2 a section
     owner_id INTEGER NOT NULL,   -- 0 for the page
-    label VARCHAR,               -- folded; null for a part that has only a position
+    label VARCHAR,               -- folded; null for a position
     stem VARCHAR,
+    -- The owner's labels with this stem, if it has several. A row with no label then answers any other spelling.
+    spellings VARCHAR[],
     position INTEGER,            -- its column in the owner's list, from 1; 0 for the title that a table's row is under
-    field_id INTEGER,            -- null where the label has no value
-    text_key BIGINT              -- of that field
+    value_count TINYINT NOT NULL, -- how many different values claim it, up to 2
+    rivals VARCHAR[],            -- their texts, if that is 2
+    field_id INTEGER,            -- the value, if that is 1
+    text VARCHAR, lang VARCHAR, parts_figures BOOLEAN  -- of that field, so that most queries need no join
 );
 
 CREATE TABLE layout_lists (

@@ -12,7 +12,7 @@ from raq2sql.store.connections import Connection, StrPath, explained, literal
 _REMEMBER_LABELS = r"""
     INSERT INTO pruned_labels
     WITH labels AS (
-        SELECT DISTINCT layout_id, text_key FROM readings SEMI JOIN raq2sql_pruned USING (layout_id)
+        SELECT DISTINCT layout_id, text_key FROM layout_phrases SEMI JOIN raq2sql_pruned USING (layout_id)
         WHERE length(text) <= 60 AND NOT regexp_matches(text, '\pN|@')
     ), removed AS (
         SELECT page, text_key, max(captured_at) AS captured_at
@@ -21,7 +21,7 @@ _REMEMBER_LABELS = r"""
         SELECT page, arg_min(layout_id, captured_at) AS layout_id
         FROM snapshots SEMI JOIN raq2sql_pruned USING (page) GROUP BY page
     )
-    FROM removed ANTI JOIN (FROM oldest_left JOIN readings USING (layout_id)) USING (page, text_key);
+    FROM removed ANTI JOIN (FROM oldest_left JOIN layout_phrases USING (layout_id)) USING (page, text_key);
     DELETE FROM pruned_labels WHERE page NOT IN (SELECT page FROM snapshots)
 """
 

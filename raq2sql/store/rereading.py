@@ -45,13 +45,14 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
     if cores > 1 and len(work) > LAYOUTS_A_CORE:
         # Unlike the standard library's pool, loky's does not run the user's script again in each process.
         pool = loky.get_reusable_executor(cores, initializer=_follow, initargs=(os.getpid(),))
-        read = pool.map(read_one, *zip(*work, strict=True))
+        read = [*pool.map(read_one, *zip(*work, strict=True))]
     else:
-        read = (read_one(*each) for each in work)
-    tables = building.arrow_tables(list(read))
+        read = [read_one(*each) for each in work]
+    tables = building.arrow_tables(read)
     connection.begin()
     for table in schema.DERIVED_TABLES:
-        connection.from_arrow(tables[table]).insert_into(table)
+        rows = schema.in_order(table, "FROM raq2sql_read")
+        connection.from_arrow(tables[table]).query("raq2sql_read", rows).insert_into(table)
     connection.commit()
 
 

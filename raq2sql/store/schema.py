@@ -35,6 +35,10 @@ _STATE = f"""
 """
 
 DERIVED_TABLES: tuple[str, ...] = (*re.findall(r"^CREATE TABLE (\w+)", _DERIVED, re.M),)
+_ROW_ORDERS = {
+    table: order for order, table in re.findall(r"^-- order: (.*)\nCREATE TABLE (\w+)", _DERIVED, re.M)
+}
+_LAYOUTS_SORTED_TOGETHER = 128
 LAYOUT_TABLES = ("layout_seen", *DERIVED_TABLES)
 RAW_TABLES = ("layout_seen", "pruned_labels", "screenshot_parts", "snapshots")
 TABLES = (*DERIVED_TABLES, *RAW_TABLES)
@@ -93,6 +97,16 @@ def table_definition(raw_table: str) -> str:
         rf"^CREATE TABLE IF NOT EXISTS {raw_table} .*?^\)", _script("raw.sql"), re.M | re.S
     )
     return str(statement)
+
+
+def in_order(table: str, rows: str) -> str:
+    """A query's rows, sorted for storing in that table.
+
+    Pages of one site repeat their labels and edges, so sorting them together gives runs, which compress well
+    and which a scan skips. Only a few pages are mixed in this way, so that one page's rows stay close.
+    """
+    order = _ROW_ORDERS.get(table)
+    return f"FROM ({rows}) ORDER BY (layout_id - 1) // {_LAYOUTS_SORTED_TOGETHER}, {order}" if order else rows
 
 
 def create_raw_tables(connection: Connection) -> None:

@@ -114,7 +114,7 @@ def save(store: Path, tables: dict[str, Any]) -> None:
 
 def drain(connection: Connection, store: Path, merged: Sequence[ParquetBatch]) -> None:
     """Move batches into the store, which `connection` holds. A batch merged twice adds nothing."""
-    transfer.merge(connection, merged)
+    transfer.merge(connection, merged, sort=True)
     for batch in merged:
         folder = batch.files["snapshots"].parent
         shutil.rmtree(folder.rename(folder.with_suffix(".merged")))

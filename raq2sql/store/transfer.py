@@ -86,10 +86,10 @@ class Transfer:
         return {table: query.format(source[table]) for table in schema.LAYOUT_TABLES}
 
 
-def merge(connection: Connection, batches: Sequence[ParquetBatch]) -> int:
+def merge(connection: Connection, batches: Sequence[ParquetBatch], sort: bool = False) -> int:
     """Add to the store in use the snapshots that it lacks, all or none, and count them.
 
-    Those that other rules read come as unread.
+    Those that other rules read come as unread. A spool's rows need `sort`; an export's are in order.
     """
     if not batches:
         return 0
@@ -98,10 +98,13 @@ def merge(connection: Connection, batches: Sequence[ParquetBatch]) -> int:
         connection.begin()
         last_id = connections.value(connection, "SELECT coalesce(max(layout_id), 0) FROM layout_seen")
         transfer = Transfer(connection, scans(batches), STORED, last_id, order="file_index, layout_id")
-        for batch in batches if transfer.snapshot_count else ():
-            for table, rows in transfer.layout_rows(scans([batch])).items():
-                if table in batch.files:
-                    connection.execute(f"INSERT INTO {table} BY NAME {rows}")
+        batches = batches if transfer.snapshot_count else []
+        copies = [(batch, transfer.layout_rows(scans([batch]))) for batch in batches]
+        for table in schema.LAYOUT_TABLES:
+            parts = [rows[table] for batch, rows in copies if table in batch.files]
+            for rows in [schema.in_order(table, " UNION ALL ".join(parts))] if sort and parts else parts:
+                connection.execute(f"INSERT INTO {table} BY NAME {rows}")
+        for batch in batches:
             images = transfer.screenshots(scan([batch], "screenshot_parts"))
             connection.execute(
                 f"INSERT INTO screenshot_parts FROM ({images}) ANTI JOIN screenshot_parts USING (snapshot_id)"

@@ -1,18 +1,33 @@
 -- The documented views. They hold no data, so they are made anew after each migration, and over Parquet.
 
+CREATE OR REPLACE VIEW latest_snapshots AS
+SELECT snapshot_id, page, captured_at, layout_id
+FROM snapshots
+WHERE layout_id IS NOT NULL
+QUALIFY row_number() OVER (PARTITION BY page ORDER BY captured_at DESC, snapshot_id DESC) = 1;
+
+COMMENT ON VIEW latest_snapshots IS 'One row for each page that has a good snapshot: what a query reads by default';
+COMMENT ON COLUMN latest_snapshots.snapshot_id IS 'Its latest good snapshot';
+COMMENT ON COLUMN latest_snapshots.page IS 'The page';
+COMMENT ON COLUMN latest_snapshots.captured_at IS 'When that snapshot was captured, in UTC';
+COMMENT ON COLUMN latest_snapshots.layout_id IS 'Shared by snapshots that saw the same';
+
 CREATE OR REPLACE VIEW boxes AS
 SELECT
     s.snapshot_id, s.page, s.captured_at, e.box_id,
     decode(l.text[e.text_start + 1 : e.text_start + e.text_length]) AS text,
     e.x1, e.y1, e.x2, e.y2, e.x2 - e.x1 AS width, e.y2 - e.y1 AS height,
-    e.tag, e.id, e.class, e.href, e.src, e.attrs, e.bold, e.struck, e.font_size, e.color, e.lang, e.display,
+    e.tag, e.id, e.class, e.href, e.src, a.attrs, e.bold, e.struck, e.font_size, e.color, e.lang, e.display,
     e.parent, e.last_id, e.layer, e.pane, e.scrolled_out, e.table_first, e.table_last,
     e.x1 AS slot_x1, e.y1 AS slot_y1, e.x2 AS slot_x2, e.y2 AS slot_y2,
     e.x1 AS left_x, e.y1 AS left_y1, e.y2 AS left_y2, e.x2 AS right_x, e.y1 AS right_y1, e.y2 AS right_y2,
     NULL::INTEGER AS phrase_id, e.layout_id
 FROM snapshots AS s
 JOIN layouts AS l ON l.layout_id = s.layout_id
-JOIN elements AS e ON e.layout_id = s.layout_id;
+JOIN layout_boxes AS e ON e.layout_id = s.layout_id
+-- The grouping shows DuckDB that a query which reads no attribute can skip this join.
+LEFT JOIN (SELECT layout_id, attrs_id, any_value(attrs) AS attrs FROM layout_attributes GROUP BY ALL) AS a
+    ON a.layout_id = e.layout_id AND a.attrs_id = e.attrs_id;
 
 COMMENT ON VIEW boxes IS 'One row for each rendered element of each snapshot: what Match ranges over';
 COMMENT ON COLUMN boxes.snapshot_id IS 'The snapshot that shows it';
@@ -62,13 +77,15 @@ CREATE OR REPLACE VIEW phrases AS
 SELECT
     s.snapshot_id, s.page, s.captured_at, r.phrase_id, r.text, parts.label, parts.value,
     r.x1, r.y1, r.x2, r.y2, r.x2 - r.x1 AS width, r.y2 - r.y1 AS height,
-    r.tag, r.id, r.class, r.href, r.src, r.attrs, r.bold, r.struck, r.font_size, r.color, r.lang,
+    r.tag, r.id, r.class, r.href, r.src, a.attrs, r.bold, r.struck, r.font_size, r.color, r.lang,
     r.box_id, r.box_id AS last_id, r.layer, r.pane, r.scrolled_out, r.table_first, r.table_last,
     r.slot_x1, r.slot_y1, r.slot_x2, r.slot_y2,
     r.left_x, r.left_y1, r.left_y2, r.right_x, r.right_y1, r.right_y2,
     r.layout_id
 FROM snapshots AS s
-JOIN readings AS r ON r.layout_id = s.layout_id AND r.kind = 0
+JOIN layout_phrases AS r ON r.layout_id = s.layout_id AND r.kind = 0
+LEFT JOIN (SELECT layout_id, attrs_id, any_value(attrs) AS attrs FROM layout_attributes GROUP BY ALL) AS a
+    ON a.layout_id = r.layout_id AND a.attrs_id = r.attrs_id
 LEFT JOIN (
     SELECT
         layout_id, whole_id,
@@ -76,7 +93,7 @@ LEFT JOIN (
         arg_min(text, phrase_id) FILTER (kind = 2 AND phrase_id > lead_id) AS value
     FROM (
         SELECT *, min(phrase_id) FILTER (kind = 1) OVER (PARTITION BY layout_id, whole_id) AS lead_id
-        FROM readings
+        FROM layout_phrases
         WHERE kind IN (1, 2)
     )
     GROUP BY layout_id, whole_id

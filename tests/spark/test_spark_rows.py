@@ -115,16 +115,16 @@ def test_on_a_users_session_the_result_is_a_dataframe(session, history, tmp_path
         assert [*map(tuple, found)] == [("0", datetime(2024, 1, 1))]
     assert session.catalog.listTables() == []
 
-    min((tmp_path / "both" / "readings").iterdir()).unlink()
+    min((tmp_path / "both" / "layout_phrases").iterdir()).unlink()
     with pytest.raises(raq2sql.InputError, match="is not whole"):
         spark.dataframe(session, EVERY_TEXT, (tmp_path / "both").as_uri())
 
 
 def test_the_printed_sql_runs_as_it_is(session, history, tmp_path):
     history.export(tmp_path)
-    for table in ("snapshots", "readings"):
+    for table in ("snapshots", "layout_phrases"):
         session.read.parquet(str(tmp_path / table)).createTempView(table)
     found = session.sql(raq2sql.compile(EVERY_TEXT, dialect="spark")).collect()
-    for table in ("snapshots", "readings"):
+    for table in ("snapshots", "layout_phrases"):
         session.catalog.dropTempView(table)
     assert [row.asDict() for row in found] == list(history.run(EVERY_TEXT))

@@ -6,6 +6,7 @@ from typing import Any
 
 from raq2sql.model.folding import text_key
 from raq2sql.model.geometry import Rect
+from raq2sql.model.snapshot import Columns
 from raq2sql.reading.limits import Limits, find_limits
 from raq2sql.reading.markdown import flow_order, markdown_of, openings
 from raq2sql.reading.page import Phrase, Style
@@ -35,6 +36,14 @@ class Boxes:
             {name: value for name, value in attrs.items() if name not in ("id", "class")} if attrs else attrs
             for attrs in written
         ]
+        self._attrs_ids: dict[tuple[tuple[str, str], ...], int] = {}
+
+    def attrs_id(self, attrs: dict[str, str]) -> int:
+        return self._attrs_ids.setdefault(tuple(attrs.items()), len(self._attrs_ids))
+
+    def attribute_columns(self) -> Columns:
+        """Each set of attributes that has been given an id."""
+        return {"attrs_id": [*self._attrs_ids.values()], "attrs": [*map(dict, self._attrs_ids)]}
 
     def common(
         self, text: str | None, rect: Rect, holders: list[int], style: Style, href: str | None, limits: Limits
@@ -82,7 +91,7 @@ class Boxes:
             "class": classes,
             "href": href,
             "src": elements.src[inner],
-            "attrs": attrs,
+            "attrs_id": self.attrs_id(attrs),
         }
 
     def of_unit(self, phrases: list[Phrase], rect: Rect, elements: list[int], href: str | None) -> Row:
@@ -107,13 +116,10 @@ class Boxes:
         )
         return row
 
-    def markdown(self, phrases: list[Phrase], text: str | None) -> str | None:
-        """It is null where that is the text itself."""
-        if len(phrases) == 1:
-            written = self._markdown_of(phrases[0])
-            return written if written != text else None
-        pieces = (
+    def markdown(self, phrases: list[Phrase], text: str | None, href: str | None) -> Row:
+        """It is written out only where it is more than the text, or than the text as one link."""
+        written = "".join(
             self.openings[each.index] * bool(at) + self._markdown_of(each) for at, each in enumerate(phrases)
         )
-        written = "".join(pieces)
-        return written if written and written != text else None
+        is_link = bool(href) and written == f"[{text}]({href})"
+        return {"is_link": is_link, "other_markdown": None if is_link or written in (text, "") else written}

@@ -9,6 +9,7 @@ from raq2sql.reading.limits import Limits
 from raq2sql.reading.rows.boxes import Boxes
 from raq2sql.reading.tree import Tree
 
+_SHORT_BYTES = 40  # a query that returns only such texts never reads the page's
 _AS_SEEN = (
     *("parent", "tag", "display", "x1", "y1", "x2", "y2", "bold", "struck", "font_size", "color", "rtl"),
     *("lang", "layer", "pane", "scrolled_out", "href", "src"),
@@ -36,7 +37,8 @@ def element_columns(boxes: Boxes) -> tuple[bytes, Columns]:
         (last >= 0 and of_run.get(first)) or Limits(element, element)
         for element, (first, last) in enumerate(stretches)
     ]
-    return "".join(pieces).encode(), {
+    whole = "".join(pieces).encode()
+    return whole, {
         **{name: getattr(tree.elements, name) for name in _AS_SEEN},
         **{name: [getattr(each, name) for each in limits] for name in Limits.__slots__},
         "box_id": list(range(tree.size)),
@@ -44,11 +46,14 @@ def element_columns(boxes: Boxes) -> tuple[bytes, Columns]:
         "twin_id": _twins(tree, spans),
         "text_start": [start for start, _ in spans],
         "text_length": [end - start for start, end in spans],
+        "short_text": [
+            whole[start:end].decode() if end - start <= _SHORT_BYTES else None for start, end in spans
+        ],
         "text_key": [keys[stretch] for stretch in stretches],
         "parts_figures": [last >= 0 and partings[last] > partings[first] for first, last in stretches],
         "id": boxes.ids,
         "class": boxes.classes,
-        "attrs": boxes.attrs,
+        "attrs_id": [*map(boxes.attrs_id, boxes.attrs)],
     }
 
 

@@ -28,7 +28,7 @@ def phrase_rows(boxes: Boxes) -> Iterator[Row]:
                     "kind": int(each.kind),
                     "label": int(marks[each][0]),
                     "look": marks[each][1],
-                    "markdown": boxes.markdown([each], each.text),
+                    **boxes.markdown([each], each.text, each.href),
                     "left_x": each.left[0],
                     "left_y1": each.left[1],
                     "left_y2": each.left[2],

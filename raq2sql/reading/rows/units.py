@@ -1,5 +1,6 @@
 """The rows of fields, records, sections and tables, and those by which they are looked up."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 
@@ -98,7 +99,7 @@ def _field_rows(
                 "record_id": records[field.records[0]]["record_id"]
                 if field.records and field.records[0] in records
                 else None,
-                "markdown": boxes.markdown(phrases, box["text"]),
+                **boxes.markdown(phrases, box["text"], box["href"]),
                 **edges(slot, "slot_"),
                 **box,
             },
@@ -131,22 +132,32 @@ def _label_rows(
     owners |= {each: {"owner_kind": 2, "owner_id": row["section_id"]} for each, row in sections.items()}
     stem_of = cache(stem)
     for owner, ids in owners.items():
-        for label, claims in lookups.get(owner, {}).items():
-            values = {
-                fields[each]["text_key"]: fields[each]["field_id"]
-                for each in reversed(claims)
-                if each in fields
-            }
-            for key, field_id in sorted(values.items(), key=lambda each: each[1])[:2] or [(None, None)]:
-                yield {
-                    **ids,
-                    "label": label,
-                    "stem": stem_of(label),
-                    "position": None,
-                    "field_id": field_id,
-                    "text_key": key,
-                }
+        claims = lookups.get(owner, {})
+        by_stem: dict[str, list[str]] = defaultdict(list)
+        for label in claims:
+            by_stem[stem_of(label)].append(label)
+        for its_stem, labels in by_stem.items():
+            spellings = labels if len(labels) > 1 else None
+            named = {**ids, "label": None, "stem": its_stem, "spellings": spellings, "position": None}
+            for label in labels:
+                yield {**named, "label": label, **_answer(claims[label], fields)}
+            if spellings:
+                yield named | _answer([each for label in labels for each in claims[label]], fields)
         for position, field in positions.get(owner, {}).items() if isinstance(owner, Record) else ():
-            if row := fields.get(field):
-                found = {"field_id": row["field_id"], "text_key": row["text_key"]}
-                yield {**ids, "label": None, "stem": None, "position": position, **found}
+            if field in fields:
+                placed = {"label": None, "stem": None, "spellings": None, "position": position}
+                yield {**ids, **placed, **_answer([field], fields)}
+
+
+def _answer(claims: list[Field], fields: dict[Field, Row]) -> Row:
+    """The first of these values if they are all alike. Otherwise two that differ, for the notice."""
+    values: dict[int, Row] = {}
+    for row in sorted((fields[each] for each in claims if each in fields), key=lambda row: row["field_id"]):
+        values.setdefault(row["text_key"], row)
+    found = [*values.values()][:2]
+    value = found[0] if len(found) == 1 else {}
+    return {
+        "value_count": len(found),
+        "rivals": [row["text"] or row["href"] or row["src"] or "" for row in found] if found[1:] else None,
+        **{name: value.get(name) for name in ("field_id", "text", "lang", "parts_figures")},
+    }
