@@ -103,7 +103,7 @@ class CaptureRun:
 
     def _has(self, source: Source, name: str | None, at: datetime | None) -> bool:
         """An archive may hold many versions of one page."""
-        at = at or (source.archived and source.archived.captured_at)
+        at = at or (source.archived.captured_at if source.archived else None)
         return any(at in (None, each.captured_at) for each in self._had[name or source.page])
 
     def _follow(self, plan: Plan, lists: list[Stored], named: dict[str, Source], at: datetime | None) -> int:

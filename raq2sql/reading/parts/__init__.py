@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from raq2sql.model.seen import Seen
-from raq2sql.reading.parts.matching import Part, find_holders
+from raq2sql.reading.parts.boxes import Part
+from raq2sql.reading.parts.matching import find_holders
 from raq2sql.reading.parts.selecting import new_items
 from raq2sql.reading.parts.splicing import with_rows
 

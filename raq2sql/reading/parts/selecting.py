@@ -1,12 +1,13 @@
 """Choose what each part adds to a list: not its furniture, nor rows that the part before it has shown."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from raq2sql.reading.parts.matching import Box, Part
+from raq2sql.reading.parts.boxes import Box, Part
 
 
 @dataclass(eq=False)
@@ -20,15 +21,17 @@ class Item:
 
     @cached_property
     def key(self) -> Hashable:
-        """Equal for two sightings of one row."""
+        """Equal for two sightings of one row. If it has a link, its rank, such as "31.", may differ."""
         elements = self.part.seen.elements
         links = (elements.attrs[each].get("href") or elements.src[each] for each in self.elements)
-        return *self.part.seen.runs.text[self.runs.start : self.runs.stop], *filter(None, links)
+        texts, addresses = self.part.seen.runs.text[self.runs.start : self.runs.stop], [*filter(None, links)]
+        has_rank = bool(addresses and texts and re.fullmatch(r"\d+\.|#\d+", texts[0]))
+        return *texts[has_rank:], *addresses
 
 
 def new_items(holders: list[Box]) -> list[list[Item]]:
-    """For each holder, the items that the long page takes from it. The first keeps its others too."""
-    models = [*{(row.tag, row.shape): row for holder in holders for row in holder.rows}.values()][:50]
+    """The first holder's rows, and for each other holder those that it adds."""
+    models = [*{(row.tag, row.shape): row for holder in holders for row in holder.row_models}.values()]
     lists = [_without_furniture(_items(holder), models) for holder in holders]
     start = _count_pinned(lists)
     end = _count_pinned([items[start:][::-1] for items in lists])
@@ -60,9 +63,9 @@ def _without_furniture(items: list[Item], models: list[Box]) -> list[Item]:
 
     def matters(item: Item) -> bool:
         if item.box is None:
-            return item.part.is_new[item.runs.start]
+            return not item.part.is_shared[item.runs.start]
         is_row = any(map(item.box.is_like, models)) and not item.box.is_pager
-        return is_row or bool(item.box.new_letters and (not models or not item.box.is_furniture))
+        return is_row or not item.box.is_furniture or bool(item.box.new_letters and not models)
 
     places = [place for place, item in enumerate(items) if matters(item)]
     if not places:

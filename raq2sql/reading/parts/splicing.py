@@ -8,7 +8,7 @@ from typing import Any
 from raq2sql.model.geometry import SLACK, Rect, union
 from raq2sql.model.seen import Elements, Gap, Lines, Runs, Seen
 from raq2sql.model.snapshot import Columns
-from raq2sql.reading.parts.matching import Box
+from raq2sql.reading.parts.boxes import Box
 from raq2sql.reading.parts.selecting import Item
 from raq2sql.reading.tree import Tree
 
