@@ -1,6 +1,7 @@
 """What the pages of a run share, and what they must not."""
 
 import gzip
+import threading
 import time
 from collections import Counter
 from email.utils import formatdate
@@ -105,8 +106,12 @@ def test_what_a_login_fetched_is_not_shared_and_a_broken_part_is_not_kept():
 def test_a_page_that_waits_for_a_timer_holds_up_no_other():
     waits = """<p id=p>Loading<script>
         setTimeout(async () => p.textContent = await (await fetch("/others")).text(), 2900)</script>"""
-    routes = {"/a": waits, "/b": "b"}
-    routes["/others"] = lambda request: reply(str(len(site.headers_sent_to("/b"))))(request)
+    has_begun = threading.Event()
+    routes = {
+        "/a": waits,
+        "/b": lambda request: (has_begun.set(), reply("b")(request)),
+        "/others": lambda request: reply(str(int(has_begun.wait(8))))(request),
+    }
     with serve(routes) as site:
         assert text_of(by_name([f"{site.url}/a", f"{site.url}/b"], per_host=1)["a"]) == "1"
 

@@ -263,3 +263,13 @@ def test_no_message_repeats_a_credential(arguments, shop, raq2sql):
     ran = raq2sql(*(given.get(each, each) for each in arguments))
     assert ran.returncode == 2
     assert "127.0.0.1/a" in ran.stderr and "hunter2" not in ran.stderr
+
+
+def test_a_long_batch_logs_its_progress(monkeypatch, capsys):
+    from raq2sql.cli import terminal
+
+    monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", 0)
+    watch = terminal.progress([f"https://shop.example/{n}" for n in range(3)])
+    assert [*watch(iter("abc"))] == [*"abc"]
+    lines = [line.partition(" in ")[0] for line in capsys.readouterr().err.splitlines()]
+    assert lines == ["rendered 1 of 3 pages", "rendered 2 of 3 pages"]

@@ -109,6 +109,10 @@ class _Batch:
         thread = threading.Thread(
             target=loop.run_until_complete, args=(self._run(),), name="raq2sql-browser", daemon=True
         )
+        # The caller reads and stores pages meanwhile. At Python's usual pace of switching threads, each of
+        # the browser's requests would wait 5 ms for its answer.
+        usual_pace = sys.getswitchinterval()
+        sys.setswitchinterval(min(usual_pace, 0.0005))
         thread.start()
         try:
             for _ in range(self.count):
@@ -121,6 +125,7 @@ class _Batch:
                     record(snapshot, rendering)  # in this thread, so that a large page holds up no tab
                 yield snapshot
         finally:
+            sys.setswitchinterval(max(usual_pace, sys.getswitchinterval()))
             # When Python is exiting the thread is frozen, and the browser ends as its pipe closes.
             if not sys.is_finalizing():
                 loop.call_soon_threadsafe(self.stopping.set)

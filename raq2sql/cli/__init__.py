@@ -70,6 +70,7 @@ def main() -> None:
         status = 130
     except (SystemExit, BrokenPipeError):
         # Click ends with 1 when a pipe closes, but 1 means a difference.
+        gc.collect()  # so that an unpacked archive is removed
         os._exit(141)
     except OSError as error:
         say(f"error: {error.filename or 'output'}: {error.strerror or error}")

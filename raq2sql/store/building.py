@@ -1,5 +1,6 @@
 """Snapshots as Arrow tables, which load in bulk. This is where the store calls the reading rules."""
 
+import gc
 from collections.abc import Mapping
 from functools import cache
 from hashlib import blake2b
@@ -69,6 +70,9 @@ def decompressed(stored: bytes) -> Seen:
 
 def derived_rows(schemas: dict[str, pa.Schema], layout_id: int, digest: str, seen: Seen | bytes) -> TableRows:
     """Read a layout. If a rule fails, the only row is the outcome that says so."""
+    # Reading makes many objects and frees few, so looking for garbage would take a fifth of its time.
+    was_collecting = gc.isenabled()
+    gc.disable()
     try:
         tables = read(decompressed(seen) if isinstance(seen, bytes) else seen)
         rows = {
@@ -82,6 +86,9 @@ def derived_rows(schemas: dict[str, pa.Schema], layout_id: int, digest: str, see
             {},
             f"the page was kept, but a fault in raq2sql keeps it from being read: {fault!r:.200}",
         )
+    finally:
+        if was_collecting:
+            gc.enable()
     outcome = _record_batch(
         schemas["layout_outcomes"], {"error": [error]}, layout_id=layout_id, digest=digest
     )

@@ -1,5 +1,6 @@
 """The records of a WARC file. After damage, reading goes on at the next record."""
 
+import logging
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,6 +17,7 @@ GZIP = b"\x1f\x8b\x08"
 _VERSION = b"WARC/"
 _CHUNK = 2**16
 _LOADER = ArcWarcRecordLoader(verify_http=False)
+logging.getLogger("warcio").addHandler(logging.NullHandler())  # it would print addresses unmasked
 
 
 def gunzip(packed: IO[bytes], plain: IO[bytes]) -> None:
