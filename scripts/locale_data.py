@@ -76,8 +76,13 @@ def official_locales() -> list[Locale]:
     ]
 
 
+def likely_tag(language: str) -> str:
+    """Such as de_Latn_DE."""
+    return get_global("likely_subtags").get(language, "")
+
+
 def home_of(language: str) -> str:
-    return get_global("likely_subtags").get(language, "").rpartition("_")[2]
+    return likely_tag(language).rpartition("_")[2]
 
 
 def folded(text: str) -> str:
@@ -86,16 +91,18 @@ def folded(text: str) -> str:
 
 
 def words(text: str) -> set[str]:
-    pieces = groupby(text, lambda character: unicodedata.category(character)[0] in "LM")
+    pieces = groupby(text, lambda character: unicodedata.category(character)[0] in "LM" or character in "׳॰")
     return {"".join(letters) for is_word, letters in pieces if is_word}
 
 
 def by_locale(values: dict[Locale, str], of_language: Choices) -> Choices:
     """A region is listed only where it differs from its language."""
+    usual_script_last = sorted(values, key=lambda each: f"_{each.script}_" in likely_tag(each.language))
+    regional = {(each.language, each.territory): values[each] for each in usual_script_last if each.territory}
     return of_language | {
-        f"{locale.language}-{locale.territory.lower()}": value
-        for locale, value in values.items()
-        if locale.territory and value != of_language.get(locale.language)
+        f"{language}-{region.lower()}": value
+        for (language, region), value in regional.items()
+        if value != of_language.get(language)
     }
 
 
@@ -131,6 +138,8 @@ def date_words() -> dict[str, Choices]:
     """A word that is written in only one month is its name. One that is written in several fills in."""
     meanings: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for locale in official_locales():
+        if any(len(words(name)) > 2 for name in locale.months["format"]["wide"].values()):
+            continue  # a phrase, as in "the month that is tenth", whose words mean other things too
         written = [
             words(folded(" ".join(format_date(date(2026, month, 4), form, locale) for form in forms)))
             for month in range(1, 13)
@@ -161,7 +170,10 @@ def _for_word(word: str, meanings: dict[str, set[str]]) -> Choices:
 def magnitudes() -> dict[str, Choices]:
     languages: dict[str, set[str]] = defaultdict(set)
     for locale in official_locales():
-        for by_plural in locale.compact_decimal_formats.values():
+        for by_plural in (
+            *locale.compact_decimal_formats.values(),
+            *locale.compact_currency_formats.values(),
+        ):
             for pattern in (each.pattern for by_size in by_plural.values() for each in by_size.values()):
                 if after := re.search(r"0\s*([^\s0;]+)", pattern):
                     for word in words(after[1]):  # letter case tells a short one from a unit

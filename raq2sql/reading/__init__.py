@@ -9,18 +9,16 @@ from raq2sql.model.snapshot import Columns
 from raq2sql.reading.fields import find_fields
 from raq2sql.reading.parts import join_parts
 from raq2sql.reading.phrases import find_phrases
-from raq2sql.reading.phrases.text import Text
 from raq2sql.reading.records import find_lists
 from raq2sql.reading.regions import find_regions
 from raq2sql.reading.rows import as_columns
 from raq2sql.reading.sections import find_sections
 from raq2sql.reading.structure import Reading
 from raq2sql.reading.tables import find_tables
-from raq2sql.reading.tree import Tree
 
 
 def read_page(seen: Seen) -> Reading:
-    page = find_phrases(Text(Tree(join_parts(seen))))
+    page = find_phrases(join_parts(seen))
     tables = find_tables(page)
     regions = find_regions(page)
     sections = find_sections(page, tables, regions)

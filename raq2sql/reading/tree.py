@@ -8,6 +8,7 @@ from raq2sql.model.seen import Seen
 CONTROLS = frozenset({"input", "select", "textarea", "button"})
 PICTURES = frozenset({"img", "svg", "picture", "canvas", "video", "hr", "iframe", "object", "embed"})
 INLINE = frozenset({"inline", "contents", "ruby", "ruby-text"})
+_SMALLER = 0.9  # Type is smaller than other type under this ratio.
 _NEAR = sorted(range(1 - SLACK, SLACK), key=abs)
 
 
@@ -90,6 +91,9 @@ class Tree:
 
     def font_size(self, run: int) -> float:
         return self.elements.font_size[self.runs.box_id[run]]
+
+    def is_smaller(self, run: int, other: int) -> bool:
+        return self.font_size(run) < _SMALLER * self.font_size(other)
 
     def distance(self, run: int, later: int) -> int | None:
         """The room between the end of one run and the start of another, if they share a line."""

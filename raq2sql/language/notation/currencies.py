@@ -13,7 +13,7 @@ def _alternatives(signs: list[str]) -> str:
     """The table has "US$" and "دإ", and pages also write "US $" and "د.إ"."""
 
     def spelt(sign: str) -> str:
-        if re.search("[ء-ي]", sign):
+        if re.search("[ء-ي]|щд", sign):
             return r"\.?".join(sign)
         return re.sub(r"(?<=\w\w)(?=[$£¥])|(?<=[$£¥])(?=\w)|(?<=^F)(?=CFA)", " ?", sign).replace("$", r"\$")
 

@@ -16,7 +16,8 @@ TIMES_AND_NOTES: Rewrites = (
     (r".*\d ?(?:[-—~]|to|until)(?: ?(?:present|now|today|date|current|ongoing))?$", ""),  # an open range
     (r"(\d)t(\d\d:)", r"\1 \2"),
     (rf"\b\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.? ?m\b)?{_ZONE}", " "),
-    (r"\b\d\d?(?:\.\d\d)? ?(?:[ap]\.? ?m|uhr)\b|\b\d\d? ?h(?: ?\d\d)?\b|(?:\d\d? ?[時时点分秒시분초])+", " "),
+    (r"\b\d\d?(?:\.\d\d)? ?(?:[ap]\.? ?m|uhr)\b|(?:\d\d? ?[時时点分秒시분초])+", " "),
+    (r"\b\d\d? ?h(?: ?\d\d(?: min \d\d s)?)?\b", " "),
     (r"(\d{4}\D* |[./]\d\d,? )\d\d?\.\d\d(?:\.\d\d)?(?: [a-z]+)?$", r"\1"),  # a time with points
     (
         rf"\[[^\]]{{1,20}}\]|\(\D*\d{{1,3}}(?:\)|[^\d)./-][^\d)]*\))|[{RAISED}{NOTE_LETTERS}]",

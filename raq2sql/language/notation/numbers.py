@@ -67,7 +67,8 @@ NOTES: Rewrites = (
     (rf"([\d{_SMALL}¤]) ?\+ ?(?:{_RATE})?({_TAX})", r"\1 \2"),
     (rf"(¤.*[a-z.(] ?){_RATE}({_TAX})", r"\1\2"),
     (rf"\[(?:[\d{RAISED}, -]+|[A-Za-z]{{1,2}}|[^\]]* (?:[\d{RAISED}]+|needed)|[^\]]*\?)\]", "*"),
-    (rf"[{RAISED}]+(?:(?:, ?|⁻)[{RAISED}]+)+|⁽[^⁾]*⁾|[{NOTE_LETTERS}†‡§](?:,[{NOTE_LETTERS}])*", "*"),
+    (rf"[{RAISED}]+(?:(?:, ?|⁻)[{RAISED}]+)+|⁽[^⁾]*⁾(?:, ?⁽[^⁾]*⁾)*", "*"),
+    (rf"[{NOTE_LETTERS}†‡§](?:, ?[{NOTE_LETTERS}])*", "*"),
     (r"(\d\D*?) ?[(\[]([^\d()\[\]¤%]+)[)\]]$", r"\1 \2"),  # words in brackets are judged like any others
     # Beside a price, an arrow says only how it has changed. Beside a percentage, it is the sign.
     (rf"^{_FALL} ?-?{_PERCENTAGE}$", r"-\1"),

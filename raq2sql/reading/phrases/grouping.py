@@ -11,7 +11,6 @@ from raq2sql.reading.marks import (
     BARS,
     COLONS,
     DASHES,
-    DECORATION,
     DIGIT,
     LONGEST_LABEL,
     SEPARATORS,
@@ -156,8 +155,7 @@ class _Grouper:
         struck = self.elements.struck
         if struck[self.runs.box_id[end]] != struck[self.runs.box_id[start]]:
             return True
-        sizes = self.tree.font_size(line.first), self.tree.font_size(start)
-        return min(sizes) < 0.9 * max(sizes)
+        return self.tree.is_smaller(line.first, start) or self.tree.is_smaller(start, line.first)
 
     def _phrase(self, lines: list[_Line]) -> Group:
         first, last = lines[0].first, lines[-1].last
@@ -177,9 +175,9 @@ class _Grouper:
         return phrase
 
     def _label(self, first: int, last: int) -> str:
-        """A label's text, less its footnote mark, ruby and the like."""
+        """A label's text, less its footnote mark and the like."""
         text = self.text
-        kept = [run for run in range(first, last + 1) if run == first or not text.is_annotation(run)]
+        kept = [run for run in range(first, last + 1) if run == first or not text.is_footnote(run)]
         if len(kept) > last - first:
             return without_marks(text.join(first, last))
         return without_marks("".join(" " * bool(text.gaps[run]) + text.texts[run] for run in kept))
@@ -223,7 +221,7 @@ class _Grouper:
             self.texts[last] in SEPARATORS or (cut_short and self.texts[last] in DASHES and first < last)
         ):
             last -= 1
-        while first <= last and DECORATION.fullmatch(self.texts[first]):
+        while first <= last and self.pieces.is_decoration(first):
             first += 1
         if first > last:
             return []

@@ -4,12 +4,12 @@ import re
 
 from raq2sql.model.seen import Gap
 from raq2sql.reading.marks import BARS, COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
+from raq2sql.reading.phrases.settings import MOST_LABEL_RUNS, WIDE_SPACE
 from raq2sql.reading.phrases.text import Text
 
 Stretch = tuple[int, int]  # a first and a last run
 
 _ENDS_A_LABEL = (*COLONS, "】")
-_MOST_RUNS = 8  # in a label or a figure
 _UNIT = re.compile(r"[A-Z]{1,3}\W?")
 
 
@@ -58,7 +58,7 @@ class LeadFinder:
     def _start_after_prose(self, first: int, colon: int) -> int | None:
         """A line's first label may follow a bar, or a sentence too long to be part of it."""
         texts = self.text.texts
-        for start in range(colon, max(first, colon - _MOST_RUNS), -1):
+        for start in range(colon, max(first, colon - MOST_LABEL_RUNS), -1):
             ends_sentence = texts[start - 1][-1] in ".!?" and texts[start][0].isupper()
             if texts[start - 1] in BARS or (
                 ends_sentence and not could_be_label(self.text.join(first, colon))
@@ -90,7 +90,7 @@ class LeadFinder:
             )
             if not set_apart:
                 return None
-        if end + 1 == last and (self.text.is_annotation(last) or not without_marks(self.text.texts[last])):
+        if end + 1 == last and (self.text.is_footnote(last) or not without_marks(self.text.texts[last])):
             return None
         apart = self.text.gaps[end + 1] != Gap.NONE or not self.text.texts[end + 1][0].isalpha()
         return end if apart and self.text.texts[end + 1][0] not in ",.;'’" else None
@@ -121,7 +121,7 @@ class LeadFinder:
         start = colon - 1 if texts[colon] in COLONS else colon
         if start < floor:
             return None
-        earliest = max(floor, colon - _MOST_RUNS)
+        earliest = max(floor, colon - MOST_LABEL_RUNS)
         while (
             start > earliest and box_id[start - 1] == box_id[start] and not texts[start - 1].endswith(COLONS)
         ):
@@ -145,7 +145,7 @@ class LeadFinder:
         lower = texts[opening[0]][0].islower()
         starts = [
             run
-            for run in range(max(floor, colon - _MOST_RUNS), colon + 1)
+            for run in range(max(floor, colon - MOST_LABEL_RUNS), colon + 1)
             if texts[run][0].isalpha() and texts[run][0].islower() == lower
         ]
         before_figure = colon < last and is_figure(texts[colon + 1])
@@ -170,11 +170,11 @@ class LeadFinder:
         return starts[-1] if starts and before_figure and not lower else None
 
     def _are_a_figure(self, first: int, last: int) -> bool:
-        return last - first < _MOST_RUNS and is_figure(self.text.join(first, last))
+        return last - first < MOST_LABEL_RUNS and is_figure(self.text.join(first, last))
 
     def _is_after_wide_space(self, run: int) -> bool:
         runs = self.tree.runs
-        usual = self.tree.font_size(run) * 0.7
+        usual = self.tree.font_size(run) * WIDE_SPACE
         return runs.gap[run] == Gap.SPACE and (self.tree.distance(run - 1, run) or 0) > usual
 
     def _look(self, run: int) -> tuple[object, ...]:

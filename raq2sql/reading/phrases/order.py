@@ -4,9 +4,8 @@ from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
 from raq2sql.reading.page import Phrase
+from raq2sql.reading.phrases.settings import FARTHEST_UNDER, SAME_LINE
 from raq2sql.reading.tree import Tree
-
-_FARTHEST_UNDER = 3  # in lines of text
 
 
 def lines_in_reading_order(tree: Tree, phrases: list[Phrase]) -> list[list[Phrase]]:
@@ -18,7 +17,7 @@ def lines_in_reading_order(tree: Tree, phrases: list[Phrase]) -> list[list[Phras
         top = phrase.slot[1]
         if top >= limit or layer[phrase.holders[0]] != current_layer:
             lines.append([])
-            limit, current_layer = top + 0.6 * phrase.line_height, layer[phrase.holders[0]]
+            limit, current_layer = top + SAME_LINE * phrase.line_height, layer[phrase.holders[0]]
         limit = max(limit, top + SLACK)
         lines[-1].append(phrase)
     for line in lines:
@@ -66,4 +65,4 @@ def _find_those_under(phrases: list[Phrase], lines: list[list[Phrase]]) -> None:
 
 
 def _is_close_under(lower: Phrase, upper: Phrase) -> bool:
-    return lower.slot[1] - upper.slot[3] < _FARTHEST_UNDER * upper.line_height and lower.is_under(upper)
+    return lower.slot[1] - upper.slot[3] < FARTHEST_UNDER * upper.line_height and lower.is_under(upper)

@@ -1,16 +1,19 @@
 """Cut a line of text where its pieces stand apart, and drop the decoration between them."""
 
+import re
 from collections import Counter
 from functools import cached_property
 from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
-from raq2sql.reading.marks import BARS, COLONS, DECORATION, ONWARDS, TRENDS, is_figure
+from raq2sql.reading.marks import BARS, COLONS, DASHES, DECORATION, ONWARDS, TRENDS, is_figure, is_sign
 from raq2sql.reading.phrases.leads import Stretch
-from raq2sql.reading.phrases.text import Text, is_sign
+from raq2sql.reading.phrases.settings import APART, JUSTIFIED, MOST_NEARBY_RUNS
+from raq2sql.reading.phrases.text import Text
 from raq2sql.reading.tree import PICTURES
 
+_WITHIN_A_FIGURE = re.compile(r"\d\|[.,]\d|\d[.,]\|\d")
 _HELP = frozenset({"?", "(?)", "[?]", "i", "(i)"})
 
 
@@ -35,21 +38,27 @@ class Pieces:
             if start and self.texts[start] in COLONS:
                 self.colon_after.add(start - 1)
                 start += 1
-            while start < end and self._is_decoration(start):
+            while start < end and self.is_decoration(start):
                 start += 1
-            while start < end and self._is_decoration(end - 1):
+            while start < end and self.is_decoration(end - 1):
                 end -= 1
             if start < end:
                 pieces.append((start, end - 1))
         return pieces
 
-    def _is_decoration(self, run: int) -> bool:
-        text, gaps = self.texts[run], self.text.gaps
+    def is_decoration(self, run: int) -> bool:
+        text = self.texts[run]
         if text in _HELP:
             return self.link(run) >= 0 or self.elements.tag[self.tree.box[self.runs.box_id[run]]] == "button"
-        if text in TRENDS and run + 1 < len(gaps) and gaps[run + 1] <= Gap.SPACE:
-            return not is_figure(self.texts[run + 1])  # it is the figure's sign
-        return DECORATION.fullmatch(text) is not None
+        return DECORATION.fullmatch(text) is not None and not (text in TRENDS and self._is_a_sign(run))
+
+    def _is_a_sign(self, arrow: int) -> bool:
+        """Beside a figure it is one. After a year, it is a heading's sort arrow."""
+        texts, gaps = self.texts, self.text.gaps
+        after = texts[arrow + 1] if arrow + 1 < len(gaps) and gaps[arrow + 1] <= Gap.SPACE else None
+        before = texts[arrow - 1] if arrow and gaps[arrow] <= Gap.SPACE else ""
+        opens = after is not None and (is_figure(after) or is_sign(after) or after in DASHES)
+        return opens or before == "%" or (is_figure(before) and not before.isdigit())
 
     def link(self, run: int) -> int:
         element = self.runs.box_id[run]
@@ -72,7 +81,12 @@ class Pieces:
             return True
         if len(self.texts[run]) > 3 and run < last and DECORATION.fullmatch(self.texts[run]):
             return not self.texts[run + 1][0].islower()  # a leader, unless a sentence goes on
-        if self.texts[run] in BARS and self.link(run - 1) < 0 and last - run < 9 and self._is_menu(run, last):
+        if (
+            self.texts[run] in BARS
+            and self.link(run - 1) < 0
+            and last - run <= MOST_NEARBY_RUNS
+            and self._is_menu(run, last)
+        ):
             return True
         if (
             run + 1 == last
@@ -81,7 +95,11 @@ class Pieces:
             and self.link(run) >= 0
         ):
             return self.link(run) != self.link(run - 1)  # as in "See more »"
-        if self.runs.gap[run] == Gap.BLOCK or is_sign(self.texts[run - 1]):
+        if self.runs.gap[run] > Gap.SPACE or is_sign(self.texts[run - 1]):
+            return False
+        if not self.text.gaps[run] and _WITHIN_A_FIGURE.search(
+            self.texts[run - 1][-2:] + "|" + self.texts[run][:2]
+        ):
             return False
         em = max(elements.font_size[before], elements.font_size[element])
         if tree.box[before] != tree.box[element]:
@@ -89,15 +107,15 @@ class Pieces:
             if any(box > around and self._is_roomy(box, em) for box in (tree.box[before], tree.box[element])):
                 return True
         distance = tree.distance(run - 1, run)
-        if distance is None or distance <= em:
+        if distance is None or distance <= APART * em:
             return False
         # Justified lines and inline pictures open gaps inside a sentence; mixed directions fill them.
-        if distance < 3 * em and (
+        if distance < JUSTIFIED * em and (
             runs.first_y2[run] < runs.y2[run] or runs.y1[run - 1] < runs.last_y1[run - 1]
         ):
             return False
         left = min(runs.last_x2[run - 1], runs.first_x2[run])
-        nearby = range(max(first, run - 8), min(last, run + 8) + 1)
+        nearby = range(max(first, run - MOST_NEARBY_RUNS), min(last, run + MOST_NEARBY_RUNS) + 1)
         if any(
             left - SLACK < runs.x1[other] < runs.x2[other] < left + distance + SLACK
             and tree.distance(run - 1, other) is not None
@@ -105,7 +123,7 @@ class Pieces:
         ):
             return False
         pictured = any(elements.tag[box] in PICTURES for box in range(before, before + 3) if box < tree.size)
-        return not (pictured and distance < 3 * em and self.texts[run][0].islower())
+        return not (pictured and distance < JUSTIFIED * em and self.texts[run][0].islower())
 
     def _is_roomy(self, box: int, em: float) -> bool:
         """Whether an inline block is a cell of its own, rather than a word in a box."""

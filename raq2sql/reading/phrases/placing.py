@@ -10,10 +10,8 @@ from raq2sql.model.snapshot import Kind
 from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import Phrase, Style
 from raq2sql.reading.phrases.grouping import Group
+from raq2sql.reading.phrases.settings import NARROWEST_CELL, TALLEST_ROW
 from raq2sql.reading.tree import INLINE, PICTURES, Tree
-
-_NARROWEST_CELL = 24
-_TALLEST_ROW = 6  # in lines of text; a taller one lays out the page
 
 
 def place_phrases(tree: Tree, phrases: list[Group]) -> list[Phrase]:
@@ -49,7 +47,9 @@ class _Placer:
 
     def fills_its_lines(self, first: int, last: int, phrase: Group) -> bool:
         gap = self.runs.gap
-        return (first == phrase.first or gap[first] > 1) and (last == phrase.last or gap[last + 1] > 1)
+        return (first == phrase.first or gap[first] >= Gap.LINE) and (
+            last == phrase.last or gap[last + 1] >= Gap.LINE
+        )
 
     def reading(self, kind: Kind, text: str, first: int, last: int, alone: bool) -> Phrase:
         runs, tree = self.runs, self.tree
@@ -121,12 +121,12 @@ class _Placer:
         row = self.tree.parent[box]
         if self.elements.display[row].endswith(("flex", "grid")):
             top, bottom = self.elements.y1[row], self.elements.y2[row]
-            if bottom - top <= _TALLEST_ROW * line_height and self.is_one_row(row):
+            if bottom - top <= TALLEST_ROW * line_height and self.is_one_row(row):
                 return x1, min(y1, top), x2, max(y2, bottom)
             for other in self.tree.neighbours(box):
                 top, bottom = self.elements.y1[other], self.elements.y2[other]
                 is_centred = top < y1 and abs(top + bottom - y1 - y2) <= SLACK
-                if is_centred and bottom - top <= _TALLEST_ROW * line_height and self.tree.beside(box, other):
+                if is_centred and bottom - top <= TALLEST_ROW * line_height and self.tree.beside(box, other):
                     return x1, top, x2, bottom
         return x1, y1, x2, y2
 
@@ -140,7 +140,9 @@ class _Placer:
     def face_each_other(self, whole: Phrase) -> None:
         """A value that starts on the line after its label, only for lack of room, is still beside it."""
         for lead, rest in zip(whole.parts, whole.parts[1:], strict=False):
-            wrapped = self.runs.gap[rest.first] <= 1 and self.tree.distance(lead.last, rest.first) is None
+            wrapped = (
+                self.runs.gap[rest.first] <= Gap.SPACE and self.tree.distance(lead.last, rest.first) is None
+            )
             if wrapped and self.elements.rtl[whole.holders[0]]:
                 rest.right = lead.left
             elif wrapped:
@@ -194,11 +196,11 @@ class _Placer:
         if elements.display[element] == "table-cell":
             row = self.tree.parent[element]
             room = elements.x2[row] - elements.x1[row] - elements.x2[element] + elements.x1[element]
-            return len(self.tree.children[row]) > 1 or room > _NARROWEST_CELL
+            return len(self.tree.children[row]) > 1 or room > NARROWEST_CELL
         return any(
             self.last_run[other] < 0
             and elements.tag[other] not in PICTURES
-            and elements.x2[other] - elements.x1[other] > _NARROWEST_CELL
+            and elements.x2[other] - elements.x1[other] > NARROWEST_CELL
             and self.tree.beside(element, other)
             for other in self.tree.neighbours(element)
         )

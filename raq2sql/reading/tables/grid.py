@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from raq2sql.model.geometry import union
-from raq2sql.reading.phrases.text import is_sign
+from raq2sql.reading.marks import is_sign
 from raq2sql.reading.structure import Cell
 from raq2sql.reading.tables.boxes import Box, Span, bands, merged
 from raq2sql.reading.tables.cells import holds_figure, text_of

@@ -6,7 +6,7 @@ Lines that agree with their neighbours make a core. It grows up and down while l
 from collections.abc import Iterator
 from itertools import pairwise
 
-from raq2sql.reading.phrases.text import is_sign
+from raq2sql.reading.marks import is_sign
 from raq2sql.reading.tables import settings
 from raq2sql.reading.tables.boxes import Box, Line, Span, merged
 from raq2sql.reading.tables.cells import CAPTION, NOTE, holds_amount, holds_figure, share, text_of
