@@ -40,7 +40,7 @@ MARKUPS = [
     "{before}{whole}<sup>{cents}{after}</sup>",
     "{before}{whole}{mark}{cents}{after}<sup><a href=#n>[3]</a></sup>",
     "<s>{before}9{whole}{after}</s> {before}{whole}{mark}{cents}{after}",
-    "<div style=display:flex><big style=font-size:30px>{before}{whole}</big><i>{mark}{cents}{after}</i></div>",
+    "<div style=display:flex><u style=font-size:30px>{before}{whole}</u><i>{mark}{cents}{after}</i></div>",
 ]
 DATE_MARKUPS = ["{}", "<time>{}</time><sup>[1]</sup>", "<a href=/day><b>{}</b></a>"]
 
