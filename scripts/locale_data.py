@@ -28,38 +28,29 @@ TODAY = date(2026, 1, 1)  # fixed, so that the output depends on Babel alone
 USUAL_SHARE = 0.85  # of a language's regions, for their order of day and month to be the language's
 # Their short words are read on any page. Those of other languages are too often something else.
 WIDESPREAD = {"en", "de", "es", "fr", "it", "nl", "pt", "ru", "sv"}
-ENGLISH_WORDS = {"set", "min", "mile", "miles", "ALL", "CUP", "TOP"}
+COMMON_WORDS = {"set", "min", "mile", "miles", "den", "din", "ALL", "CUP", "TOP"}
 SHORTEST_WORD = 3  # A shorter one means something only in its own language or region.
-WELL_KNOWN_SIGNS = {"Rs", "kr", "Kr", "Fr", "Ft", "元"}  # though they leave the currency in doubt
+WELL_KNOWN_SIGNS = {"Rs", "kr", "Kr", "Fr", "Ft", "TL", "元"}  # though they leave the currency in doubt
 # What pages write and CLDR lacks.
 MORE_FILLERS = ["st", "nd", "rd", "th", "of", "the", "day", "er", "o", "del", "года", "року"]
 MORE_MONTHS = {"sept": 9, "mrz": 3, "setiembre": 9}
-MORE_SIGNS = {
-    "Tk": "BDT",
-    "RMB": "CNY",
-    "TL": "TRY",
-    "SFr": "CHF",
-    "NIS": "ILS",
-    "BTC": "XBT",
-    "₿": "XBT",
-    "руб": "RUB",
-    "円": "JPY",
-    "원": "KRW",
-    "đ": "VND",
-    "VNĐ": "VND",
-    "บาท": "THB",
-    "C$": "CAD",
-    "S$": "SGD",
-    "Euro": "EUR",
-    "euro": "EUR",
-    "euros": "EUR",
-    "£": "GBP",
-    "₩": "KRW",
-    "lei": "RON",
-    "RM": "MYR",
-    "Rp": "IDR",
-}
-MORE_LOCAL_SIGNS = [("元", "CN"), ("元", "TW"), ("Fr", "CH"), ("Rs", "IN"), ("р", "RU"), ("Kr", "NO")]
+MORE_SIGNS = dict(
+    pair.split(":")
+    for pair in [
+        *("Tk:BDT", "RM:MYR", "Rp:IDR", "RMB:CNY", "SFr:CHF", "NIS:ILS", "BTC:XBT", "₿:XBT", "C$:CAD"),
+        *("S$:SGD", "Euro:EUR", "euro:EUR", "euros:EUR", "£:GBP", "₩:KRW", "lei:RON", "руб:RUB", "円:JPY"),
+        *("원:KRW", "đ:VND", "VNĐ:VND", "บาท:THB"),
+    ]
+)
+MORE_LOCAL_SIGNS = [
+    ("元", "CN"),
+    ("元", "TW"),
+    ("Fr", "CH"),
+    ("Rs", "IN"),
+    ("р", "RU"),
+    ("Kr", "NO"),
+    ("TL", "TR"),
+]
 
 
 @cache
@@ -161,7 +152,7 @@ def _for_word(word: str, meanings: dict[str, set[str]]) -> Choices:
     is_distinct = len(word) > 3 or not word.isascii() or set(known.values()) == {FILLER}
     usual = {value for language, value in known.items() if is_distinct or language in WIDESPREAD}
     usual = {known["en"]} if "en" in known else usual
-    if len(usual) != 1 or word in ENGLISH_WORDS:
+    if len(usual) != 1 or word in COMMON_WORDS:
         return known
     return {language: value for language, value in known.items() if value not in usual} | {ANY: min(usual)}
 
@@ -179,7 +170,7 @@ def magnitudes() -> dict[str, Choices]:
                     for word in words(after[1]):  # letter case tells a short one from a unit
                         languages[word if len(word) < SHORTEST_WORD else folded(word)].add(locale.language)
     return {
-        word: dict.fromkeys(each if len(word) < SHORTEST_WORD or word in ENGLISH_WORDS else [ANY], "1")
+        word: dict.fromkeys(each if len(word) < SHORTEST_WORD or word in COMMON_WORDS else [ANY], "1")
         for word, each in languages.items()
     }
 
@@ -222,7 +213,7 @@ def _for_sign(sign: str, codes: set[str], local: dict[str, set[str]]) -> Choices
         if (at_home := regions.get(home_of(language))) and found <= {at_home}:
             choices[language] = at_home
     is_short = sign.isalpha() and len(sign) < (SHORTEST_WORD if sign.isascii() else 2)
-    is_word = is_short or sign in ENGLISH_WORDS or sign.lower() in magnitudes()
+    is_word = is_short or sign in COMMON_WORDS or sign.lower() in magnitudes()
     if is_word and sign not in {*MORE_SIGNS, *WELL_KNOWN_SIGNS}:
         return choices
     usual = min(codes) if len(codes) == 1 and sign not in WELL_KNOWN_SIGNS else DOUBT

@@ -50,6 +50,8 @@ CURRENCIES = [
     ("€12 / £10", None, None), ("5 M€", None, "EUR"), ("5 Ft", "en", None), ("500 Ft", "hu", "HUF"),
     ("TOP 10", None, None), ("5 Kg", None, None), ("12", "en-us", None), ("S/ 12", None, "PEN"),
     ("$12 OFF", "en-us", "USD"), ("£12 VAT", None, "GBP"), ("١٢ د.إ.", None, "AED"), (None, "de", None),
+    ("Price (USD)", None, "USD"), ("from 5 USD a day", None, "USD"), ("SOS call in 5 days", None, None),
+    ("2 TL Salz", "de", None), ("2 TL", "tr", "TRY"),
 ]
 # fmt: on
 

@@ -26,8 +26,8 @@ def number(text: str | None, lang: str | None) -> float | None:
 def currency(text: str | None, lang: str | None) -> str | None:
     if text is None or len(text) > currencies.LONGEST_TEXT:
         return None
-    words = regex(currencies.WORD).findall(rewritten(made_plain(text), currencies.APART))
-    codes = {entry(cldr.CURRENCY_SIGNS, word, lang) for word in words} - {None}
+    signs = regex(currencies.SIGN).findall(rewritten(made_plain(text), currencies.APART))
+    codes = {entry(cldr.CURRENCY_SIGNS, sign.replace("¤", ""), lang) for sign in signs} - {None}
     return codes.pop() if len(codes) == 1 and DOUBT not in codes else None
 
 

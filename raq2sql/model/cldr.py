@@ -510,21 +510,21 @@ CURRENCY_SIGNS = """\
  so:SOS |S$= *:SGD |S/= *:PEN |SAR= *:SAR |SBD= *:SBD |SCR= *:SCR |SDG= *:SDG |SEK= *:SEK |SFr= *:CHF\
  |SGD= *:SGD |SHP= *:SHP |SI$= *:SBD |SLE= *:SLE |SLL= *:SLL |SOS= *:SOS |SR= -sc:SCR |SRD= *:SRD\
  |SSP= *:SSP |STD= *:STD |STN= *:STN |SYP= *:SYP |SZL= *:SZL |THB= *:THB |TH฿= *:THB |TJS= *:TJS |TL=\
- *:TRY |TMT= *:TMT |TND= *:TND |TRY= *:TRY |TSh= *:TZS |TTD= *:TTD |TWD= *:TWD |TZS= *:TZS |Tk= *:BDT\
- |UAH= *:UAH |UGX= *:UGX |UK£= *:GBP |UM= -mr:MRU |US$= *:USD |USD= *:USD |USh= *:UGX |UYU= *:UYU\
- |UZS= *:UZS |VEF= *:VEF |VES= *:VES |VND= *:VND |VNĐ= *:VND |VT= -vu:VUV |VUV= *:VUV |WS$= *:WST\
- |WST= *:WST |XAF= *:XAF |XCD= *:XCD |XCG= *:XCG |XOF= *:XOF |XPF= *:XPF |YER= *:YER |ZAR= *:ZAR\
- |ZMW= *:ZMW |ZWG= *:ZWG |ZWL= *:ZWL |ZiG= *:ZWG |den= *:MKD |din= *:RSD |euro= *:EUR |euros= *:EUR\
- |kr= *:? -dk:DKK -fo:DKK -gl:DKK -is:ISK -no:NOK -se:SEK -sj:NOK da:DKK fo:DKK is:ISK kl:DKK nb:NOK\
- nn:NOK no:NOK sv:SEK |lei= *:RON |soʻm= *:UZS |zł= *:PLN |£= *:GBP -fk:FKP -gi:GIP -sh:SHP -ss:SSP\
- |£FK= *:FKP |£GB= *:GBP |£GI= *:GIP |£LB= *:LBP |¥= *:? -cn:CNY -jp:JPY bo:CNY ja:JPY ug:CNY za:CNY\
- zh:CNY |¥CN= *:CNY |đ= *:VND |КМ= *:BAM |Кч= *:CZK |ЛСЛ= *:LSL |ТМТ= *:TMT |Тл= *:TRY |ден= *:MKD\
- |дин= *:RSD |зл= *:PLN |лв= *:BGN |р= -ru:RUB ba:RUB ce:RUB ru:RUB tt:RUB |руб= *:RUB |сом= *:KGS\
- |сўм= *:UZS |щд= *:USD |֏= *:AMD |؋= *:AFN |أم= *:MRU |جس= *:SDG |جم= *:EGP |دأ= *:JOD |دإ= *:AED\
- |دب= *:BHD |دت= *:TND |دج= *:DZD |دع= *:IQD |دك= *:KWD |دل= *:LYD |دم= *:MAD |ر= -pk:PKR sd:PKR\
- ur:PKR |رإ= *:IRR |رس= *:SAR |رع= *:OMR |رق= *:QAR |ري= *:YER |ریال= *:IRR |فرانکCFA= *:XOF |لس=\
- *:SYP |لل= *:LBP |ރ= -mv:MVR dv:MVR |नेरू= *:NPR |৳= *:BDT |රු= *:LKR |සිෆ්එ= *:XOF |บาท= *:THB |฿=\
- *:THB |ብር= *:ETB |៛= *:KHR |₡= *:CRC |₦= *:NGN |₩= *:KRW |₪= *:ILS |₫= *:VND |€= *:EUR |₭= *:LAK |₮=\
- *:MNT |₱= *:PHP |₲= *:PYG |₴= *:UAH |₸= *:KZT |₹= *:INR |₺= *:TRY |₼= *:AZN |₽= *:RUB |₾= *:GEL |₿=\
- *:XBT |元= *:? -cn:CNY -tw:TWD bo:CNY ug:CNY za:CNY |円= *:JPY |원= *:KRW\
+ *:? -tr:TRY tr:TRY |TMT= *:TMT |TND= *:TND |TRY= *:TRY |TSh= *:TZS |TTD= *:TTD |TWD= *:TWD |TZS=\
+ *:TZS |Tk= *:BDT |UAH= *:UAH |UGX= *:UGX |UK£= *:GBP |UM= -mr:MRU |US$= *:USD |USD= *:USD |USh=\
+ *:UGX |UYU= *:UYU |UZS= *:UZS |VEF= *:VEF |VES= *:VES |VND= *:VND |VNĐ= *:VND |VT= -vu:VUV |VUV=\
+ *:VUV |WS$= *:WST |WST= *:WST |XAF= *:XAF |XCD= *:XCD |XCG= *:XCG |XOF= *:XOF |XPF= *:XPF |YER=\
+ *:YER |ZAR= *:ZAR |ZMW= *:ZMW |ZWG= *:ZWG |ZWL= *:ZWL |ZiG= *:ZWG |den= -mk:MKD mk:MKD |euro= *:EUR\
+ |euros= *:EUR |kr= *:? -dk:DKK -fo:DKK -gl:DKK -is:ISK -no:NOK -se:SEK -sj:NOK da:DKK fo:DKK is:ISK\
+ kl:DKK nb:NOK nn:NOK no:NOK sv:SEK |lei= *:RON |soʻm= *:UZS |zł= *:PLN |£= *:GBP -fk:FKP -gi:GIP\
+ -sh:SHP -ss:SSP |£FK= *:FKP |£GB= *:GBP |£GI= *:GIP |£LB= *:LBP |¥= *:? -cn:CNY -jp:JPY bo:CNY\
+ ja:JPY ug:CNY za:CNY zh:CNY |¥CN= *:CNY |đ= *:VND |КМ= *:BAM |Кч= *:CZK |ЛСЛ= *:LSL |ТМТ= *:TMT |Тл=\
+ *:TRY |ден= *:MKD |дин= *:RSD |зл= *:PLN |лв= *:BGN |р= -ru:RUB ba:RUB ce:RUB ru:RUB tt:RUB |руб=\
+ *:RUB |сом= *:KGS |сўм= *:UZS |щд= *:USD |֏= *:AMD |؋= *:AFN |أم= *:MRU |جس= *:SDG |جم= *:EGP |دأ=\
+ *:JOD |دإ= *:AED |دب= *:BHD |دت= *:TND |دج= *:DZD |دع= *:IQD |دك= *:KWD |دل= *:LYD |دم= *:MAD |ر=\
+ -pk:PKR sd:PKR ur:PKR |رإ= *:IRR |رس= *:SAR |رع= *:OMR |رق= *:QAR |ري= *:YER |ریال= *:IRR |فرانکCFA=\
+ *:XOF |لس= *:SYP |لل= *:LBP |ރ= -mv:MVR dv:MVR |नेरू= *:NPR |৳= *:BDT |රු= *:LKR |සිෆ්එ= *:XOF |บาท=\
+ *:THB |฿= *:THB |ብር= *:ETB |៛= *:KHR |₡= *:CRC |₦= *:NGN |₩= *:KRW |₪= *:ILS |₫= *:VND |€= *:EUR |₭=\
+ *:LAK |₮= *:MNT |₱= *:PHP |₲= *:PYG |₴= *:UAH |₸= *:KZT |₹= *:INR |₺= *:TRY |₼= *:AZN |₽= *:RUB |₾=\
+ *:GEL |₿= *:XBT |元= *:? -cn:CNY -tw:TWD bo:CNY ug:CNY za:CNY |円= *:JPY |원= *:KRW\
 """

@@ -18,7 +18,9 @@ DECORATION = re.compile(r"[|｜¦•·∙●◦▪■▸▶►›»‹«→←�
 DIGIT = re.compile(r"\d")
 _LETTER = re.compile(r"[^\W\d_]")
 _REST = r"[\d\W⁰¹²³⁴-⁹₀-₉ᵃ-ᵍᶜᶠ¼-¾]*"
-_FIGURE = re.compile(rf"(?:[A-Z]{{2,3}} ?)?[^\w\s]{{0,3}} ?\d{_REST}(?:[^\W\d_]{{1,4}}(?:\.[^\W\d_])?\b{_REST})?")
+_FIGURE = re.compile(
+    rf"(?:[A-Z]{{2,3}} ?)?[^\w\s]{{0,3}} ?\d{_REST}(?:[^\W\d_]{{1,4}}(?:\.[^\W\d_])?\b{_REST})?"
+)
 _CURRENCY_FIRST = re.compile(r"[-−( ]*([^\d\s]{1,4}?)\.? ?(\d.*)")
 _BULLET = re.compile(r"[•·∙●◦▪■▸▶►✓✔]|[-–*] (?!\W?\d)")
 _SYMBOLS = r"\u2190-\u21ff\u25a0-\u27bf\u2b00-\u2bff\u200d\ufe0f\U0001f300-\U0001faff"

@@ -1,4 +1,4 @@
-"""`currency(x)`: look up each word and sign, and take the code if they all agree on one."""
+"""`currency(x)`: look up each sign, and take the code if they all agree on one."""
 
 from raq2sql.compiler.notation.text import once, quoted, rewritten
 from raq2sql.language.notation import currencies
@@ -10,8 +10,9 @@ MACROS = {
     "currency_signs_apart(given)": rewritten("given", currencies.APART),
     "currency_codes(given, language)": f"""
         list_aggr(list_transform(
-            regexp_extract_all(given, {quoted(currencies.WORD)}),
-            lambda its_word: locale_entry({quoted(cldr.CURRENCY_SIGNS)}, its_word, language)
+            regexp_extract_all(given, {quoted(currencies.SIGN)}),
+            lambda its_sign:
+                locale_entry({quoted(cldr.CURRENCY_SIGNS)}, replace(its_sign, '¤', ''), language)
         ), 'string_agg', '')""",
     "currency_agreed(codes)": """
         CASE WHEN regexp_matches(codes, '^[A-Z]') AND replace(codes, regexp_extract(codes, '^...'), '') = ''

@@ -44,5 +44,9 @@ APART: Rewrites = (
     (r"([$£¥]|\bF) (CFA|[A-Z]{2})\b", r"\1\2"),
     (r"\bS/", "PEN "),
     (r"\.", ""),
+    # Letters count only beside a figure, in brackets or alone. Those get the mark ¤, which is a sign.
+    (rf"(\d[-,: ]*)([{LETTERS}])", r"\1¤\2"),
+    (rf"([{LETTERS}])([-( ]*\d)", r"\1¤\2"),
+    (rf"(^|\()( ?[{LETTERS}]+)( *$|\))", r"\1\2¤\3"),
 )
-WORD = f"[{LETTERS}{CURRENCY_SIGNS}]+"
+SIGN = f"[{LETTERS}]*[{CURRENCY_SIGNS}][{LETTERS}{CURRENCY_SIGNS}]*"

@@ -122,6 +122,7 @@ SPOILERS = "|".join(
         rf"^[-+( ]*\d\d?[{RAISED.replace('¹', '')}](?:$|[^{RAISED}])|[{_SMALL}]{{3}}",  # a power
         # These may be cents or a last decimal, or a footnote.
         rf"^[^\d.]*{WHOLE} ?[{RAISED}]{{2}}|^\d[.,]\d\d[{RAISED}] ?¤",
+        r"^¤ (?:19|20)\d\d [A-Za-z]",  # Euro 2012 qualifying
         r"^\+[\d ]{10,}$",  # a phone number
     ]
 )

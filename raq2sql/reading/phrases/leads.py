@@ -6,6 +6,7 @@ from raq2sql.model.seen import Gap
 from raq2sql.reading.marks import BARS, COLONS, DASHES, SEPARATORS, could_be_label, is_figure, without_marks
 from raq2sql.reading.phrases.settings import MOST_LABEL_RUNS, WIDE_SPACE
 from raq2sql.reading.phrases.text import Text
+from raq2sql.reading.words import is_usual_label, names_a_work, opens_a_subtitle
 
 Stretch = tuple[int, int]  # a first and a last run
 
@@ -150,6 +151,12 @@ class LeadFinder:
         ]
         before_figure = colon < last and is_figure(texts[colon + 1])
         before_name = colon < last and not texts[colon + 1][0].islower()
+        is_subtitle = colon < last and opens_a_subtitle(self.text.join(colon + 1, min(colon + 2, last)))
+        is_usual = is_usual_label(self.text.join(starts[-1], colon)) if starts and not is_subtitle else False
+        is_unlike = self.bold[opening[0]] != self.bold[colon]
+        is_title = names_a_work(self.text.join(*opening))
+        # The colon may well be part of the value, so only a clear sign counts.
+        is_doubtful = not is_usual and (is_subtitle or is_unlike or is_title)
         for start in reversed(starts):
             mark = texts[start - 1][-1]
             weak = mark in ",.、،，" or texts[start - 1] in DASHES or texts[start - 1] == "/"
@@ -157,8 +164,7 @@ class LeadFinder:
                 break
             if weak and (
                 colons > 2
-                or before_figure
-                or (before_name and mark == ",")
+                or (not is_doubtful and (before_figure or (before_name and mark == ",")))
                 or self._are_a_figure(floor, start - 1)
             ):
                 return start
@@ -167,7 +173,10 @@ class LeadFinder:
         for start in starts:
             if start > floor and not _UNIT.fullmatch(texts[start]) and self._are_a_figure(floor, start - 1):
                 return start if not lower or before_figure else None
-        return starts[-1] if starts and before_figure and not lower else None
+        if not starts or lower or is_doubtful:
+            return None
+        is_plain_pair = is_usual and not is_title and starts[-1] > floor
+        return starts[-1] if before_figure or is_plain_pair else None
 
     def _are_a_figure(self, first: int, last: int) -> bool:
         return last - first < MOST_LABEL_RUNS and is_figure(self.text.join(first, last))

@@ -22,6 +22,7 @@ from raq2sql.reading.tables.cells import (
     text_of,
 )
 from raq2sql.reading.tree import Tree
+from raq2sql.reading.words import is_usual_label
 
 _NUMBER = re.compile(r"[-−(+$€£ ]*\.?\d(?:[\d., ]*\d)?\)?")
 
@@ -159,6 +160,8 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "marked": share(is_marked(tree, cell) > columns[cell].marked for cell in later),
         "stands_out": standing_out if below else 0,
         "words_over_figures": worded,
+        "usual_labels": share(is_usual_label(text_of(cell)) for cell in later if cell.column % 2)
+        * (not above),
         "empty_corner": bool(later and below and not row[0].phrases and below[0][0].phrases),
         "divides_a_heading": divides,
         "follows_whole_headings": is_headed and not divides,

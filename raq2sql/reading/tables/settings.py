@@ -102,6 +102,7 @@ HEADING_ROW = {
     "marked": 2.0,  # by <th>, <thead> or a role, unlike the rows below
     "stands_out": 1.6,  # by its type or its background, from the rows below
     "words_over_figures": 1.5,
+    "usual_labels": 1.5,  # where a row of pairs would have its values
     "empty_corner": 0.6,
     "divides_a_heading": 0.9,  # it has several cells under one of the row above
     "amounts": -3.0,  # like those below
