@@ -28,7 +28,9 @@ def kettle(tmp_path_factory):
     return store
 
 
-@pytest.mark.parametrize("query", blocks("docs/language.md", "raq"), ids=lambda query: query[:20])
+@pytest.mark.parametrize(
+    "query", blocks("docs/language.md", "raq") + blocks("docs/values.md", "raq"), ids=lambda query: query[:20]
+)
 def test_a_query_gives_the_rows_shown(kettle, query):
     assert fields(kettle.run(query)) == json.loads(query.split("# gives")[1].replace("\n#", ""))
 

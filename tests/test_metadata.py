@@ -121,3 +121,12 @@ def test_the_view_has_every_value(store):
 def test_errors(store, query, reason):
     with pytest.raises(QueryError, match=reason):
         store.run(query)
+
+
+def test_diff_compares_dates(raq2sql, tmp_path):
+    for name, day in {"old": "March 4, 2026", "same": "2026-03-04", "new": "5 March 2026"}.items():
+        (tmp_path / f"{name}.html").write_text(f"<p><b>Filed:</b> {day}")
+    (tmp_path / "q.raq").write_text('return {day: date(field("Filed"))}')
+    assert raq2sql("diff", "q.raq", "old.html", "same.html").returncode == 0
+    changed = raq2sql("diff", "q.raq", "old.html", "new.html")
+    assert changed.returncode == 1 and "2026-03-04" in changed.stdout and "2026-03-05" in changed.stdout
