@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any
 from raq2sql.model.errors import Error, InputError, PageError, PageWarning, QueryError
 
 if TYPE_CHECKING:
+    from raq2sql.api.learning import learn
     from raq2sql.api.pages import compare, compile, explain, extract, fields, records, show, tables
     from raq2sql.api.store import Store
     from raq2sql.capture import capture_live
     from raq2sql.jobs.diff import diff
-    from raq2sql.jobs.learn import learn
     from raq2sql.output.results import Result
 
 __all__ = [
@@ -45,7 +45,7 @@ _MODULES = {
     "Store": "api.store",
     "capture_live": "capture",
     "diff": "jobs.diff",
-    "learn": "jobs.learn",
+    "learn": "api.learning",
 }
 
 

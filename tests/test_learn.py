@@ -121,11 +121,7 @@ def test_one_page_teaches_labels_in_any_layout(store, read, layout):
 
 
 def test_the_query_is_one_a_person_would_write(taught):
-    assert taught(table_kettle={"price": 12.5}) == (
-        'let price_label := first Text("Net price")\n'
-        "let price := next Text(*) right_of price_label\n"
-        "return {price: number(price)}\n"
-    )
+    assert taught(table_kettle={"price": 12.5}) == 'return {price: number(field("Net price"))}\n'
 
 
 def test_a_query_outlives_its_markup(taught, read):
@@ -154,7 +150,7 @@ def test_values_without_labels_and_parts_of_phrases(taught, read, count):
         "price": "$1,020.00",
         "pages": 1204,
     }
-    assert read(query, "book-3") == far_north
+    assert read(query, "book-3") == far_north, query
     assert read(query, "book-4") == {
         "title": "Gone",
         "year": 1987,
@@ -193,13 +189,14 @@ def test_a_repeated_label_goes_by_its_section(taught, read):
 
 
 def test_a_value_of_several_paragraphs(taught, read):
-    assert read(taught(job_1={"about": "Make soup.\nWash up."}), "job-2") == {"about": "Fly. Land. Rest."}
+    query = taught(job_1={"about": "Make soup.\nWash up."})
+    assert read(query, "job-2") == {"about": "Fly. Land. Rest."}, query
 
 
 def test_labels_that_differ_between_examples(taught, read):
     query = taught(film_1={"by": "Ann Lee"}, film_3={"by": "Jo Park"})
-    assert 'Text("Director" or "Made by")' in query
-    assert read(query, "film-2") == {"by": None}
+    assert 'field("Director" or "Made by")' in query
+    assert read(query, "film-2") == {"by": "The Roes"}
 
 
 def test_unlabelled_pages_show_a_label_in_the_plural(taught, read):
@@ -245,7 +242,7 @@ def test_examples_that_disagree_give_no_wrong_value(taught):
             list_kettle={"mixed": "3 kg"},
             lines_kettle={"mixed": "The kettle"},
         )
-    assert "high: high" in query
+    assert 'high: field("Height")' in query
 
 
 def test_part_of_a_figure_is_no_match(taught):
@@ -258,7 +255,9 @@ def test_part_of_a_figure_is_no_match(taught):
     [
         ({}, "no values"),
         ({"a": None}, "no values"),
-        ({"a": ["x"]}, "text, a number or null"),
+        ({"a": [["x"]]}, "text, a number or null"),
+        ({"a": ["x", 1]}, "one kind of value"),
+        ([{"a": "x"}, {"a": ["x"]}], "text in one example and a list"),
         ({"a": True}, "text, a number or null"),
         ({"a": 10**400}, "too large"),
         ({"a": "x", "A": "y"}, "letter case"),
@@ -282,6 +281,7 @@ def test_an_example_is_from_one_page(store, page, reason):
 def test_letters_are_a_unit_only_after_a_quantity():
     assert all(
         re.fullmatch(shape.replace(r"\pL", "[A-Z]").replace(r"\pZ", " "), "#3 PF")
-        for _, shape in shapes("#20 SG")
+        for shape, _ in shapes("#20 SG")
+        if "#" in shape
     )
-    assert min(shapes("3 kg"))[1].endswith(" kg")
+    assert next(shapes("3 kg"))[0].endswith(" kg")

@@ -43,7 +43,9 @@ def test_only_the_query_goes_to_standard_output(raq2sql, tmp_path, store):
 
 def test_a_field_given_twice_makes_a_list(raq2sql, store):
     done = raq2sql("learn", "*/staff.html", "name=Ada", "age:=36", "name=Bo", "age:=null", "--db", store.path)
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0
+    count, _, _, first, *_ = done.stderr.splitlines()
+    assert (count, first.split()) == ("The query gives 3 rows; 1 with no age.", ["Ada", "36"])
     assert fields(store.run(done.stdout))[-1] == {"name": "Cy", "age": 29}
 
 
@@ -61,7 +63,7 @@ def test_pages_are_found_beside_their_examples(raq2sql, tmp_path, store):
     rows = [{"_page": "Kettle.html", "price": "$12.50"}, {"_page": "Whisk.html", "price": None}]
     (tmp_path / "shop/rows.jsonl").write_text("\n".join(map(json.dumps, rows)))
     done = raq2sql("learn", "--examples", "shop/rows.jsonl")
-    assert (done.returncode, done.stderr) == (0, "")
+    assert done.returncode == 0
     assert fields(store.run(done.stdout, page="*/Toaster.html")) == [{"price": "$30.00"}]
 
 

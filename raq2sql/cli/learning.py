@@ -9,9 +9,12 @@ import click
 
 from raq2sql.cli import options
 from raq2sql.cli.options import Given
-from raq2sql.cli.terminal import report
+from raq2sql.cli.terminal import report, say
 from raq2sql.model.errors import InputError
+from raq2sql.model.wording import counted, shortened
 
+_ROWS_SHOWN = 5
+_WIDEST_SHOWN = 50
 _PAIR = re.compile(r"([^=/\\:?]+?)\s*(:?=)(.*)", re.DOTALL)
 
 
@@ -51,16 +54,34 @@ def learn(
       raq2sql learn staff.html name=Ada age:=36 name=Alan age:=41
       raq2sql learn --examples rows.jsonl --db shop.db
     """
-    from raq2sql.jobs.learn import learn_from
-    from raq2sql.jobs.learn.examples import examples_of
+    from raq2sql.api.learning import learn_from
+    from raq2sql.jobs.learn.examples import given_rows
 
     rows, unlabelled = _rows(arguments)
     if not rows and examples is None:
         raise InputError("there are no values to learn from", "write: raq2sql learn PAGE price='$12.50'")
-    given = [each for source in (rows, examples) if source for each in examples_of(source)]
+    given = [each for source in (rows, examples) if source for each in given_rows(source)]
     query = learn_from(given, [*like, *unlabelled], db, **rendering)
     click.echo(query, nl=False)
+    _preview(query.rows)
     return report(query.notices)
+
+
+def _preview(rows: list[dict[str, Any]]) -> None:
+    """How many rows the query gives, how many of them lack each field, and the first few."""
+    from raq2sql.output.table import table_lines
+    from raq2sql.output.values import as_text
+
+    columns = list(rows[0]) if rows else []
+    nulls = {name: sum(row[name] in (None, []) for row in rows) for name in columns}
+    lacking = "".join(f"; {count:,} with no {name}" for name, count in nulls.items() if count)
+    say(f"The query gives {counted(len(rows), 'row')}{lacking}.")
+    first = [
+        tuple(None if value is None else shortened(as_text(value), _WIDEST_SHOWN) for value in row.values())
+        for row in rows[:_ROWS_SHOWN]
+    ]
+    for line in table_lines(columns, [first]) if first else ():
+        say(line)
 
 
 def _rows(arguments: tuple[str, ...]) -> tuple[list[dict[str, Any]], list[str]]:
@@ -100,5 +121,5 @@ def _value(name: str, mark: str, text: str) -> Any:
         return json.loads(text)
     except ValueError:
         raise InputError(
-            f"{name}:= takes a number such as 1299.5, or null", f"for text, write {name}=..."
+            f"{name}:= takes a number such as 1299.5, a JSON list, or null", f"for text, write {name}=..."
         ) from None

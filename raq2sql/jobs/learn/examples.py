@@ -1,41 +1,51 @@
-"""Example rows, as a user gives them."""
+"""Example rows, as a user or another job gives them."""
 
 import json
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date, datetime
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from typing import Any, NamedTuple
 
-from raq2sql.jobs.learn.rules import Value
+from raq2sql.language.sources import Source
 from raq2sql.model.errors import InputError
 from raq2sql.model.text_files import read_text
 
-if TYPE_CHECKING:
-    from raq2sql.jobs.learn.finding import Sightings
-    from raq2sql.jobs.learn.view import View
-
 MOST_FIELDS = 40
 Rows = Mapping[str, Any] | Iterable[Mapping[str, Any]]
+Value = str | float | date | list[Any] | None  # None says that the field is absent
+
+
+@dataclass(frozen=True)
+class Pointer:
+    """A value that is given by its box, as a click gives it."""
+
+    source: Source
+    id: int
+    read: str = "text"  # or href, src, an @attribute, number or date
 
 
 @dataclass
 class Example:
+    """One row, in which a field that is left out is unknown. If it is `wrong`, no row may have its values."""
+
+    snapshot_id: str
+    values: Mapping[str, Value | Pointer]
+    wrong: bool = False
+
+
+class GivenRow(NamedTuple):
+    """An example whose page is not yet at hand."""
+
     page: Any
     snapshot: str | None
-    values: dict[str, Value]  # a field left out is unknown; None says that it is absent
-
-
-@dataclass
-class Sample:
-    """An example, found on its page."""
-
-    view: "View"
     values: dict[str, Value]
-    seen: dict[str, "Sightings"] = field(default_factory=dict)
 
 
-def examples_of(rows: Rows | str | os.PathLike[str], page: Any = None) -> list[Example]:
+def given_rows(rows: Rows | str | os.PathLike[str], page: Any = None) -> list[GivenRow]:
     """`page` stands in where a row has no `_page`."""
     if isinstance(rows, str | os.PathLike):
         examples = [_example(row, page, place) for place, row in _lines(rows)]
@@ -46,8 +56,18 @@ def examples_of(rows: Rows | str | os.PathLike[str], page: Any = None) -> list[E
     return examples
 
 
-def field_names(examples: Iterable[Example]) -> list[str]:
-    return list(dict.fromkeys(name for example in examples for name in example.values))
+def field_names(rows: Iterable[Iterable[str]]) -> list[str]:
+    return list(dict.fromkeys(name for row in rows for name in row))
+
+
+def as_date(value: object) -> Value:
+    """The date or the list of dates that a value spells as 2026-03-01 does, or else None."""
+    if isinstance(value, list):
+        return dates if all(dates := [as_date(each) for each in value]) else None
+    with suppress(ValueError):
+        if isinstance(value, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", value):
+            return date.fromisoformat(value)
+    return None
 
 
 def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[str, object]]:
@@ -73,7 +93,7 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[tuple[str, object]]:
             yield f"{path}, row {count}" if is_array else f"{path}, line {number}", row
 
 
-def _example(row: object, page: Any, place: str) -> Example:
+def _example(row: object, page: Any, place: str) -> GivenRow:
     if not isinstance(row, Mapping):
         raise InputError(
             f"{place} is not a row of fields and values", 'write one such as {"price": "$12.50"}'
@@ -89,7 +109,7 @@ def _example(row: object, page: Any, place: str) -> Example:
             raise InputError(f"{place}: {name!r} can't be a field's name")
         if not name.startswith("_"):
             values[name] = _value(value, f"{place}: {name}")
-    return Example(page, snapshot, values)
+    return GivenRow(page, snapshot, values)
 
 
 def _value(value: object, place: str) -> Value:
@@ -103,11 +123,18 @@ def _value(value: object, place: str) -> Value:
         if -1e15 < value < 1e15:
             return float(value)
         raise InputError(f"{place} is too large to be read as a number", "give it as text")
-    raise InputError(f"{place} must be text, a number or null", "for a list, give each of two entries a row")
+    if isinstance(value, date):
+        return value.date() if isinstance(value, datetime) else value
+    if isinstance(value, list | tuple) and not any(isinstance(each, list | tuple) for each in value):
+        entries = [_value(each, place) for each in value]
+        if None in entries[:1] or len({*map(type, entries)} - {type(None)}) > 1:
+            raise InputError(f"{place} must be a list of one kind of value, which starts with no null")
+        return entries or None
+    raise InputError(f"{place} must be text, a number or null, a date, or a list of those")
 
 
-def _check_fields(examples: list[Example]) -> None:
-    names = field_names(examples)
+def _check_fields(examples: list[GivenRow]) -> None:
+    names = field_names(example.values for example in examples)
     if not any(value is not None for example in examples for value in example.values.values()):
         raise InputError("there are no values to learn from", "give some, as in: price='$12.50'")
     if len(names) > MOST_FIELDS:
@@ -117,6 +144,16 @@ def _check_fields(examples: list[Example]) -> None:
             raise InputError(
                 f'"{twins[0]}" and "{name}" differ only in letter case', "spell the field one way"
             )
-        kinds = {type(example.values.get(name)) for example in examples}
-        if {str, float} <= kinds:
-            raise InputError(f"{name} is text in one example and a number in another", "give it one way")
+        kinds = [
+            *dict.fromkeys(_kind(value) for each in examples if (value := each.values.get(name)) is not None)
+        ]
+        if kinds[1:]:
+            raise InputError(
+                f"{name} is {kinds[0]} in one example and {kinds[1]} in another", "give it one way"
+            )
+
+
+def _kind(value: Value) -> str:
+    if isinstance(value, list):
+        return f"a list that starts with {_kind(value[0])}"
+    return "text" if isinstance(value, str) else "a date" if isinstance(value, date) else "a number"

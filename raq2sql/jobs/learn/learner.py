@@ -1,227 +1,300 @@
-"""From examples on open pages to a checked query, with a notice for whatever fell short."""
+"""From examples on stored pages to a checked query, with a notice for whatever is in doubt."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from itertools import islice
+from typing import Any, NamedTuple
 
-from raq2sql.compiler.compiler import compile_plan, duckdb_sql
 from raq2sql.engine.native import load_page
+from raq2sql.engine.survey import Survey, snapshots_in
 from raq2sql.interpreter.boxes import Box
-from raq2sql.interpreter.geometry import is_placed
-from raq2sql.jobs.learn.examples import Sample, field_names
-from raq2sql.jobs.learn.fields import Case, search, with_unlabelled
+from raq2sql.jobs.learn.cases import Case, LoadedPage, overlap
+from raq2sql.jobs.learn.examples import Example, Pointer, Value, as_date, field_names
 from raq2sql.jobs.learn.finding import closest, same, sightings
-from raq2sql.jobs.learn.lists import learn_list
-from raq2sql.jobs.learn.pages import Opened, Shot, spread
-from raq2sql.jobs.learn.risk import Scene, words
-from raq2sql.jobs.learn.rules import Rule, Value
-from raq2sql.jobs.learn.site import Site
-from raq2sql.jobs.learn.view import View
-from raq2sql.jobs.learn.writing import write
-from raq2sql.language.checker import check
+from raq2sql.jobs.learn.lists import Listing, groups, listings, other_cases
+from raq2sql.jobs.learn.pages import spread
+from raq2sql.jobs.learn.rules import Rule, Search
+from raq2sql.jobs.learn.traits import Vocabulary, property_of
+from raq2sql.jobs.learn.weights import LAST_RESORTS, TIE, WEIGHTS
+from raq2sql.language.checker import plan_of
+from raq2sql.language.plan import Call, Plan, Variable, sought_labels, sought_texts
+from raq2sql.language.sources import Source
 from raq2sql.model.errors import InputError
 from raq2sql.model.scope import Scope
+from raq2sql.model.wording import shortened
 from raq2sql.output.results import Notice
+from raq2sql.store import Database
 
-# The search reads this many pages and rows; the query is then checked against all.
+# The search reads this many pages and rows. The query is then checked against all.
 _MOST_PAGES = 16
-_MOST_ROWS_A_PAGE = 6
-_TIE = 0.7
+_MOST_ROWS = 6
 _MOST_NAMED = 3
+_MOST_RUNNERS_UP = 8
 
 
-class LearnedQuery(str):
-    """A query's text. `notices` tells of values that were not found, are ambiguous or come out wrong."""
-
+@dataclass
+class Learned:
+    plan: Plan
+    query: str  # the plan's text, with a comment for each doubt
     notices: list[Notice]
+    rows: dict[str, list[dict[str, Any]]]  # what the plan gives, by snapshot
+    runners_up: list[Plan]  # the best first; each fits the examples too
+
+
+class _Draft(NamedTuple):
+    """The ways to name the rows, if it is a list, and the rules for each field. The best come first."""
+
+    cost: float
+    listings: list[Listing]
+    rules: dict[str, list[Rule]]
+
+    def plan(self, listing: Listing | None = None, **instead: Rule) -> Plan:
+        rules = {field: instead.get(field, found[0]) for field, found in self.rules.items() if found}
+        steps = [step for each in [listing or next(iter(self.listings), None)] if each for step in each.steps]
+        steps += [step for rule in rules.values() for step in rule.route.steps]
+        named = {step.variable.name: step for step in reversed(steps)}
+        once = [named[name] for name in dict.fromkeys(step.variable.name for step in steps)]
+        return plan_of(once, {field: rule.value for field, rule in rules.items()})
+
+    def runners_up(self) -> Iterator[Plan]:
+        others: list[tuple[float, Listing | None, dict[str, Rule]]] = [
+            (each.cost - self.listings[0].cost, each, {}) for each in self.listings[1:]
+        ]
+        for field, rules in self.rules.items():
+            by_route = {id(rule.route): rule for rule in reversed(rules) if rule.route is not rules[0].route}
+            others += [(rule.cost - rules[0].cost, None, {field: rule}) for rule in by_route.values()]
+        for _, listing, instead in sorted(others, key=lambda each: each[0]):
+            yield self.plan(listing, **instead)
+
+
+def learn_on(
+    database: Database, examples: Sequence[Example], like: Sequence[str] = (), is_list: bool | None = None
+) -> Learned:
+    """`like` has the ids of snapshots with no values. Unless told, two rows of one snapshot make a list."""
+    return _Learner(database, examples, like, is_list).learned()
 
 
 def shown(value: object) -> str:
-    if value is None:
-        return "null"
+    if isinstance(value, list):
+        return shortened(f"[{', '.join(map(shown, value))}]", 100)
     if isinstance(value, str):
-        text = "".join(each if each.isprintable() else " " for each in value)
-        return f'"{text if len(text) <= 70 else text[:67] + "..."}"'
-    return f"{value:.15g}"
+        return '"' + shortened("".join(each if each.isprintable() else " " for each in value), 70) + '"'
+    return "null" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
 
 
-class Learner:
-    def __init__(self, opened: Opened) -> None:
-        self.database = opened.database
-        self.notices = opened.notices
-        self.fields = field_names(example for _, example in opened.examples)
-        self.rows: dict[Shot, list[dict[str, Value]]] = defaultdict(list)
-        for shot, example in opened.examples:
-            if example.values not in self.rows[shot] and example.values:
-                self.rows[shot].append(example.values)
-        self.is_list = any(len(rows) > 1 for rows in self.rows.values())
+class _Learner:
+    def __init__(
+        self, database: Database, examples: Sequence[Example], like: Sequence[str], is_list: bool | None
+    ) -> None:
+        self.database = database
+        self.fields = field_names(each.values for each in examples if not each.wrong)
+        ids = tuple(dict.fromkeys([*(each.snapshot_id for each in examples), *like]))
+        self.scope = Scope(all=True, snapshots=ids)
+        self.snapshots = {row[2]: row[:2] for row in snapshots_in(database, self.scope)}
+        if absent := [each for each in ids if each not in self.snapshots]:
+            raise InputError(f"there is no good snapshot {absent[0]}")
+        self.load = cache(self._load)
+        self.notices: list[Notice] = []
         self.comments: dict[str, str] = {}
-        self.unfound: set[tuple[str, str, Value]] = set()
-        searched = self._searched()
-        by_layout = {shot.layout_id: shot for shot in [*opened.unlabelled, *searched]}
-        views = {
-            layout: View(load_page(self.database, layout), shot.page) for layout, shot in by_layout.items()
-        }
-        self.unlabelled = [views[layout] for layout in views.keys() - {shot.layout_id for shot in searched}]
-        self.samples = [
-            self._sample(shot, views[shot.layout_id], values)
-            for shot in searched
-            for values in spread(self.rows[shot], _MOST_ROWS_A_PAGE)
-        ]
-        self.site = Site(
-            [*views.values()], [value for sample in self.samples for value in sample.values.values()]
+        self.examples: dict[str, list[Example]] = defaultdict(list)
+        for example in self._with_dates(examples):
+            if example.values and example not in self.examples[example.snapshot_id]:
+                self.examples[example.snapshot_id].append(example)
+        counts = [sum(not each.wrong for each in rows) for rows in self.examples.values()]
+        self.is_list = max(counts, default=0) > 1 if is_list is None else is_list
+        self.unfound: set[tuple[str, str, str]] = set()
+        self.cases = [self._case(example) for example in self._searched()]
+        self.like = [self.load(each) for each in like if each not in self.examples]
+        values = (each for case in self.cases for each in case.values.values())
+        self.names = Vocabulary(
+            self.fields, (v for each in values for v in (each if isinstance(each, list) else [each]))
         )
 
-    def query(self) -> LearnedQuery:
-        readings = self._lists() if self.is_list else iter([self._record()])
-        best = None
-        for rules, share in ((rules, share) for rules in readings for share in (True, False) if rules):
-            faults = list(self._faults(write(rules, {}, share), rules))
-            if best is None or len(faults) < len(best[2]):
-                best = rules, share, faults
-            if not faults:
-                break
-        rules, share, faults = best or ({}, True, [])
-        self._report(rules, faults)
-        if not rules:
+    def _load(self, snapshot_id: str) -> LoadedPage:
+        layout_id, name = self.snapshots[snapshot_id]
+        return LoadedPage(name, load_page(self.database, layout_id))
+
+    def _with_dates(self, examples: Sequence[Example]) -> Sequence[Example]:
+        """JSON has no dates, so 2026-03-01 is one unless its page prints it that way."""
+        for field in self.fields:
+            given = [(each, value) for each in examples if (value := each.values.get(field)) is not None]
+            if all(as_date(value) for _, value in given) and not all(
+                any(str(value) in box.text for box in self.load(each.snapshot_id).page.readings)
+                for each, value in given[:2]
+            ):
+                examples = [
+                    replace(each, values={**each.values, field: as_date(each.values[field])})
+                    if field in each.values
+                    else each
+                    for each in examples
+                ]
+        return examples
+
+    def _searched(self) -> Iterator[Example]:
+        """Some of the examples, which between them show each field and each field's absence."""
+        every = [each for rows in self.examples.values() for each in rows]
+        telling = {
+            (name, value is None): each for each in reversed(every) for name, value in each.values.items()
+        }
+        pages = {*spread(list(self.examples), _MOST_PAGES), *(each.snapshot_id for each in telling.values())}
+        for snapshot_id, rows in self.examples.items():
+            chosen = [*spread([each for each in rows if not each.wrong], _MOST_ROWS), *telling.values()]
+            yield from (each for each in rows if each.wrong or (snapshot_id in pages and each in chosen))
+
+    def _pointed(self, example: Example, given: Value | Pointer) -> tuple[Value, Box | None]:
+        if not isinstance(given, Pointer):
+            return given, None
+        page, variable = self.load(example.snapshot_id), Variable("", given.source)
+        box = next((each for each in page.page.boxes[given.source] if each.identity == given.id), None)
+        if box is None:
+            raise InputError(f"{page.name} has no {given.source.word} {given.id}")
+        is_call = given.read in ("number", "date")
+        value = property_of(variable, "text" if is_call else given.read)
+        return page.context.judge.evaluate(
+            Call(given.read, [value]) if is_call else value, {variable: box}
+        ), box
+
+    def _case(self, example: Example) -> Case:
+        case = Case(self.load(example.snapshot_id), wrong=example.wrong)
+        for field, given in example.values.items():
+            value, box = self._pointed(example, given)
+            found = {} if value is None else sightings(case.page.page, value)
+            if value is None or found:
+                case.values[field] = value
+                case.sightings[field] = {
+                    each: seen for each, seen in found.items() if not box or overlap(each, box)
+                }
+            elif not example.wrong:
+                near = ", ".join(map(shown, closest(case.page.page, value)))
+                message = f"{field}: {shown(value)} is not on the page" + f"; the closest are {near}" * bool(
+                    near
+                )
+                self.notices.append(Notice(case.page.name, message, failed=True))
+                self.unfound.add((example.snapshot_id, field, repr(value)))
+        return case
+
+    def learned(self) -> Learned:
+        draft = (
+            self._list() if self.is_list else self._draft(self.cases, [Case(page) for page in self.like], [])
+        )
+        for field in self.fields:
+            if rules := draft.rules.get(field):
+                self._doubt_field(field, rules)
+            else:
+                self._explain_absence(field)
+        if not any(draft.rules.values()):
             raise InputError(
                 "\n".join(["nothing could be learned", *(str(each) for each in self.notices if each.failed)])
             )
-        query = LearnedQuery(write(rules, self.comments, share))
-        query.notices = self.notices
-        return query
+        for listing in draft.listings[:1]:
+            self._doubt_features("the rows", listing.features)
+        plan, rows = draft.plan(), {each: list[dict[str, Any]]() for each in self.snapshots}
+        for *values, _, snapshot_id, _ in self.database.rows(Survey(self.database, self.scope).compile(plan)):
+            rows[snapshot_id].append(dict(zip(plan.fields, values, strict=True)))
+        self._check(plan, rows)
+        query = "".join(f"# {each}\n" for each in self.comments.values()) + plan.text
+        return Learned(plan, query, self.notices, rows, list(islice(draft.runners_up(), _MOST_RUNNERS_UP)))
 
-    def _searched(self) -> list[Shot]:
-        """Pages that between them show each field, and each field's absence."""
-        shots = [shot for shot, rows in self.rows.items() if rows]
-        telling = {
-            (field, value is None, len(self.rows[shot]) > 1): shot
-            for shot in reversed(shots)
-            for field, value in self.rows[shot][0].items()
-        }
-        chosen = {*telling.values(), *spread(shots, _MOST_PAGES)}
-        return [shot for shot in shots if shot in chosen]
+    def _draft(
+        self, cases: list[Case], others: list[Case], found: list[Listing], cost: float = 0.0
+    ) -> _Draft:
+        record = found[0].steps[-1].variable if found else Variable("r", Source.RECORD)
+        rules = {field: Search(self.names, field, cases, others, record).rules() for field in self.fields}
+        costs = (each[0].cost if each else WEIGHTS["unlearned"] for each in rules.values())
+        return _Draft(cost + sum(costs), found, rules)
 
-    def _sample(self, shot: Shot, view: View, values: dict[str, Value]) -> Sample:
-        sample = Sample(view, {})
-        for field, value in values.items():
-            if value is not None and not (seen := sightings(view, value)):
-                near = ", ".join(map(shown, closest(view, value)))
-                message = f"{field}: {shown(value)} is not on the page" + (
-                    f"; the closest are {near}" if near else ""
-                )
-                self.notices.append(Notice(shot.page, message, failed=True))
-                self.unfound.add((shot.snapshot_id, field, value))
-            else:
-                sample.values[field] = value
-                sample.seen[field] = {} if value is None else seen
-        return sample
-
-    def _record(self) -> dict[str, Rule]:
-        rules = {}
-        for field in self.fields:
-            cases = [
-                Case(Scene(self.site, sample.view, field), sample.values[field], sample.seen[field])
-                for sample in self.samples
-                if field in sample.values
+    def _list(self) -> _Draft:
+        best = _Draft(float("inf"), [], {})
+        cases = [case for case in self.cases if any(case.sightings.values())]
+        for group in groups(cases) if any(not case.wrong for case in cases) else ():
+            if group.cost >= best.cost:
+                continue
+            unwanted = [
+                each for each in group.cases if each.wrong and len(each.values) > (len(self.fields) > 1)
             ]
-            if any(case.seen for case in cases) and (
-                found := search(cases, 3.5 if self.unlabelled else _TIE)
-            ):
-                if self.unlabelled:
-                    found = with_unlabelled(
-                        found, cases, [Scene(self.site, view, field) for view in self.unlabelled]
-                    )
-                rules[field] = found[0]
-                self._note_ambiguity(field, found, cases)
-        return rules
+            found = listings(self.names, group, unwanted, self.like)
+            if found and group.cost + found[0].cost < best.cost:
+                known = [each for each in group.cases if each not in unwanted]
+                others = [
+                    each
+                    for page in (*group.records, *self.like)
+                    for each in other_cases(page, found[0], known)
+                ]
+                draft = self._draft(known, others, found, group.cost + found[0].cost)
+                best = min(best, draft, key=lambda each: each.cost)
+        return best
 
-    def _lists(self) -> Iterator[dict[str, Rule]]:
-        samples = [sample for sample in self.samples if any(sample.seen.values())]
-        if max(Counter(sample.view for sample in samples).values(), default=0) < 2:
-            self.notices.append(Notice(None, "a list takes two rows that are on one page", failed=True))
-            return iter(())
-        fields = [field for field in self.fields if any(sample.seen.get(field) for sample in samples)]
-        return (listing.rules for listing in learn_list(self.site, samples, fields)[:3])
+    def _doubt(self, subject: str, doubt: str, page: str | None = None, failed: bool = False) -> None:
+        self.comments.setdefault(subject, f"Check {subject}: {doubt}.")
+        self.notices.append(Notice(page, f"{subject}: {doubt}", failed=failed))
 
-    def _note_ambiguity(self, field: str, rules: list[Rule], cases: list[Case]) -> None:
-        """Say so if the value stands in several places and nothing tells which was meant."""
-        present = [case for case in cases if case.seen]
-        anchors = [text for link in rules[0].link.chain() for text in link.labels]
-        if len({case.value for case in present}) > 1 or any(words(text) & words(field) for text in anchors):
-            return
-        scene = present[0].scene
+    def _doubt_features(self, subject: str, features: Sequence[str]) -> None:
+        if means := [LAST_RESORTS[each] for each in dict.fromkeys(features) if each in LAST_RESORTS]:
+            self._doubt(subject, f"found by {' and '.join(means)}, which may differ on other pages")
+
+    def _doubt_field(self, field: str, rules: list[Rule]) -> None:
+        """Say so if the value stands in several places, and nothing tells which was meant."""
+        cases = [case for case in self.cases if case.sightings.get(field) and not case.wrong]
         places: dict[Box, str] = {}
-        for rule in rules:
-            if rule.cost <= rules[0].cost + _TIE and (box := scene.pick(rule.link)):
-                labels = [text for link in rule.link.chain() for text in link.labels]
-                place = f"by {' and '.join(map(shown, labels))}" if labels else f"in {shown(box.text)}"
-                if not any(place == known or _overlap(box, other) for other, known in places.items()):
-                    places[box] = place
-        if len(places) > 1:
+        for rule in (each for each in rules if each.cost <= rules[0].cost + TIE):
+            steps = rule.route.steps
+            labels = [
+                text for step in steps for text in sought_labels(step.variable) + sought_texts(step.variable)
+            ]
+            place = f"by {' and '.join(map(shown, labels))}" if labels else f"in {shown(rule.box.text)}"
+            if not any(place == known or overlap(rule.box, other) for other, known in places.items()):
+                places[rule.box] = place
+        is_settled = (
+            len({repr(case.values[field]) for case in cases}) > 1 or "named_alike" in rules[0].route.features
+        )
+        if len(places) > 1 and not is_settled:
             taken, *others = places.values()
-            self.comments[field] = f"Check {field}: its example is also {' and '.join(others[:_MOST_NAMED])}."
-            message = (
-                f"{field}: {shown(present[0].value)} is ambiguous; took the one {taken}, but it is also "
-            )
+            doubt = f"{shown(cases[0].values[field])} is ambiguous; took the one {taken}, but it is also "
             advice = "; add an example from a page where they differ"
+            self._doubt(field, doubt + " and ".join(others[:_MOST_NAMED]) + advice, cases[0].page.name)
+        self._doubt_features(field, rules[0].route.features)
+
+    def _explain_absence(self, field: str) -> None:
+        self.comments[field] = f"{field} was not learned."
+        places = [
+            f"in {shown(next(iter(found.values()))[0].text)} on {case.page.name}"
+            for case in self.cases
+            if (found := case.sightings.get(field))
+        ]
+        if places or not any(name == field for _, name, _ in self.unfound):
+            reason = f"no one rule fits its examples, which are {'; '.join(places[:_MOST_NAMED])}"
             self.notices.append(
-                Notice(scene.view.name, message + " and ".join(others[:_MOST_NAMED]) + advice)
+                Notice(None, f"{field}: {reason if places else 'no example gives it a value'}", True)
             )
 
-    def _faults(self, query: str, rules: dict[str, Rule]) -> Iterator[tuple[Shot, str, Value, object]]:
-        """Run the query as `run` would: each example value that it misses, and what it gives."""
-        layouts = [shot.layout_id for shot in self.rows]
-        scope = Scope(all=True, snapshots=tuple(shot.snapshot_id for shot in self.rows))
-        tree = compile_plan(check(query), scope, layouts=(min(layouts), max(layouts)))
-        given: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        for *found, _, snapshot_id, _ in self.database.rows(duckdb_sql(tree)):
-            given[snapshot_id].append(dict(zip(rules, found, strict=True)))
-        for shot, rows in self.rows.items():
-            for values in rows:
+    def _check(self, plan: Plan, rows: dict[str, list[dict[str, Any]]]) -> None:
+        """Name each example that the compiled query misses, and each wrong one that it still gives."""
+        faults: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for snapshot_id, examples in self.examples.items():
+            page = self.snapshots[snapshot_id][1]
+            for example in examples:
                 wanted = {
                     field: value
-                    for field, value in values.items()
-                    if field in rules and (shot.snapshot_id, field, value) not in self.unfound
+                    for field, given in example.values.items()
+                    for value in [self._pointed(example, given)[0]]
+                    if field in plan.fields and (snapshot_id, field, repr(value)) not in self.unfound
                 }
-                row = _likest(given[shot.snapshot_id], wanted)
-                yield from (
-                    (shot, field, value, row.get(field))
-                    for field, value in wanted.items()
-                    if not same(row.get(field), value)
-                )
-
-    def _report(self, rules: dict[str, Rule], faults: list[tuple[Shot, str, Value, object]]) -> None:
-        for field in self.fields:
-            own = [fault for fault in faults if fault[1] == field]
-            for shot, _, wanted, given in own[:_MOST_NAMED]:
-                message = f"{field}: the query gives {shown(given)} where the example has {shown(wanted)}"
-                self.notices.append(Notice(shot.page, message, failed=True))
-            if own:
-                self.comments[field] = f"Check {field}: this misses {len(own)} of its examples."
-            if len(own) > _MOST_NAMED:
-                self.notices.append(
-                    Notice(None, f"{field}: {len(own) - _MOST_NAMED} more examples differ", failed=True)
-                )
-            if field not in rules:
-                self.comments[field] = f"{field} was not learned."
-                if not any(name == field for _, name, _ in self.unfound) or any(
-                    each.seen.get(field) for each in self.samples
-                ):
-                    self.notices.append(Notice(None, f"{field}: {self._why_not(field)}", failed=True))
-
-    def _why_not(self, field: str) -> str:
-        found = [(sample.view.name, seen) for sample in self.samples if (seen := sample.seen.get(field))]
-        if not found:
-            return "no example gives it a value"
-        places = "; ".join(
-            f"in {shown(next(iter(seen.values()))[0].text)} on {page}" for page, seen in found[:_MOST_NAMED]
-        )
-        return f"no one rule fits its examples, which are {places}"
-
-
-def _overlap(one: Box, other: Box) -> bool:
-    return one is other or is_placed(one, "inside", other, None) or is_placed(other, "inside", one, None)
+                row = _likest(rows[snapshot_id], wanted)
+                missed = [field for field, value in wanted.items() if not same(row.get(field), value)]
+                for field in missed * (not example.wrong):
+                    gives, has = shown(row.get(field)), shown(wanted[field])
+                    faults[field].append((page, f"the query gives {gives} where the example has {has}"))
+                for field in list(wanted)[:1] * (example.wrong and not missed):
+                    faults[field].append(
+                        (page, f"the query still gives {shown(wanted[field])}, which is wrong")
+                    )
+        for field, own in faults.items():
+            for page, fault in own[:_MOST_NAMED]:
+                self._doubt(field, fault, page, failed=True)
+            if own[_MOST_NAMED:]:
+                self._doubt(field, f"{len(own) - _MOST_NAMED} more examples differ", failed=True)
 
 
 def _likest(rows: list[dict[str, Any]], wanted: dict[str, Value]) -> dict[str, Any]:

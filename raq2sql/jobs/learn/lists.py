@@ -1,189 +1,302 @@
-"""Learn a list: what each of its rows starts from, and how the other fields are reached from there."""
+"""Find the list that holds the example rows, and the ways to name its records."""
 
-from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from heapq import nsmallest
-from itertools import pairwise
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations, islice
+from typing import NamedTuple
 
 from raq2sql.interpreter.boxes import Box
-from raq2sql.interpreter.geometry import is_placed
-from raq2sql.jobs.learn.examples import Sample
-from raq2sql.jobs.learn.fields import Case, rerank, search
-from raq2sql.jobs.learn.finding import read
-from raq2sql.jobs.learn.likeness import Likeness
-from raq2sql.jobs.learn.links import Way, cheapest
-from raq2sql.jobs.learn.risk import Scene
-from raq2sql.jobs.learn.rules import Link, Role, Rule
-from raq2sql.jobs.learn.scopes import Scopes, rows_of
-from raq2sql.jobs.learn.site import Site
-from raq2sql.jobs.learn.view import Bound
+from raq2sql.jobs.learn.cases import Case, LoadedPage, holds, overlap, rows_of
+from raq2sql.jobs.learn.pages import spread
+from raq2sql.jobs.learn.patterns import escaped
+from raq2sql.jobs.learn.routes import section_route
+from raq2sql.jobs.learn.traits import Trait, Vocabulary, features_of, trait_sets, traits_of
+from raq2sql.jobs.learn.weights import TIE, WEIGHTS, Features, cost_of, cost_of_share
+from raq2sql.language.plan import Placed, Step, Test, Variable
+from raq2sql.language.sources import Source
+from raq2sql.model.folding import fold
+from raq2sql.model.snapshot import PHRASE
 
-_LOST_FIELD = 30.0
-_MOST_KEYS = 6
-_MOST_ROWS_TRIED = 24
-_MOST_RULES_TRIED = 60
+_MOST_SIGHTINGS = 200
+_MOST_GROUPS = 3
+_MOST_OTHERS = 16  # records of each kind, on each page
+_MOST_TRIES = 200
 
 
-@dataclass
-class Listing:
+class Group(NamedTuple):
+    """A guess at the rows: the examples, each with its record, and all the records like them."""
+
     cost: float
-    rules: dict[str, Rule]
+    cases: list[Case]
+    records: dict[LoadedPage, list[Box]]
+    shaped: str | None = None  # the property by whose shape they were told from other boxes of their look
 
 
-def learn_list(site: Site, samples: list[Sample], fields: list[str]) -> list[Listing]:
-    """Readings of the examples as a list, cheapest first."""
-    return sorted(_Lists(site, samples, fields).listings(), key=lambda listing: listing.cost)
+class Listing(NamedTuple):
+    cost: float
+    features: Features
+    steps: tuple[Step, ...]  # the last is the `for`
 
 
-def _spread_of(sample: Sample, box: Box) -> int:
-    """How far a row's values are from a box, in the page's source."""
-    return sum(
-        min((abs(each.box_id - box.box_id) for each in seen), default=0) for seen in sample.seen.values()
-    )
+def groups(cases: Sequence[Case]) -> Iterator[Group]:
+    """The page's own lists come first, and then rows that start from phrases or elements of one look."""
+    right = [case for case in cases if not case.wrong]
+    fields = [name for name in right[0].values if all(case.sightings.get(name) for case in right)]
+    plain = [
+        group
+        for field in fields[:_MOST_GROUPS]
+        for source in (Source.TEXT, Source.MATCH)
+        for group in islice(_like_boxes(cases, field, source), _MOST_GROUPS)
+    ]
+    pages = {case.page: [each for each in cases if each.page is case.page] for case in right}
+    options = [sorted(_lists(page, own), key=lambda each: each.cost) for page, own in pages.items()]
+    for rank in range(min(max(map(len, options)), _MOST_GROUPS) if all(options) else 0):
+        chosen = [each[min(rank, len(each) - 1)] for each in options]
+        records = {page: boxes for each in chosen for page, boxes in each.records.items()}
+        cost = max(each.cost for each in chosen)
+        if len(fields) == 1:
+            cost += min((_fragment(records, each) for each in plain if each.shaped), default=0)
+        yield Group(cost, [case for each in chosen for case in each.cases], records)
+    yield from plain
 
 
-class _Lists:
-    def __init__(self, site: Site, samples: list[Sample], fields: list[str]) -> None:
-        self.site = site
-        [(self.view, _)] = Counter(sample.view for sample in samples).most_common(1)
-        self.fields = fields
-        self.samples = [sample for sample in samples if sample.view is self.view]
-        self.elsewhere = [sample for sample in samples if sample.view is not self.view]
-        self.likeness = Likeness(self.view)
-        self.kin = cache(self.likeness.kin)
+def _fragment(records: dict[LoadedPage, list[Box]], plain: Group) -> float:
+    """A list with no labels may be only a piece, if the page has many more values of that look and shape."""
+    count = sum(len({getattr(box, plain.shaped or "") for box in boxes}) for boxes in plain.records.values())
+    size = sum(count if boxes[0].labels and boxes[0].table_id else len(boxes) for boxes in records.values())
+    return WEIGHTS["fragment"] * max(1 - size / count, 0)
 
-    def listings(self) -> Iterator[Listing]:
-        keys = [(boxes, self.kin(boxes, self.likeness.parting(boxes))) for boxes in self._keys()]
-        most = max((len(kin) for _, kin in keys), default=0)
-        best = _LOST_FIELD * len(self.fields)
-        for order, (boxes, kin) in enumerate(keys):
-            # Rows that start from a field that some lack would be dropped.
-            handicap = 0.1 * order + 8 * (1 - len(kin) / most) + 0.6 * (not boxes[0].is_text)
-            top, first = min(zip(boxes, self.samples, strict=True), key=lambda pair: pair[0].reading_order)
-            seen = [each for field in first.seen.values() for each in field.get(top, ())]
-            is_all = all(top in field for field in first.seen.values())
-            ways = Scopes(self.site, self.likeness, list(boxes), kin).ways(
-                seen, "value" if is_all else "both"
+
+def _lists(page: LoadedPage, cases: list[Case]) -> Iterator[Group]:
+    holders = {case: _holders(case) for case in cases}
+    right = [case for case in cases if not case.wrong]
+    found = Counter(list_id for case in right for list_id in {record.list_id for record in holders[case]})
+    choices = [{each} for each, count in found.items() if count == len(right)]
+    if found and not choices:
+        choices = [{record.list_id for case in right for record in list(holders[case])[:1]}]
+    sizes = [sum(len(page.lists[each]) for each in choice) for choice in choices]
+    for choice, size in zip(choices, sizes, strict=True):
+        options = {case: [each for each in holders[case] if each.list_id in choice] for case in cases}
+        if placed := _placed(cases, options):
+            records = [record for each in choice for record in page.lists[each]]
+            features = ("minor_list",) * (not any(each.main for each in records)) + ("several_lists",) * (
+                len(choice) > 1
             )
-            for way in cheapest(2, ways) if handicap < best else ():
-                if way.cost + handicap < best and (listing := self._listing(way, boxes, best - handicap)):
-                    listing.cost += handicap
-                    best = min(best, listing.cost)
-                    yield listing
+            cost = cost_of(features) + WEIGHTS["shorter_list"] * (1 - size / max(sizes))
+            yield Group(cost, placed, {page: records})
 
-    def _keys(self) -> list[tuple[Box, ...]]:
-        """For each field that could start a row, its box in each example; then the cards that hold them."""
-        everywhere = [field for field in self.fields if all(each.seen.get(field) for each in self.samples)]
-        found = list(dict.fromkeys(boxes for field in everywhere for boxes in self._alike(field)))
-        # A row is read from its first field on.
-        found = nsmallest(_MOST_KEYS, found, key=lambda boxes: (not boxes[0].is_text, boxes[0].box_id))
-        if found and len(self.fields) > 1:
-            depth = self.likeness.parting(found[0])
-            cards = tuple(block for box in found[0] for block in self.likeness.blocks(box)[depth : depth + 1])
-            found += [cards] * (len(set(cards)) == len(self.samples))
-        return found
 
-    def _alike(self, field: str) -> list[tuple[Box, ...]]:
-        """The boxes that show a field in each example and are most like one another."""
+def _holders(case: Case) -> dict[Box, None]:
+    """The records that hold some of a row's values. Those with the most, and whole, come first."""
+    held: dict[Box, dict[str, int]] = defaultdict(dict)
+    for field, sightings in case.sightings.items():
+        whole_first = sorted(sightings.items(), key=lambda each: not each[1][0].is_whole)
+        for box, seen in whole_first[:_MOST_SIGHTINGS]:
+            for record in case.page.around(box, Source.RECORD):
+                held[record].setdefault(field, 2 + seen[0].is_whole)
+    most = max(map(len, held.values()), default=0)
+    best = (record for record in held if len(held[record]) == most)
+    return dict.fromkeys(sorted(best, key=lambda record: (-sum(held[record].values()), record.identity)))
 
-        def doubts(sample: Sample) -> dict[Box, float]:
-            """Least for a box that holds the value alone, with the row's other values close by."""
-            return {
-                self._whole(box): (box is not self._whole(box) or not seen[0].is_whole)
-                + 0.5 * (not box.is_text)
-                + min(_spread_of(sample, box) / 50, 3)
-                for box, seen in sample.seen[field].items()
-            }
 
-        firsts, *others = map(doubts, self.samples)
-        choices = {}
-        for first in nsmallest(8, firsts, key=firsts.__getitem__):
-            boxes, total = [first], firsts[first] * len(self.samples)
-            for options in others:
-                priced = {
-                    box: self.likeness.distance(first, box) + doubt + abs(box.box_id - first.box_id) / 1e6
-                    for box, doubt in options.items()
-                    if box not in boxes and box.is_text == first.is_text
-                }
-                if priced:
-                    boxes.append(min(priced, key=priced.__getitem__))
-                    total += priced[boxes[-1]]
-            if len(boxes) == len(self.samples):
-                choices[tuple(boxes)] = total
-        return nsmallest(2, choices, key=choices.__getitem__)
+def _in_record(case: Case, record: Box) -> Case:
+    """A value that stands in its record is read there. One in a phrase's row is read from close by."""
+    sightings = {}
+    for field, every in case.sightings.items():
+        inside = {box: seen for box, seen in every.items() if holds(record, box)}
+        by_distance = sorted(every.items(), key=lambda each: abs(each[0].y1 - record.y1))
+        sightings[field] = inside or dict(by_distance[:12])
+    return replace(case, record=record, sightings=sightings)
 
-    def _whole(self, box: Box) -> Box:
-        return self.view.page.readings[box.whole_id] if box.is_text else box
 
-    def _listing(self, way: Way, boxes: tuple[Box, ...], budget: float) -> Listing | None:
-        key, listing = way.link, Listing(way.cost, {})
-        rows = rows_of(self.view, key)
-        by_box = {row[key]: row for row in rows}
-        placed = [(sample, by_box[box]) for sample, box in zip(self.samples, boxes, strict=True)]
-        for sample in self.elsewhere:
-            if there := {row[key]: row for row in rows_of(sample.view, key)}:
-                placed.append(
+def _like_boxes(cases: Sequence[Case], field: str, source: Source) -> Iterator[Group]:
+    """For a page with no list that holds the examples: the boxes that are styled as one field's are."""
+
+    def boxes(case: Case) -> list[Box]:
+        return [box for box in case.sightings.get(field, ()) if box.source is source and _style(box)]
+
+    right = [case for case in cases if not case.wrong]
+    for style in dict.fromkeys(map(_style, boxes(right[0]))):
+        placed = _placed(
+            cases, {case: [box for box in boxes(case) if _style(box) == style] for case in cases}
+        )
+        if not placed:
+            continue
+        seen = right[0].sightings[field][next(box for box in boxes(right[0]) if _style(box) == style)][0]
+        shared = (each for each in _shared_traits(placed) if each.name == seen.source and seen.is_whole)
+        telling = [each for each in shared if each.features in (("address",), ("shape",))][:1]
+        records = {
+            page: [
+                box
+                for box in page.page.boxes[source]
+                if _style(box) == style and all(each.fits(page, box) for each in telling)
+            ]
+            for page in {case.page: None for case in right}
+        }
+        cost = cost_of(("no_list", *["element"] * (source is Source.MATCH)))
+        yield Group(cost, placed, records, seen.source if telling else None)
+
+
+def _style(box: Box) -> object:
+    """None for a part of a phrase, which can't start a row."""
+    if box.is_text and box.kind != PHRASE:
+        return None
+    return box.tag, box.bold, box.font_size, box.color, bool(box.href), bool(box.src)
+
+
+def _placed(cases: Sequence[Case], options: Mapping[Case, Iterable[Box]]) -> list[Case]:
+    """Each example in a record of its own, or none if a right one is left without."""
+    placed: list[Case] = []
+    for case in cases:
+        taken = [each.record for each in placed if not (case.wrong or each.wrong)]
+        if record := next((each for each in options[case] if each not in taken), None):
+            placed.append(_in_record(case, record))
+        elif not case.wrong:
+            return []
+    return placed
+
+
+def _shared_traits(cases: Sequence[Case]) -> list[Trait]:
+    right = [(case.page, case.record) for case in cases if case.record and not case.wrong]
+    return [trait for trait in traits_of(right[0][1]) if all(trait.fits(*each) for each in right)]
+
+
+def listings(
+    names: Vocabulary, group: Group, unwanted: Sequence[Case], like: Sequence[LoadedPage]
+) -> list[Listing]:
+    """The ways to name a group's records and none of those `unwanted`, cheapest first."""
+    found: list[Listing] = []
+    # Where a row is nothing but an address, a record with no link is no row.
+    sources = {
+        seen.source
+        for case in group.cases
+        for each in case.sightings.values()
+        for box in each.values()
+        for seen in box
+    }
+    is_link = sources == {"href"} and all(case.record and case.record.href for case in group.cases)
+    candidates = sorted(_candidates(names, group, unwanted), key=lambda each: cost_of(each[0]))
+    for features, build in (
+        (each[0], each[1:]) for each in candidates[: _MOST_TRIES * (1 + 4 * bool(unwanted))]
+    ):
+        if found and cost_of(features) > min(each.cost for each in found) + TIE:
+            break
+        steps = _steps(names, group, *build)
+        cost = cost_of(features) + cost_of_share(
+            "missing", sum(not records_of(each, steps) for each in like), len(like)
+        )
+        for page, records in group.records.items():
+            given, barred = set(records_of(page, steps)), {case.record for case in unwanted}
+            wanted = {each for each in records if each not in barred and (each.href or not is_link)}
+            if given & barred or any(
+                each.page is page and not each.wrong and each.record not in given for each in group.cases
+            ):
+                break
+            looks = {_look(each) for each in wanted}
+            alike = sum(
+                _look(each) in looks
+                and "outer_section" not in features
+                and ("section" in features or "list_labels" in features)
+                for each in given - wanted
+            )
+            cost += cost_of_share("lost_rows", len(wanted - given), len(wanted))
+            cost += cost_of_share("extra_rows", len(given - wanted) - alike, len(given))
+            cost += cost_of_share("extra_like_rows", alike, len(given))
+        else:
+            found.append(Listing(cost, features, steps))
+    return sorted(found, key=lambda each: each.cost)
+
+
+def _look(box: Box) -> object:
+    return box.tag, box.font_size, box.x1
+
+
+def _candidates(
+    names: Vocabulary, group: Group, unwanted: Sequence[Case]
+) -> Iterator[tuple[Features, tuple[Trait, ...], tuple[Step, ...]]]:
+    """Features, filters, and the step that binds a section to stay in."""
+    case = next(each for each in group.cases if not each.wrong)
+    record = case.record
+    assert record
+    bases: list[tuple[Features, tuple[Trait, ...], tuple[Step, ...]]] = [(("any_list",), (), ())]
+    sections = case.page.around(record, Source.SECTION)
+    whole = [each for each in sections if holds(each, group.records[case.page][-1])]
+    for section in sections:
+        outer: Features = ("outer_section",) * (section in whole[:-1])
+        bases += [(route.features + outer, (), route.steps) for route in section_route(names, case, section)]
+    if record.source is Source.RECORD:
+        bases.append((("main_list",), (Trait("main", "=", True),), ()))
+        bases.append((("list_number",), (Trait("list", "=", record.list_id),), ()))
+        read = {
+            label
+            for each in case.sightings.values()
+            for box in each
+            if overlap(record, box)
+            for label in getattr(box, "labels", ())
+            if box.source is Source.FIELD
+        }
+        sample = spread(group.records[case.page], _MOST_OTHERS)
+        counts = Counter(each["label"] for other in sample for each in case.page.entries(other))
+        common = (each for each in record.labels if counts[each] > max(len(sample) / 2, 1))
+        spelt = [
+            case.page.spellings.get(each, each) for each in sorted(common, key=lambda each: each not in read)
+        ]
+        labels = [
+            Trait("", "=", each, features) for each in spelt if (features := names.as_label(each)) is not None
+        ]
+        for size in (1, 2):
+            for chosen in combinations(labels[:5], size):
+                unread = ("unread_label",) * sum(fold(str(each.value)) not in read for each in chosen)
+                bases.append(
                     (
-                        sample,
-                        there[min((_spread_of(sample, box), at, box) for at, box in enumerate(there))[2]],
+                        ("list_labels", *["one_list_label"] * (size == 1), *unread, *features_of(chosen)),
+                        chosen,
+                        (),
                     )
                 )
-            else:
-                listing.cost += _LOST_FIELD / 2
-        # Rows are tried with their neighbours, so that one that borrows from the next is seen.
-        stride = max(3 * len(rows) // _MOST_ROWS_TRIED, 3)
-        tried = [row for at, row in enumerate(rows) if at % stride < 3]
-        for field in self.fields:
-            cases = [
-                Case(Scene(self.site, sample.view, field, row), sample.values[field], sample.seen[field])
-                for sample, row in placed
-                if field in sample.values
-            ]
-            if rules := search(cases, margin=5.0) if any(case.seen for case in cases) else []:
-                listing.rules[field] = self._best_for_all(rules, cases, tried, self.likeness.parting(boxes))
-            listing.cost += listing.rules[field].cost if rules else _LOST_FIELD
-            if listing.cost > budget:
-                return None
-        is_anchor = any(key in rule.link.anchors() for rule in listing.rules.values())
-        is_read = any(rule.link == key for rule in listing.rules.values())
-        role: Role = "value" if not is_anchor else "both" if is_read else "anchor"
-        return listing if (is_anchor or is_read) and rows_of(self.view, key, role) == rows else None
+    traits = _shared_traits(group.cases)
+    if unwanted:
+        starts = dict.fromkeys(
+            re.split(r"(?<=\w)\W", each.record.text or "")[0] for each in unwanted if each.record
+        )
+        texts = dict.fromkeys(each.record.text or "" for each in unwanted if each.record)
+        traits.append(
+            Trait("text", "~", rf"^(?:{'|'.join(map(escaped, starts))})(?:\PL|$)", ("class",), negated=True)
+        )
+        traits.append(
+            Trait("text", "~", f"^(?:{'|'.join(map(escaped, texts))})$", ("list_number",), negated=True)
+        )
+    for features, own, steps in bases:
+        for more in trait_sets(traits):
+            yield features + features_of(more), own + more, steps
 
-    def _best_for_all(self, rules: list[Rule], cases: list[Case], rows: list[Bound], depth: int) -> Rule:
-        """The rule that in the other rows, too, takes a box of the examples' kind, and no other row's."""
-        key = next(reversed(rows[0]))
 
-        def loss(rule: Rule) -> float:
-            picks = (case.scene.pick(rule.link) for case in cases if case.scene.view is self.view)
-            shown = tuple(self._whole(box) for box in picks if box)
-            picked = (self.view.pick(rule.link, row) for row in rows)
-            found = [self._whole(box) for box in picked if box and read(box, rule.cut) is not None]
-            is_shared = len({*shown}) < len(shown)  # as a heading over several rows is
-            repeats = 0 if is_shared else len(found) - len({*found})
-            is_labelled = any(link.labels for link in {*rule.link.anchors()} - {*key.anchors()})
-            kin = self.kin(shown, depth) if shown else frozenset(found)
-            strangers = sum(box not in kin for box in found) * (0.1 if is_labelled else 1)
-            shares = (20 * repeats + 10 * strangers + 8 * (len(rows) - len(found))) / len(rows)
-            could_borrow = not is_shared and self._could_borrow(rule.link, rows)
-            return shares + 4 * bool(repeats) + (strangers >= 1) + 2 * could_borrow
+def _steps(
+    names: Vocabulary, group: Group, traits: tuple[Trait, ...], before: tuple[Step, ...]
+) -> tuple[Step, ...]:
+    source = next(iter(group.records.values()))[0].source
+    variable = names.variable("r", source, traits)
+    tests = [Test(Placed(variable, "inside", step.variable, None)) for step in before]
+    return *before, Step(variable, tests=tests)
 
-        best = rules[0]._replace(cost=rules[0].cost + loss(rules[0]))
-        rivals = [rule for rule in rules[1:_MOST_RULES_TRIED] if rule.cost < best.cost]
-        return min([best, *rerank(rivals, loss)], key=lambda rule: rule.cost)
 
-    def _could_borrow(self, value: Link, rows: list[Bound]) -> bool:
-        """Whether, in a row that lacked the field, some link would reach into the next row."""
-        view, key = self.view, next(reversed(rows[0]))
-        for link in (each for each in value.chain() if each.pick and key in each.anchors()):
-            for one, other in (pair for rows_ in pairwise(rows[:6]) for pair in (rows_, rows_[::-1])):
-                # `next` stops at the first text, which is the next row's start at the latest.
-                target = other[key] if link.pick == "next" else view.pick(link, other, "anchor")
-                anchors = [view.pick(place.anchor, one, "anchor") for place in link.places]
-                if target in view.passing(link.is_text, link.filters) and all(
-                    target and anchor and is_placed(target, place.direction, anchor, place.within)
-                    for place, anchor in zip(link.places, anchors, strict=True)
-                ):
-                    return not link.places[0].anchor.labels
-        return False
+def records_of(page: LoadedPage, steps: Sequence[Step]) -> list[Box]:
+    variable: Variable = steps[-1].variable
+    return [box for row in rows_of(page.context, steps, {}) if (box := row[variable])]
+
+
+def other_cases(page: LoadedPage, listing: Listing, known: Sequence[Case]) -> list[Case]:
+    """Some of the records with no example: a few from all over the list, and a few of each make-up."""
+    taken = {case.record for case in known}
+    records = [each for each in records_of(page, listing.steps) if each not in taken]
+    kinds = {
+        (
+            *(page.parts(each) if each.source is Source.RECORD else ()),
+            re.sub(r"(\D)\D*|\d+", lambda m: "a" if m[1] else "9", each.text or "")[:6],
+        ): each
+        for each in records
+    }
+    chosen = dict.fromkeys([*spread(records, _MOST_OTHERS), *spread(list(kinds.values()), 2 * _MOST_OTHERS)])
+    return [Case(page, record=record) for record in chosen]

@@ -3,81 +3,70 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 from raq2sql import store
-from raq2sql.api.store import Store
 from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.engine import targets
 from raq2sql.engine.survey import capture_notices, snapshots_in
-from raq2sql.jobs.learn.examples import Example
+from raq2sql.jobs.learn.examples import Example, GivenRow
 from raq2sql.model.errors import InputError, PageError
 from raq2sql.model.scope import Scope
 from raq2sql.output.results import Notice
+
+T = TypeVar("T")
 
 # Further pages show little more of what is a label, and each takes time.
 MOST_UNLABELLED = 12
 
 
-class Shot(NamedTuple):
-    layout_id: int
-    page: str
-    snapshot_id: str
-
-
-@dataclass
-class Opened:
+class Opened(NamedTuple):
     database: store.Database
-    examples: list[tuple[Shot, Example]]
-    unlabelled: list[Shot]
+    examples: list[Example]
+    like: list[str]  # snapshot ids
     notices: list[Notice]
 
 
-def spread(items: list[Any], count: int) -> list[Any]:
+def spread(items: list[T], count: int) -> list[T]:
     """At most `count` of them, evenly spaced."""
     return items if len(items) <= count else [items[index * len(items) // count] for index in range(count)]
 
 
 @contextmanager
-def stored(db: str | os.PathLike[str] | Store, examples: list[Example], like: list[Any]) -> Iterator[Opened]:
-    store = db if isinstance(db, Store) else Store(db)
-    with store.target().open() as database:
+def stored(target: targets.Target, rows: list[GivenRow], like: list[Any]) -> Iterator[Opened]:
+    with target.open() as database:
 
-        def shots(scope: Scope) -> list[Shot]:
-            return [Shot(*row[:3]) for row in snapshots_in(database, scope)]
+        def ids(scope: Scope) -> dict[str, str]:
+            return {snapshot_id: page for _, page, snapshot_id, _ in snapshots_in(database, scope)}
 
-        def named(page: Any) -> list[Shot]:
+        @cache
+        def named(page: Any) -> list[str]:
             if not isinstance(page, str | os.PathLike):
                 raise InputError("with a store, a page is the name of one of its pages")
             page = os.fspath(page)
             if exact := latest.get(page) or latest.get(os.path.abspath(page)):
                 return [exact]
-            if found := shots(Scope.of(page=page)) or shots(Scope.of(page=os.path.join(page, "*"))):
-                return found
-            hint = f"list them with: raq2sql snapshots --db {store.path.name}"
+            if found := ids(Scope.of(page=page)) or ids(Scope.of(page=os.path.join(page, "*"))):
+                return list(found)
+            hint = f"list them with: raq2sql snapshots --db {target.path and target.path.name}"
             raise InputError(f"the store has no good snapshot of {page}", hint)
 
-        latest = {shot.page: shot for shot in shots(Scope())}
-        ids = tuple({example.snapshot for example in examples if example.snapshot})
-        by_id = {shot.snapshot_id: shot for shot in shots(Scope(all=True, snapshots=ids))} if ids else {}
-        _check_one_version([example for example in examples if example.snapshot not in by_id])
-        placed = [
-            (by_id.get(example.snapshot or "") or _only(named(example.page), example.page), example)
-            for example in examples
+        latest = {page: snapshot_id for snapshot_id, page in ids(Scope()).items()}
+        asked = tuple({row.snapshot for row in rows if row.snapshot})
+        known = ids(Scope(all=True, snapshots=asked)) if asked else {}
+        _check_one_version([row for row in rows if row.snapshot not in known])
+        examples = [
+            Example(row.snapshot if row.snapshot in known else _only(named(row.page), row.page), row.values)
+            for row in rows
         ]
-        others = dict.fromkeys(shot for page in like for shot in named(page))
-        taken = {shot.layout_id for shot, _ in placed}
-        yield Opened(
-            database,
-            placed,
-            spread([shot for shot in others if shot.layout_id not in taken], MOST_UNLABELLED),
-            [],
-        )
+        taken = {each.snapshot_id for each in examples}
+        others = dict.fromkeys(each for page in like for each in named(page) if each not in taken)
+        yield Opened(database, examples, spread(list(others), MOST_UNLABELLED), [])
 
 
 @contextmanager
-def rendered(examples: list[Example], like: list[Any], **options: Any) -> Iterator[Opened]:
+def rendered(examples: list[GivenRow], like: list[Any], **options: Any) -> Iterator[Opened]:
     from raq2sql.capture import sources
 
     def expanded(page: Any) -> list[tuple[str, Any]]:
@@ -95,7 +84,7 @@ def rendered(examples: list[Example], like: list[Any], **options: Any) -> Iterat
     )
     pages.update(others)
     with targets.rendered(list(pages.values()), **options).open() as database:
-        shots = {row[1]: Shot(*row[:3]) for row in snapshots_in(database, Scope(all=True))}
+        ids = {row[1]: row[2] for row in snapshots_in(database, Scope(all=True))}
         columns = "page", "error", "redirected", "final_url", "warnings"
         notices = [
             notice
@@ -105,15 +94,15 @@ def rendered(examples: list[Example], like: list[Any], **options: Any) -> Iterat
             for notice in capture_notices(page, error, url if redirected else None, warnings)
         ]
         placed = [
-            (shots[name], example)
+            Example(ids[name], example.values)
             for (name, _), example in zip(labelled, examples, strict=True)
-            if name in shots
+            if name in ids
         ]
         if not placed:
             raise PageError(
                 str(next((notice for notice in notices if notice.failed), "no page was captured"))
             )
-        yield Opened(database, placed, [shots[name] for name, _ in others if name in shots], notices)
+        yield Opened(database, placed, [ids[name] for name, _ in others if name in ids], notices)
 
 
 def _only(pages: list[Any], named: object) -> Any:
@@ -124,7 +113,7 @@ def _only(pages: list[Any], named: object) -> Any:
     return pages[0]
 
 
-def _check_one_version(examples: list[Example]) -> None:
+def _check_one_version(examples: list[GivenRow]) -> None:
     """Rows from two snapshots of a page would pass for two rows of a list."""
     versions: dict[str, str] = {}
     for example in examples:

@@ -1,24 +1,36 @@
-"""Regular expressions that cut a value out of a phrase, or describe the shape of a text."""
+"""Regular expressions for the shape of a text, and for cutting a value out of one."""
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from itertools import product
+from typing import NamedTuple
 from unicodedata import category
 
-from raq2sql.jobs.learn.finding import Sighting
-from raq2sql.jobs.learn.rules import Cut
+from raq2sql.jobs.learn.examples import Value
+from raq2sql.jobs.learn.finding import DATE, Sighting
+from raq2sql.jobs.learn.weights import Features
 
-Priced = tuple[float, str]
+Pattern = tuple[str, Features]
 
 _FIGURE = r"\d+(?:[.,]\d+)*"
 # Where thousands are set off by spaces, a plain figure would take "299" out of "1 299".
 _SPACED_FIGURE = r"\d+(?:[.,'\pZ]\d+)*"
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\s|.", re.DOTALL)
+_WORDS = r"\pL[\pL .'-]*"
+_TOKEN = re.compile(rf"{_FIGURE}|[^\W\d_]+|.", re.DOTALL)
 _YEAR = re.compile(r"(19|20)\d\d")
-_SOURCE_COSTS = {"text": 0.0, "href": 0.1, "src": 0.1}
-_MOST_TOKENS_IN_A_SHAPE = 20
-_MOST_LETTERS_IN_A_SHAPE = 14  # in a wordier text, figures are no sign of its kind
-_LONGEST_SHAPED = 50  # all that can be said of a longer text is that it is long
+_MOST_TOKENS = 20
+_MOST_LETTERS = 14  # in a wordier text, figures are no sign of its kind
+
+
+class Cut(NamedTuple):
+    """How a value is read from a box."""
+
+    features: Features
+    source: str  # a property or an @attribute
+    pattern: str | None = None
+    joins: bool = False
+    names: tuple[str, ...] = ()
 
 
 def escaped(text: str) -> str:
@@ -26,151 +38,157 @@ def escaped(text: str) -> str:
     return "".join(each if each.isprintable() else rf"\x{{{ord(each):x}}}" for each in text)
 
 
-def shapes(text: str) -> Iterator[Priced]:
-    """Patterns for texts of this kind. Only units stay literal, and only in a text with figures."""
+def shapes(text: str) -> Iterator[Pattern]:
+    """Patterns for texts of this kind. Of its words, only a quantity's unit stays as it is."""
     tokens = _TOKEN.findall(text)
-    figures = [index for index, token in enumerate(tokens) if token[0].isdecimal()]
     if re.fullmatch(r"\S+@\S+\.\w+", text):
-        yield 0.1, r"[\w.+-]+@[\w.-]+\w"
+        yield r"[\w.+-]+@[\w.-]+\w", ("shape",)
     elif re.fullmatch(r"(https?://|www\.)\S+", text):
-        yield 0.1, r"(?:https?://|www\.)\S+"
-    elif sum(map(str.isalpha, text)) > _MOST_LETTERS_IN_A_SHAPE:
-        return
-    elif len(tokens) <= _MOST_TOKENS_IN_A_SHAPE and figures and re.search("[0-9]", text):
-        is_dated = any(_YEAR.fullmatch(token) for token in tokens)
-        if len(figures) == 1 and tokens[-1] != tokens[figures[0]] and not is_dated:
-            yield 0.05, _skeleton(tokens, figures, _SPACED_FIGURE, units=True)
-        is_code = len(figures) > 1 and re.fullmatch(r"[\d ()/+:-]+", text)
-        if not is_dated and not is_code:
-            yield 0.1, _skeleton(tokens, figures, _FIGURE, units=True)
-        yield 0.1 if is_dated or is_code else 0.4, _skeleton(tokens, figures, _FIGURE, units=False)
-        if len(tokens) == 1 and text.isdecimal() and len(text) > 3:
-            yield 0.5, rf"\b\d{{{len(text)}}}\b"
+        yield r"(?:https?://|www\.)\S+", ("shape",)
+    elif re.search("[0-9]", text) and len(tokens) <= _MOST_TOKENS and _letters(text) <= _MOST_LETTERS:
+        is_amount = category(text[0]) == "Sc" or re.fullmatch(rf"{_FIGURE}(\s\d+)*\s?\D+", text)
+        if is_amount and not _YEAR.fullmatch(tokens[0]):
+            yield (
+                re.sub(r"\d+(?:[.,\s]\d+)*", lambda _: _SPACED_FIGURE, escaped(text).replace("\\.", ".")),
+                ("shape",),
+            )
+        parts = (
+            (r"\d{4}" if _YEAR.fullmatch(each) else r"\d+" if each.isdecimal() else _FIGURE)
+            if each[0].isdecimal()
+            else (r"\pL+" if each.isalpha() else escaped(each))
+            for each in tokens
+        )
+        shape = re.sub(r"\\pL\+( \\pL\+)+", lambda _: _WORDS, "".join(parts))
+        is_wordy = sum(each[0].isdecimal() for each in tokens) == 1 and re.search(r"[^\W\d]{4}", text)
+        if is_wordy:
+            shape = shape.replace(r"\pL+", _WORDS)
+        yield shape, ("loose_shape" if is_amount or is_wordy else "shape",)
+        if " " not in text:
+            yield r"\S*\d\S*", ("loose_shape",)
 
 
-def _skeleton(tokens: list[str], figures: list[int], figure: str, units: bool) -> str:
-    parts = []
-    is_quantity = figures[0] == 0 or category(tokens[0][0]) == "Sc"  # "#20 SG" has no unit
-    for index, token in enumerate(tokens):
-        if index in figures:
-            is_amount = units or not token.isdecimal()
-            parts.append(figure if is_amount else r"\d{4}" if _YEAR.fullmatch(token) else r"\d+")
-        elif token.isalpha():
-            is_unit = units and is_quantity and (index - 1 in figures or index - 2 in figures)
-            parts.append(escaped(token) if is_unit else r"\pL+")
-        else:
-            parts.append(escaped(token))
-    return re.sub(r"(\\pL\+)( \\pL\+)+", r"\\pL[\\pL .'-]*", "".join(parts))
-
-
-def text_tests(seen: Sighting) -> Iterator[Priced]:
-    """Patterns that a phrase like this one matches."""
-    text, value = seen.text, seen.text[seen.start : seen.end]
-    before, after = text[: seen.start], text[seen.end :]
-    for cost, shape in shapes(value):
-        if _SPACED_FIGURE not in shape:
-            shape = shape.replace(_FIGURE, r"\d[\d.,]*")
-            yield 0.5 + cost, f"{'^' * (not before)}{shape}{'$' * (not after)}"
-    if (money := re.match(r"(\D) ?[0-9]", value)) and category(money[1]) == "Sc":
-        yield 0.3, "^" * (not before) + escaped(money[0][:-1]) + r"\d"
-    if re.match("[0-9]", text):
-        yield 0.5, r"^\d{4} " if _YEAR.match(text) and text[4:5] == " " else r"^\d"
-    digits = len(re.findall("[0-9]", text))
-    if len(text) <= _LONGEST_SHAPED:
-        yield (0.5 if 4 * digits > len(text) else 1.3, r"\d") if digits else (1.3, r"^\D+$")
-    elif len(text) > 4 * _LONGEST_SHAPED:
-        yield 1.0, f".{{{2 * _LONGEST_SHAPED}}}"
-    for cost, context in (*_lefts(before), *_rights(after)):
-        if context.strip("^$ ") and not context.startswith(("(?:", "^(?:", ".*", " ?")):
-            yield 0.3 + cost, context
-
-
-def cuts(seen: Sighting, numeric: bool) -> Iterator[Cut]:
-    if seen.is_whole:
-        yield Cut(_SOURCE_COSTS.get(seen.source, 2.0), seen.source, None, numeric)
-        return
-    value = seen.text[seen.start : seen.end]
-    lefts, rights = list(_lefts(seen.text[: seen.start])), list(_rights(seen.text[seen.end :]))
-    found = [
-        (1.0 + left_cost + right_cost, f"{left}(.+)" if right == "$" else f"{left}(.+?){right}")
-        for (left_cost, left), (right_cost, right) in product(lefts, rights)
-    ]
-    if numeric:
-        found = [(cost + 0.5, pattern) for cost, pattern in found]
-        bodies = [(0.0, f"[-−]?{_SPACED_FIGURE}"), (0.1, _SPACED_FIGURE), (0.2, _FIGURE)]
+def descriptions(text: str) -> Iterator[Pattern]:
+    """Patterns that a whole text of this kind matches."""
+    if text[1:] and category(text[0]) == "Sc":
+        yield f"^{escaped(text[0])}", ("shape",)
     else:
-        bodies = list(shapes(value))
-    for cost, body in bodies:
-        is_bare = numeric or body == _FIGURE or body == r"\d+"
-        found.append((0.9 + cost + 1.0 * is_bare, f"({body})"))
-        found += [(0.7 + cost + more, f"{left}({body})") for more, left in lefts]
-        found += [(0.8 + cost + more, f"({body}){right}") for more, right in rights if "|$" not in right]
-    words = value.count(" ") + 1
-    if words <= 3:
-        body = " ".join([r"\S+"] * words)
-        found += [(1.6 + 0.7 * words + more, f"{left}({body})") for more, left in lefts]
-        found += [(1.7 + 0.7 * words + more, f"({body}){right}") for more, right in rights]
-    for cost, pattern in found:
-        yield Cut(cost, seen.source, pattern, numeric)
+        for shape, features in shapes(text):
+            yield (
+                "^" + shape.replace(_SPACED_FIGURE, r"\d[\d., ]*").replace(_FIGURE, r"[\d.,]+") + "$",
+                features,
+            )
+    yield (
+        (r"^\d" if re.match("[0-9]", text) else r"\d" if re.search("[0-9]", text) else r"^\D+$"),
+        ("loose_shape",),
+    )
+    if len(text) > 200:
+        yield ".{100}", ("loose_shape",)
 
 
-def _general(tokens: list[str]) -> str:
-    return "".join(r"\d[\d.,]*" if token[0].isdecimal() else escaped(token) for token in tokens)
-
-
-def _lefts(before: str) -> Iterator[Priced]:
-    """What may come before a value: its opening, the words that lead up to it, or a mark."""
-    if not before:
-        yield 0.0, "^"
+def address_shapes(address: str) -> Iterator[str]:
+    """Its scheme, its kind of file, and each folder or parameter that does not look like one item's."""
+    if scheme := re.match("(mailto|tel):", address):
+        yield f"^{scheme[0]}"
         return
+    path, _, query = re.sub(r"^\w+://[^/?]*", "", address).partition("?")
+    if extension := re.search(r"\.(?!html?$|php$|aspx?$)([a-z]{3,4})$", path):
+        yield rf"\.{extension[1]}\b"
+    folders = path.strip("/").split("/")[:-1]
+    yield from (f"/{each}/." for each in reversed(folders) if re.fullmatch(r"[A-Za-z_-]{1,24}", each))
+    yield from (f"[?&]{name}=" for name in re.findall(r"(?:^|&)(\w+)=", query)[:2])
+
+
+def cuts(seen: Sighting, value: Value) -> Iterator[Cut]:
+    base: Features = ("attribute",) * seen.source.startswith("@") + ("joined",) * seen.runs_on
+    if seen.is_whole:
+        yield Cut(base, seen.source, joins=seen.runs_on, names=seen.names)
+        return
+    text, before, after = seen.text[seen.start : seen.end], seen.text[: seen.start], seen.text[seen.end :]
+    if seen.source == "href":
+        yield Cut(("cut",), "href", f"^{escaped(before)}([^?]+)")
+        return
+    lefts, rights = list(_lefts(before)), list(_rights(after))
+    found = [
+        (f"{left}(.+)" if right == "$" else f"{left}(.+?){right}", ("open_cut", *one, *other))
+        for (left, one), (right, other) in product(lefts, rights)
+    ]
+    bodies: list[Pattern] = list(shapes(text))
+    if not isinstance(value, str):
+        figures = [f"[-−]?{_SPACED_FIGURE}", _SPACED_FIGURE, _FIGURE]
+        bodies = [(each, ()) for each in ([DATE] if isinstance(value, date) else figures)]
+    if text.count(" ") < 3:
+        bodies.append((re.sub(r"\S+", r"\\S+", text), ("word_count",)))
+    for body, own in bodies:
+        is_telling = body == DATE or (own == ("shape",) and not text.isdecimal())
+        found.append((f"({body})", own if is_telling else (*own, "bare_cut")))
+        found += [(f"{left}({body})", own + more) for left, more in lefts]
+        found += [(f"({body}){right}", own + more) for right, more in rights if "|$" not in right]
+    yield from (Cut(("cut", *base, *features), seen.source, pattern) for pattern, features in found)
+
+
+def contexts(seen: Sighting) -> Iterator[Pattern]:
+    """The words around a value, by which its phrase may be known."""
+    for pattern, features in (*_lefts(seen.text[: seen.start]), *_rights(seen.text[seen.end :])):
+        if features and set(features) <= {"context_word", "context_name", "mark"} and "|$" not in pattern:
+            yield pattern, ("wording", *features)
+
+
+def _letters(text: str) -> int:
+    return sum(map(str.isalpha, text))
+
+
+def _words(tokens: list[str], is_label: bool) -> Pattern:
+    """Figures are data, and so is a word with a capital unless it is a label."""
+    words = [each for each in tokens if each.isalpha()]
+    names = 0 if is_label else sum(not each.islower() for each in words)
+    pattern = "".join(r"\d[\d.,]*" if each[0].isdecimal() else escaped(each) for each in tokens)
+    return pattern, ("context_word",) * len(words) + ("context_name",) * names + ("weak_mark",) * (not words)
+
+
+def _mark(mark: str) -> Features:
+    return ("mark" if set(mark) & set("|()[]•·:;") else "weak_mark",)
+
+
+def _lefts(before: str) -> Iterator[Pattern]:
+    """What may come before a value: the text's start, a mark, or the words that lead up to it."""
+    if not before:
+        yield "^", ()
+        return
+    if (mark := re.split(r"[^\W_]", before[-8:])[-1]).strip():
+        yield escaped(mark), _mark(mark)
+        yield f".*{escaped(mark)}", (*_mark(mark), "rare_context")
+        if 1 < (count := before.count(mark)) < 20:
+            yield f"^(?:.*?{escaped(mark)}){{{count}}}", (*_mark(mark), "rare_context")
     tokens = _TOKEN.findall(before[-80:])
-    mark = re.split(r"[^\W_]", before[-8:])[-1]
-    divides = bool(mark.strip(" :#.$€£"))  # so the words before it are another value
-    if mark.strip():
-        yield 0.3 if divides else 0.6, escaped(mark)
-        yield 0.6, f".*{escaped(mark)}"
-        yield 0.8, f"^(?:.*?{escaped(mark)})?"
-        if (count := before.count(mark)) > 1:
-            yield 0.7, f"^(?:.*?{escaped(mark)}){{{min(count, 99)}}}"
-    starts = [index for index, token in enumerate(tokens) if token[0].isalnum()]
-    for count, start in enumerate(reversed(starts[-3:])):
-        words = tokens[start:]
-        letters = sum(len(token) for token in words if token.isalpha())
-        opens = "".join(words) == before
-        cost = 0.1 + 0.05 * count + 0.5 * divides + 0.3 * (letters < 4 and not opens) + 0.2 * (not letters)
-        # A capital in the middle of a sentence starts a name.
-        cost += 0.4 * (not opens and not mark.strip() and any(token.istitle() for token in words))
-        edge = "^" if opens else r"\b" if letters < 4 and words[0].isascii() else ""
-        yield cost, edge + _general(words)
+    for start in [index for index, each in enumerate(tokens) if each[0].isalnum()][-3:]:
+        opens = "".join(tokens[start:]) == before
+        is_label = ":" in mark or (opens and not mark.strip(" #.$€£") and not tokens[start + 3 :])
+        pattern, features = _words(tokens[start:], is_label)
+        features += ("context_name",) * bool(mark.strip(" :#.$€£"))  # the words are another value's
+        yield ("^" if opens else r"\b" * tokens[start].isascii()) + pattern, features
         if opens:
-            yield cost + 0.5, f"^(?:{_general(words)})?"
-            yield cost + 0.1, _general(words)
+            yield f"^(?:{pattern})?", (*features, "optional_context")
 
 
-def _rights(after: str) -> Iterator[Priced]:
+def _rights(after: str) -> Iterator[Pattern]:
     """What may come after a value. Where a mark is missing, the value runs to the end."""
     if not after:
-        yield 0.0, "$"
+        yield "$", ()
         return
-    tokens = _TOKEN.findall(after[:80])
     mark = re.split(r"[^\W_]", after[:8])[0]
-    rest = after[len(mark) :]
-    # A value may well hold a comma or a dash of its own.
-    doubt = 0.0 if set(mark) & set("|([•·") else 0.3
-    end = " ?" * (mark[:1] in set("-/([|")) + escaped(mark)
-    if rest[:1].isdecimal():
-        yield 0.2 + doubt if mark.strip() else 0.7, rf"(?:{end}\d|$)"
-    if mark.strip():
-        yield 0.3 + doubt, f"(?:{end}|$)" if rest else f"{end}$"
-        yield 0.4 + doubt, end
-        yield 0.5 + doubt, f"{end}[^{escaped(mark.strip()[0])}]*$"
-        if (first := re.match(r"\s*\S", mark)) and first[0] != mark:
-            yield 0.45 + doubt, f"(?:{escaped(first[0])}|$)"
-    ends = [index + 1 for index, token in enumerate(tokens) if token[0].isalnum()]
-    for count, stop in enumerate(ends[:3]):
-        words = tokens[:stop]
-        letters = sum(len(token) for token in words if token.isalpha())
-        cost = 0.3 + 0.05 * count + 0.3 * bool(mark.strip()) + 0.2 * (letters < 4)
-        edge = r"\b" if letters < 4 and words[-1].isascii() else ""
-        yield cost, _general(words) + edge
-        yield cost + 0.4, f"(?:{_general(words)}{edge}|$)"
+    if after[len(mark) :][:1].isdecimal():
+        yield rf"(?:{escaped(mark)}\d|$)", ("mark" if mark.strip() else "weak_mark",)
+    if first := re.match(r"\s*\S", mark):
+        yield (
+            f"(?:{escaped(first[0])}|$)" if after != mark else f"{escaped(mark)}$",
+            (*_mark(mark), "context_word"),
+        )
+        yield escaped(mark), (*_mark(mark), "context_word")
+        yield f"{escaped(mark)}[^{escaped(first[0][-1])}]*$", (*_mark(mark), "rare_context")
+    tokens = _TOKEN.findall(after[:80])
+    for last in [index for index, each in enumerate(tokens) if each[0].isalnum()][:3]:
+        pattern, features = _words(tokens[: last + 1], False)
+        pattern += r"\b" * tokens[last].isascii()
+        features += ("context_name",) * bool(mark.strip())
+        yield pattern, features
+        yield f"(?:{pattern}|$)", (*features, "optional_context")
