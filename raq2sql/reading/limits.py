@@ -6,9 +6,9 @@ from enum import IntEnum
 from itertools import pairwise
 
 from raq2sql.model.snapshot import Kind
-from raq2sql.reading.marks import COLONS, could_be_label
+from raq2sql.reading.marks import could_be_label
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Cell, Field, Position, Reading, Record, RowKind, Table
+from raq2sql.reading.structure import Cell, Field, Position, Reading, Record, RowKind, Table, outermost_first
 
 
 class Label(IntEnum):
@@ -52,13 +52,13 @@ def find_limits(reading: Reading) -> list[Limits]:
             introductions.add(field.label_phrases[0].index)
     for section in reading.sections:
         reach([section.heading], _ids(page, section.phrases or [section.heading]))
-    introductions.update(each.index for each in page.phrases if each.text.endswith(COLONS))
+    introductions.update(each.index for each in page.phrases if each.ends_in_colon)
     for phrases, ids in sorted(lists, key=lambda each: len(each[0])):
         if (above := page.before(phrases[0])) and (
             above.index in introductions or _is_parent_item(page, above, phrases)
         ):
             reach([above], ids)
-    for table in sorted(reading.tables, key=lambda each: -sum(len(cell.phrases) for cell in each.cells)):
+    for table in outermost_first(reading.tables):
         for cells in _under_each_heading(table):
             if phrases := [phrase for cell in cells for phrase in cell.phrases]:
                 reach(phrases, _ids(page, phrases, [cell.element for cell in cells if cell.element]))
@@ -164,9 +164,9 @@ def mark_labels(reading: Reading) -> dict[Phrase, tuple[Label, int]]:
             lead = phrase.parts[0] if phrase.is_divided and phrase.first in labels else phrase
             element = page.tree.runs.box_id[lead.first]
             style = elements.bold[element], elements.font_size[element], elements.color[element]
-            look = looks.setdefault((style, lead.text.endswith(COLONS), lead.first in headings), len(looks))
+            look = looks.setdefault((style, lead.ends_in_colon, lead.first in headings), len(looks))
             label = Label.IF_ALIKE if lead.first in labels or lead.first in headings else Label.NO
-            if phrase.text.endswith(COLONS) and phrase.kind != Kind.REST and could_be_label(phrase.text):
+            if phrase.ends_in_colon and phrase.kind != Kind.REST and could_be_label(phrase.text):
                 label = Label.ALWAYS
             marks[phrase] = label, look
     return marks

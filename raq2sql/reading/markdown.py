@@ -6,7 +6,7 @@ from itertools import groupby
 from raq2sql.model.seen import Gap
 from raq2sql.reading.marks import is_bulleted
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Reading
+from raq2sql.reading.structure import Reading, outermost_first
 
 # What would start emphasis, code, a link or HTML. An underscore inside a word starts nothing.
 _ACTIVE = re.compile(r"[\\`*\[\]]|<(?=\S)|&(?=#?\w+;)|(?<!\w)_|_(?!\w)|^[#>]")
@@ -41,9 +41,9 @@ def _linked(text: str, href: str | None) -> str:
 def flow_order(reading: Reading) -> list[Phrase]:
     """Document order, but a table's phrases take their places row by row, however they were written."""
     places = list(range(len(reading.page.phrases)))  # of each phrase
-    for table in sorted(reading.tables, key=lambda each: -sum(len(cell.phrases) for cell in each.cells)):
+    for table in outermost_first(reading.tables):
         # The pieces of a phrase that was cut into several cells share its index.
-        indexes = dict.fromkeys(phrase.index for cell in table.cells for phrase in cell.phrases)
+        indexes = dict.fromkeys(phrase.index for phrase in table.phrases())
         for place, index in zip(sorted(places[each] for each in indexes), indexes, strict=True):
             places[index] = place
     return sorted(reading.page.phrases, key=lambda phrase: places[phrase.index])

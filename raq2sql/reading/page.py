@@ -1,6 +1,7 @@
 """A page as phrases: what the steps that find its structure start from."""
 
 from bisect import bisect_left, bisect_right
+from collections.abc import Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, pairwise
@@ -10,9 +11,15 @@ from raq2sql.model.geometry import Rect, in_line
 from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.blocks import Blocks, find_blocks
+from raq2sql.reading.marks import COLONS
 from raq2sql.reading.tree import Tree
 
 Side = tuple[int, int, int]  # an edge's x, top and bottom
+
+LARGER = 1.12  # Type is larger than other type from this ratio on.
+SENTENCE = 60  # in letters: a longer text is a sentence rather than a value
+PARAGRAPH = 120
+SHORT_LINK = 24  # the usual length of a menu's entries, at most
 
 
 class Style(NamedTuple):
@@ -22,6 +29,14 @@ class Style(NamedTuple):
     struck: bool
     font_size: float
     color: str
+
+    @property
+    def prominence(self) -> tuple[int, bool]:
+        """Greater for type that stands out more."""
+        return round(self.font_size), self.bold
+
+    def is_larger(self, other: "Style") -> bool:
+        return self.font_size >= LARGER * other.font_size
 
 
 @dataclass(slots=True, eq=False)
@@ -50,6 +65,20 @@ class Phrase:
     def is_divided(self) -> bool:
         """Whether it also reads as labels and values. A single part is only its text without marks."""
         return len(self.parts) > 1
+
+    @property
+    def ends_in_colon(self) -> bool:
+        return self.text.endswith(COLONS)
+
+    @property
+    def label(self) -> str | None:
+        """The words with a colon that it is or starts with. A colon in a linked title ends no label."""
+        lead = self.parts[0] if len(self.parts) > 1 else self
+        return lead.text if lead.text.endswith(COLONS) and not lead.href else None
+
+    @property
+    def is_short_link(self) -> bool:
+        return self.href is not None and len(self.text) <= SHORT_LINK
 
     def is_under(self, upper: "Phrase") -> bool:
         return 2 * self.ink[1] > upper.ink[1] + upper.ink[3] and in_line(*self.slot[::2], *upper.slot[::2])
@@ -106,6 +135,9 @@ class Page:
         if phrase.index != previous.index + 1 or max(self.gaps[runs.start : runs.stop + 1]) > Gap.SPACE:
             return []
         return [text for text in self.texts[runs] if not previous.text.endswith(text)]
+
+    def has_tag(self, phrase: Phrase, tags: Set[str]) -> bool:
+        return self.tree.has_tag(phrase.holders, tags)
 
     def is_link(self, phrase: Phrase) -> bool:
         """Whether all of it is in one link."""

@@ -5,11 +5,21 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block, overlap
-from raq2sql.reading.marks import COLONS
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import LARGER, SHORT_LINK, Page, Phrase
 from raq2sql.reading.structure import Region
+
+LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
+WIDEST_SIDEBAR = 0.55  # of the width of the column beside it
+SIDEBAR_LINKS = 0.6  # the least share of its text that is links
+MARGIN_LINKS = 0.5  # the same for a header
+FOOTER_LINKS = 0.3  # and for a footer
+FOOTER_LOOKS = 0.4  # It shares less than this of its looks with the content.
+FOOTER_LINES = 12  # A copyright notice is sought in the last lines of the page.
+FOOTER_LETTERS = 800  # the most plain text that a footer with no markup has
+LONGEST_HEADER_TEXT = 70  # in letters; longer plain text starts the content
+FEWEST_MENU_LINKS = 3
+MENU_LINKS = 0.85
 
 _LANDMARKS = {
     **dict.fromkeys(("nav", "navigation", "menu", "menubar", "tablist"), Region.MENU),
@@ -30,7 +40,7 @@ def find_regions(page: Page) -> list[Region]:
     if not page.blocks.branches:
         return regions
     title = _title(page)
-    most = settings.LARGEST_MARGIN * page.blocks.branches[0].letters
+    most = LARGEST_MARGIN * page.blocks.branches[0].letters
     steps = _menus, _sidebars, _header, _footer, _landmarks, _overlays
     found = [each for find in steps for each in find(page, title)]
     # A menu in a footer is part of the footer, so menus are marked first.
@@ -43,19 +53,14 @@ def find_regions(page: Page) -> list[Region]:
 def _title(page: Page) -> Phrase | None:
     """The phrase that names the page: a first-level heading, or else the largest text that is no link."""
     elements = page.tree.elements
-
-    def prominence(phrase: Phrase) -> tuple[bool, float, bool]:
-        is_h1 = any(elements.tag[holder] == "h1" for holder in phrase.holders)
-        return is_h1, phrase.style.font_size, phrase.style.bold
-
     sizes = sorted(phrase.style.font_size for phrase in page.phrases)
-    large = settings.LARGER * sizes[len(sizes) // 2]
+    large = LARGER * sizes[len(sizes) // 2]
     candidates = (
         phrase
         for phrase in page.phrases
         if phrase.style.font_size >= large and not phrase.href and not elements.layer[phrase.holders[0]]
     )
-    return max(candidates, key=prominence, default=None)
+    return max(candidates, key=lambda each: (page.has_tag(each, {"h1"}), each.style.prominence), default=None)
 
 
 def _menus(page: Page, title: Phrase | None) -> Found:
@@ -64,7 +69,7 @@ def _menus(page: Page, title: Phrase | None) -> Found:
         if not _is_short_links(block):
             continue
         first, last = page.phrases[block.start], page.phrases[block.end - 1]
-        if first.text.endswith(COLONS) or last.ink[1] >= first.ink[3] - SLACK:
+        if first.ends_in_colon or last.ink[1] >= first.ink[3] - SLACK:
             continue
         before = page.blocks.leaves[block.start - 1]
         is_value = block.start > 0 and before.is_beside(block) and not before.linked_letters
@@ -78,9 +83,9 @@ def _menus(page: Page, title: Phrase | None) -> Found:
 
 def _is_short_links(block: Block) -> bool:
     return (
-        block.size >= settings.FEWEST_MENU_LINKS
-        and block.link_share >= settings.MENU_LINKS
-        and block.letters <= settings.LONGEST_MENU_ENTRY * block.size
+        block.size >= FEWEST_MENU_LINKS
+        and block.link_share >= MENU_LINKS
+        and block.letters <= SHORT_LINK * block.size
     )
 
 
@@ -101,9 +106,9 @@ def _sidebars(page: Page, title: Phrase | None) -> Found:
     for block, main in _trunk(page, title):
         for child in block.children:
             if (
-                child.size >= settings.FEWEST_MENU_LINKS
-                and child.link_share >= settings.SIDEBAR_LINKS
-                and child.width <= settings.WIDEST_SIDEBAR * main.width
+                child.size >= FEWEST_MENU_LINKS
+                and child.link_share >= SIDEBAR_LINKS
+                and child.width <= WIDEST_SIDEBAR * main.width
                 and child.is_beside(main)
                 and not (title and child.holds(title))
                 and not _has_labels(page, child)
@@ -116,8 +121,7 @@ def _has_labels(page: Page, block: Block) -> bool:
     """Whether it has labelled values, as a box of facts does even if all the values are links."""
     phrases = page.phrases[block.start : block.end]
     labels = sum(
-        (not phrase.href and (phrase.text.endswith(COLONS) or phrase.beside is following))
-        or phrase.is_divided
+        (not phrase.href and (phrase.ends_in_colon or phrase.beside is following)) or phrase.is_divided
         for phrase, following in pairwise(phrases)
     )
     return 5 * labels >= block.size
@@ -129,7 +133,7 @@ def _header(page: Page, title: Phrase | None) -> Found:
         return
     layer = page.tree.elements.layer
     texts = (each for each in page.phrases if not each.href and not layer[each.holders[0]])
-    start = next(each for each in texts if each is title or len(each.text) > settings.LONGEST_HEADER_TEXT)
+    start = next(each for each in texts if each is title or len(each.text) > LONGEST_HEADER_TEXT)
     inner = page.blocks.leaves[start.index]
     while inner.parent and 2 * start.index < len(page.phrases):
         for child in inner.parent.children:
@@ -142,9 +146,9 @@ def _header(page: Page, title: Phrase | None) -> Found:
 
 def _is_margin(page: Page, block: Block) -> bool:
     return (
-        block.size >= settings.FEWEST_MENU_LINKS
-        and block.link_share >= settings.MARGIN_LINKS
-        and block.letters <= settings.LONGEST_MENU_ENTRY * block.size
+        block.size >= FEWEST_MENU_LINKS
+        and block.link_share >= MARGIN_LINKS
+        and block.letters <= SHORT_LINK * block.size
         and not _has_labels(page, block)
         and not any(
             _PRICE.search(each.text) for each in page.phrases[block.start : block.end] if not each.href
@@ -158,10 +162,10 @@ def _footer(page: Page, title: Phrase | None) -> Found:
 
     def is_slight(block: Block) -> bool:
         is_content = (title and block.holds(title)) or 2 * block.letters > whole.letters
-        return not is_content and block.letters - block.linked_letters <= settings.FOOTER_LETTERS
+        return not is_content and block.letters - block.linked_letters <= FOOTER_LETTERS
 
     lines = [line for line in page.lines if not layer[line[0].holders[0]]]
-    foot = (phrase for line in lines[-settings.FOOTER_LINES :] for phrase in line)
+    foot = (phrase for line in lines[-FOOTER_LINES:] for phrase in line)
     notice = next((phrase for phrase in foot if _COPYRIGHT.search(phrase.text)), None)
     top, start = whole.ink[3], whole.end
     if notice and notice is not title:
@@ -174,8 +178,8 @@ def _footer(page: Page, title: Phrase | None) -> Found:
         for child in reversed(block.children[block.children.index(main) + 1 :]):
             is_under_notice = child.ink[1] >= top and child.start >= start
             is_band = child.boxed and child.width >= whole.width - SLACK and child.ink[1] >= main.ink[3]
-            is_unlike = overlap(child.looks, main.looks) < settings.FOOTER_LOOKS
-            is_links = child.link_share >= settings.FOOTER_LINKS
+            is_unlike = overlap(child.looks, main.looks) < FOOTER_LOOKS
+            is_links = child.link_share >= FOOTER_LINKS
             if is_slight(child) and is_links and (is_under_notice or (is_band and is_unlike)):
                 yield child, Region.MARGIN
             elif child.start < start and not layer[page.phrases[child.start].holders[0]]:
@@ -186,7 +190,7 @@ def _footer(page: Page, title: Phrase | None) -> Found:
 
 def _landmarks(page: Page, title: Phrase | None) -> Found:
     """What the markup names, unless it is an article's or a card's header or footer, or a box of facts."""
-    elements, most = page.tree.elements, settings.LARGEST_MARGIN * page.blocks.branches[0].letters
+    elements, most = page.tree.elements, LARGEST_MARGIN * page.blocks.branches[0].letters
     article_end = 0
     for block in sorted(page.blocks.branches + page.blocks.leaves, key=lambda each: each.start):
         for element in reversed(block.elements):
@@ -198,7 +202,7 @@ def _landmarks(page: Page, title: Phrase | None) -> Found:
                 name in ("header", "footer") and (block.start < article_end or _is_inner(page, block))
             ):
                 continue
-            is_links = block.link_share >= settings.MARGIN_LINKS
+            is_links = block.link_share >= MARGIN_LINKS
             if region is Region.SIDEBAR and (not is_links or _has_labels(page, block)):
                 continue
             if is_links or not (block.letters > most or (title and block.holds(title))):

@@ -7,14 +7,36 @@ from dataclasses import dataclass, field
 
 from raq2sql.model.geometry import SLACK, Rect, union
 from raq2sql.model.seen import Gap
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS, is_figure
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import LARGER, PARAGRAPH, Page, Phrase
+from raq2sql.reading.scoring import score
 from raq2sql.reading.structure import Region, RowKind, Section, Table
-from raq2sql.reading.tree import PICTURES
+from raq2sql.reading.tree import HEADINGS, PICTURES
 
-_LEVELS = {f"h{level}": level for level in range(1, 7)}
+HEADING = {  # Whether a phrase is a heading by its look.
+    "always": -0.95,
+    "larger": 1.2,  # than the page's running text
+    "bold": 1.1,
+    "capitals": 0.5,
+    "underlined": 0.5,
+    "colon": 0.5,
+    "before_items": 0.6,
+    "shares_line": -1.5,
+    "sentence": -0.8,
+    "figure": -1.5,
+    "long": -1.5,
+    "no_lesser_text_follows": -1.5,
+    "item": -0.8,
+    "among_labels": -1.5,
+}
+LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
+LONGEST_OVERLINE = 60  # the letters over a card's heading that belong to the card
+MOST_SUBTITLES = 2  # and as phrases
+MOST_HEADING_PHRASES = 4
+COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
+
+_LEVELS = {tag: int(tag[1]) for tag in HEADINGS}
 _NO_LEVEL = 0
 _CLOSED = frozenset(
     {"dl", "section", "article", "details", "fieldset", "li", "aside", "nav", "main", "figure"}
@@ -107,7 +129,7 @@ def _headings(page: Page, tables: list[Table]) -> list[_Heading]:
             words = page.phrases[block.start : block.end]
             main = max(words, key=lambda each: (not is_figure(each.text), each.style.font_size))
             headings.append(_Heading(main, block, level))
-        elif settings.score(settings.HEADING, **_heading_features(page, phrase, usual_size)) >= 1:
+        elif score(HEADING, _heading_features(page, phrase, usual_size)) > 0:
             headings.append(_Heading(phrase, leaf, _NO_LEVEL))
     return headings
 
@@ -116,7 +138,7 @@ def _marked_up(page: Page) -> dict[int, tuple[Block, int]]:
     """The blocks that markup calls headings, with their levels, by their first phrase."""
     elements, found = page.tree.elements, dict[int, tuple[Block, int]]()
     for block in page.blocks.leaves + page.blocks.branches:
-        for element in block.elements if block.size <= settings.MOST_HEADING_PHRASES else ():
+        for element in block.elements if block.size <= MOST_HEADING_PHRASES else ():
             tag, attrs = elements.tag[element], elements.attrs[element]
             if attrs.get("role") == "heading":
                 found[block.start] = block, _LEVELS.get(f"h{attrs.get('aria-level')}", _LEVELS.get(tag, 2))
@@ -134,13 +156,12 @@ def _opens_panel(attrs: dict[str, str]) -> bool:
 def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str, float]:
     """The evidence that a phrase is a heading by its look; none if nothing sets it off."""
     text, style, index = phrase.text, phrase.style, phrase.index
-    larger = style.font_size >= settings.LARGER * usual_size
+    larger = style.font_size >= LARGER * usual_size
     capitals, colon = text.isupper(), text.endswith(COLONS)
     following = page.after(phrase)
     while larger and following and following.style == style and following.ink[1] == phrase.ink[1]:
         following = page.after(following)
-    tags = page.tree.elements.tag
-    bold = style.bold or any(tags[holder] in ("b", "strong") for holder in phrase.holders)
+    bold = style.bold or page.has_tag(phrase, {"b", "strong"})
     if not (following and (larger or bold or capitals or colon)):
         return {}
     leaves = page.blocks.leaves
@@ -148,11 +169,11 @@ def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str
     while after.parent and after.parent.start == after.start and not after.marked:
         after = after.parent
     # A label has its value beside it, but a heading in a column of its own has a taller block there.
-    is_column = larger and after.ink[3] - after.ink[1] > settings.COLUMN_LINES * following.line_height
+    is_column = larger and after.ink[3] - after.ink[1] > COLUMN_LINES * following.line_height
     has_value = leaf.is_beside(leaves[following.index]) and not is_column and not (larger and following.href)
     is_value = leaf.is_beside(before) and leaf.parent is before.parent and leaf.looks != before.looks
     stands_out = (round(style.font_size), bold, capitals) > (
-        *_prominence(following),
+        *following.style.prominence,
         following.text.isupper(),
     )
     return {
@@ -165,15 +186,11 @@ def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str
         "shares_line": has_value or is_value,
         "sentence": text.endswith((".", "!", ",")) or phrase.is_divided,
         "figure": is_figure(text) and not text.isdigit(),
-        "long": len(text) > settings.LONGEST_HEADING,
+        "long": len(text) > PARAGRAPH,
         "no_lesser_text_follows": not (stands_out or colon),
         "item": bool(leaf.marked),
         "among_labels": colon and page.gaps[phrase.first] == Gap.LINE and page.phrases[index - 1].is_divided,
     }
-
-
-def _prominence(phrase: Phrase) -> tuple[int, bool]:
-    return round(phrase.style.font_size), phrase.style.bold
 
 
 def _box(page: Page, heading: _Heading, by_start: dict[int, _Heading]) -> Block:
@@ -182,13 +199,13 @@ def _box(page: Page, heading: _Heading, by_start: dict[int, _Heading]) -> Block:
     if any(elements.attrs[element].get("aria-expanded") == "false" for element in block.elements):
         return block
     while block.parent:
-        rest = page.blocks.leaves[start : min(block.end, start + settings.MOST_SUBTITLES + 1)]
+        rest = page.blocks.leaves[start : min(block.end, start + MOST_SUBTITLES + 1)]
         under = [leaf for leaf in rest if not leaf.is_beside(heading.block)]
         if any(elements.tag[element] == "details" for element in block.elements):
             break
-        if len(rest) > settings.MOST_SUBTITLES and (under or block.size > settings.MOST_HEADING_PHRASES):
+        if len(rest) > MOST_SUBTITLES and (under or block.size > MOST_HEADING_PHRASES):
             break
-        if sum(leaf.letters for leaf in rest) > settings.LONGEST_SUBTITLE:
+        if sum(leaf.letters for leaf in rest) > LONGEST_SUBTITLE:
             break
         if under and _is_closed(page, block, heading, by_start):
             break
@@ -226,10 +243,10 @@ def _governed(
         if _ends(other, heading) and regions[other.phrase.index] is regions[heading.phrase.index]:
             # A date or a tag over the heading of a card belongs to that card.
             over = page.phrases[
-                other.box.start : min(other.block.start, other.box.start + settings.MOST_HEADING_PHRASES)
+                other.box.start : min(other.block.start, other.box.start + MOST_HEADING_PHRASES)
             ]
-            is_slight = sum(len(each.text) for each in over) <= settings.LONGEST_OVERLINE
-            is_few = len(over) < settings.MOST_HEADING_PHRASES
+            is_slight = sum(len(each.text) for each in over) <= LONGEST_OVERLINE
+            is_few = len(over) < MOST_HEADING_PHRASES
             end = other.box.start if other.box.start >= start and is_slight and is_few else other.block.start
             break
     own, layer = regions[heading.phrase.index], page.tree.elements.layer
@@ -265,6 +282,6 @@ def _stand_in_a_row(one: _Heading, other: _Heading) -> bool:
 def _ends(later: _Heading, heading: _Heading) -> bool:
     """Whether a later heading ranks as high. Levels decide, but a plainly smaller heading is a lesser one."""
     if later.level and heading.level:
-        is_smaller = later.phrase.style.font_size * settings.LARGER <= heading.phrase.style.font_size
+        is_smaller = heading.phrase.style.is_larger(later.phrase.style)
         return later.level < heading.level or (later.level == heading.level and not is_smaller)
-    return _prominence(later.phrase) >= _prominence(heading.phrase)
+    return later.phrase.style.prominence >= heading.phrase.style.prominence

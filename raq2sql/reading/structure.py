@@ -37,6 +37,9 @@ class Table:
     title: list[Phrase] = field(default_factory=list)
     notes: list[Phrase] = field(default_factory=list)
 
+    def phrases(self) -> list[Phrase]:
+        return [phrase for cell in self.cells for phrase in cell.phrases]
+
     def text_columns(self) -> list[int]:
         """Those with text under their heading. The others hold only pictures, or nothing."""
         filled = (cell for cell in self.cells if cell.phrases and self.rows[cell.row] is RowKind.DATA)
@@ -49,6 +52,10 @@ class Table:
             for row in rows[cell.row : cell.row + cell.row_span]:
                 row.update(dict.fromkeys(range(cell.column, cell.column + cell.column_span), cell))
         return [[row[column] for column in range(self.column_count)] for row in rows]
+
+
+def outermost_first(tables: list[Table]) -> list[Table]:
+    return sorted(tables, key=lambda table: -len(table.phrases()))
 
 
 @dataclass(slots=True, eq=False)

@@ -1,6 +1,6 @@
 """Questions about the element tree that the phrase rules keep asking."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Set
 
 from raq2sql.model.geometry import SLACK, Rect, in_line
 from raq2sql.model.seen import Seen
@@ -9,6 +9,9 @@ CONTROLS = frozenset({"input", "select", "textarea", "button"})
 PICTURES = frozenset({"img", "svg", "picture", "canvas", "video", "hr", "iframe", "object", "embed"})
 INLINE = frozenset({"inline", "contents", "ruby", "ruby-text"})
 _SMALLER = 0.9  # Type is smaller than other type under this ratio.
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_LABEL_TAGS = frozenset({"th", "dt", "label", "legend"})
+_LABEL_ROLES = frozenset({"term", "rowheader", "columnheader"})
 _NEAR = sorted(range(1 - SLACK, SLACK), key=abs)
 
 
@@ -62,6 +65,14 @@ class Tree:
 
     def has_text(self, element: int) -> bool:
         return self.last_run[element] >= 0
+
+    def has_tag(self, elements: list[int], tags: Set[str]) -> bool:
+        return not tags.isdisjoint(map(self.elements.tag.__getitem__, elements))
+
+    def names_a_value(self, element: int) -> bool:
+        """Whether its markup calls it a label, or the heading of a row or a column."""
+        elements = self.elements
+        return elements.tag[element] in _LABEL_TAGS or elements.attrs[element].get("role") in _LABEL_ROLES
 
     def common_ancestor(self, one: int, other: int) -> int:
         while not one <= other <= self.last_id[one]:

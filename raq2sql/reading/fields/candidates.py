@@ -8,7 +8,7 @@ from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.fields.cells import Grid
 from raq2sql.reading.fields.weights import MOST_HINTS
-from raq2sql.reading.marks import COLONS, could_be_label
+from raq2sql.reading.marks import could_be_label
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Cell, Position
 
@@ -30,7 +30,7 @@ def possible_labels(page: Page, grid: Grid) -> Iterator[Phrase]:
             continue
         leads = [part for part in phrase.parts if part.kind == Kind.LEAD] if phrase.is_divided else []
         # "<b>Weight</b> (kg)" may be one label, but "Weight: 3 kg" is not.
-        is_one = phrase.text.endswith(COLONS) if any(map(ends_in_colon, leads)) else True
+        is_one = phrase.ends_in_colon if any(lead.ends_in_colon for lead in leads) else True
         if is_one and len(leads) < 2 and could_be_label(phrase.text):
             yield phrase
         yield from leads
@@ -38,12 +38,8 @@ def possible_labels(page: Page, grid: Grid) -> Iterator[Phrase]:
 
 def _is_plain_link(page: Page, grid: Grid, phrase: Phrase) -> bool:
     """Most texts of a page are links with nothing of a label about them."""
-    is_plain = not (phrase.parts or phrase.style.bold or ends_in_colon(phrase) or grid.cell_of(phrase))
+    is_plain = not (phrase.parts or phrase.style.bold or phrase.ends_in_colon or grid.cell_of(phrase))
     return is_plain and page.is_link(phrase) and page.tree.elements.tag[phrase.slot_box] != "dt"
-
-
-def ends_in_colon(phrase: Phrase) -> bool:
-    return phrase.text.endswith(COLONS)
 
 
 def possible_pairs(page: Page, grid: Grid, label: Phrase) -> Iterator[Pair]:
@@ -55,7 +51,7 @@ def possible_pairs(page: Page, grid: Grid, label: Phrase) -> Iterator[Pair]:
             yield Pair(label, rest, Position.UNDER if is_under else Position.BESIDE)
         return
     for pair in (_beside(page, grid, label), _under(page, label), _over(page, label)):
-        if pair and (ends_in_colon(label) or grid.may_pair(label, pair.value)):
+        if pair and (label.ends_in_colon or grid.may_pair(label, pair.value)):
             yield pair
 
 
@@ -121,5 +117,5 @@ def _over(page: Page, label: Phrase) -> Pair | None:
     """Only a value that is set larger is read before its label, as on a tile."""
     value = page.phrases[label.index - 1]
     if label.index and value.style.font_size > label.style.font_size and label.is_under(value):
-        return None if ends_in_colon(label) else Pair(label, value, Position.OVER)
+        return None if label.ends_in_colon else Pair(label, value, Position.OVER)
     return None

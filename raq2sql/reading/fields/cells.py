@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.structure import Cell, Field, Position, RowKind, Table
+from raq2sql.reading.structure import Cell, Field, Position, RowKind, Table, outermost_first
 
 
 class Grid:
@@ -14,7 +14,7 @@ class Grid:
         self._tables: dict[Cell, Table] = {}
         self._places = {table: table.places() for table in tables}
         self._headed = {table for table in tables if RowKind.HEADING in table.rows}
-        for table in sorted(tables, key=lambda each: -sum(len(cell.phrases) for cell in each.cells)):
+        for table in outermost_first(tables):
             for cell in table.cells:
                 self._tables[cell] = table
                 self._cells.update((phrase.index, cell) for phrase in cell.phrases)

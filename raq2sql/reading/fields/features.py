@@ -4,30 +4,23 @@ from functools import cached_property
 
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.fields import weights
-from raq2sql.reading.fields.candidates import Pair, ends_in_colon
+from raq2sql.reading.fields.candidates import Pair
 from raq2sql.reading.fields.cells import Grid
 from raq2sql.reading.marks import DIGIT, is_figure
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import PARAGRAPH, SENTENCE, Page, Phrase
 from raq2sql.reading.structure import Position, Section
-
-_LABEL_TAGS = frozenset({"th", "dt", "label", "legend"})
-_LABEL_ROLES = frozenset({"term", "rowheader"})
-_HEADING_TAGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+from raq2sql.reading.tree import HEADINGS
 
 
 def is_marked_as_label(page: Page, phrase: Phrase) -> bool:
-    elements = page.tree.elements
-    return any(
-        elements.tag[holder] in _LABEL_TAGS or elements.attrs[holder].get("role") in _LABEL_ROLES
-        for holder in phrase.holders
-    )
+    return any(map(page.tree.names_a_value, phrase.holders))
 
 
 def _is_grey(color: str) -> bool:
     return all("55" <= color[start : start + 2] <= "bb" for start in (1, 3, 5))
 
 
-class Features:
+class Evidence:
     def __init__(self, page: Page, grid: Grid, sections: list[Section]) -> None:
         self._long_sections = {
             each.heading.index for each in sections if each.phrases[weights.SHORT_SECTION :]
@@ -46,18 +39,18 @@ class Features:
         return features
 
     def _of_label(self, label: Phrase) -> dict[str, bool]:
-        text, colon, marked = label.text, ends_in_colon(label), is_marked_as_label(self.page, label)
+        text, colon, marked = label.text, label.ends_in_colon, is_marked_as_label(self.page, label)
         words = text.count(" ") + 1
         return {
             "ends_in_colon": colon,
             "marked_as_label": marked,
             "leads_its_line": label.kind == Kind.LEAD and not colon,
             "wordy": words > weights.WORDY_LABEL,
-            "is_sentence": words > weights.SENTENCE or (words > 2 and text.endswith((".", "!"))),
+            "is_sentence": words > weights.LONGEST_LABEL or (words > 2 and text.endswith((".", "!"))),
             "has_digits": DIGIT.search(text) is not None,
             "starts_small": text[0].islower(),
             "is_link": self.page.is_link(label) and not (colon or marked),
-            "is_button": self._has_tag(label, {"button", "input", "select", "option"}),
+            "is_button": self.page.has_tag(label, {"button", "input", "select", "option"}),
             "is_title": label.index == self._title,
         }
 
@@ -67,12 +60,12 @@ class Features:
         figure = is_figure(value.text) and not is_list
         bolder = ours.bold and not theirs.bold
         quieter = not bolder and (
-            theirs.font_size > weights.LARGER * ours.font_size
+            theirs.is_larger(ours)
             or (theirs.bold and not ours.bold)
             or (_is_grey(ours.color) and not _is_grey(theirs.color) and value.href is None)
         )
         is_under = pair.position is Position.UNDER
-        is_smaller = weights.LARGER * theirs.font_size < ours.font_size
+        is_smaller = ours.is_larger(theirs)
         goes_on = value.kind == Kind.REST and value.text[0].islower() and value.text.count(" ") > 1
         is_pair = value.is_divided and value.parts[0].kind == Kind.LEAD
         return {
@@ -80,18 +73,18 @@ class Features:
             "quieter": quieter,
             "styled_apart": ours != theirs and not (bolder or quieter or value.href),
             "figure": figure and not is_figure(label.text),
-            "value_ends_in_colon": ends_in_colon(value) and len(value.text) < weights.PROSE / 3,
+            "value_ends_in_colon": value.ends_in_colon and len(value.text) < SENTENCE,
             "value_marked_as_label": is_marked_as_label(self.page, value)
-            and not (figure or pair.cell or self._has_tag(value, {"input", "select", "textarea"})),
+            and not (figure or pair.cell or self.page.has_tag(value, {"input", "select", "textarea"})),
             "value_is_heading": not figure
-            and self._has_tag(value, _HEADING_TAGS)
+            and self.page.has_tag(value, HEADINGS)
             and not (is_under and quieter and not value.href),
             "value_is_pair": is_pair
-            and (ends_in_colon(value.parts[0]) or value.parts[0].style == ours != value.parts[1].style)
+            and (value.parts[0].ends_in_colon or value.parts[0].style == ours != value.parts[1].style)
             and (pair.position is not Position.BESIDE or (value.parts[0].style.bold and not pair.cell)),
-            "value_is_button": self._has_tag(value, {"button"}),
-            "value_goes_on": goes_on and not ends_in_colon(label),
-            "value_is_prose": len(value.text) > weights.PROSE,
+            "value_is_button": self.page.has_tag(value, {"button"}),
+            "value_goes_on": goes_on and not label.ends_in_colon,
+            "value_is_prose": len(value.text) > PARAGRAPH,
             "value_is_hint": is_under and is_smaller and not (figure or bolder),
             "value_is_list": is_list,
             "heads_a_section": is_under and not figure and label.index in self._long_sections,
@@ -139,19 +132,16 @@ class Features:
             return False
         return self.page.count_in(tree.parent[item]) > 1
 
-    def _has_tag(self, phrase: Phrase, tags: frozenset[str] | set[str]) -> bool:
-        return any(self.tree.elements.tag[holder] in tags for holder in phrase.holders)
-
     @cached_property
     def _title(self) -> int:
         """The index of the words that are larger than all others, or -1."""
         phrases = sorted(self.page.phrases, key=lambda each: -each.style.font_size)[:2]
         is_sole = len(phrases) == 2 and phrases[0].style.font_size > phrases[1].style.font_size
-        return phrases[0].index if is_sole and not ends_in_colon(phrases[0]) else -1
+        return phrases[0].index if is_sole and not phrases[0].ends_in_colon else -1
 
 
 def _has_hint(box: list[Phrase]) -> bool:
-    return len(box) == 2 and weights.LARGER * box[1].style.font_size < box[0].style.font_size
+    return len(box) == 2 and box[0].style.is_larger(box[1].style)
 
 
 def _gap(one: Phrase, other: Phrase) -> int:

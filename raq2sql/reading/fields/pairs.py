@@ -4,22 +4,23 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 
 from raq2sql.model.geometry import SLACK
-from raq2sql.reading.fields.candidates import Pair, ends_in_colon, possible_labels, possible_pairs
+from raq2sql.reading.fields.candidates import Pair, possible_labels, possible_pairs
 from raq2sql.reading.fields.cells import Grid
-from raq2sql.reading.fields.features import Features, is_marked_as_label
-from raq2sql.reading.fields.weights import LEAST_PEER_SCORE, LEAST_SCORE, WEIGHTS, WORDY_LABEL
+from raq2sql.reading.fields.features import Evidence, is_marked_as_label
+from raq2sql.reading.fields.weights import LEAST_PEER_SCORE, LEAST_SCORE, PAIR, WORDY_LABEL
 from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.scoring import score
 from raq2sql.reading.structure import Position, Section
 
 
 def find_pairs(page: Page, grid: Grid, sections: list[Section]) -> list[Pair]:
     """They come in document order, and those of labels that lack their value have none."""
     labels = list(possible_labels(page, grid))
-    features = Features(page, grid, sections)
+    evidence = Evidence(page, grid, sections)
     pairs = [pair for label in labels for pair in possible_pairs(page, grid, label)]
     for pair in pairs:
-        pair.score = sum(WEIGHTS[name] for name, holds in features.of(pair).items() if holds)
-    pairs = [pair for pair in pairs if pair.score >= LEAST_SCORE - WEIGHTS["has_peers"]]
+        pair.score = score(PAIR, evidence.of(pair))
+    pairs = [pair for pair in pairs if pair.score >= LEAST_SCORE - PAIR["has_peers"]]
     _reward_peers(page, pairs)
     taken: set[int] = set()
     chosen = list(_best_first(pairs, taken))
@@ -30,7 +31,7 @@ def find_pairs(page: Page, grid: Grid, sections: list[Section]) -> list[Pair]:
 def _families(page: Page, label: Phrase, *traits: Hashable) -> list[Hashable]:
     """Labels are peers when they share a look, or another trait, and stand in one box or in like boxes."""
     tree, element = page.tree, label.holders[-1]
-    looks = [(label.style, tree.elements.tag[label.holders[0]]), *[":"] * ends_in_colon(label), *traits]
+    looks = [(label.style, tree.elements.tag[label.holders[0]]), *[":"] * label.ends_in_colon, *traits]
     boxes: list[int] = []
     inside = label.last - label.first
     while element >= 0 and len(boxes) < 2:
@@ -53,7 +54,7 @@ def _reward_peers(page: Page, pairs: list[Pair]) -> None:
     for pair in pairs:
         itself = pair.score >= LEAST_PEER_SCORE
         if any(sizes[each] > itself for each in families[pair]):
-            pair.score += WEIGHTS["has_peers"]
+            pair.score += PAIR["has_peers"]
 
 
 def _runs(phrase: Phrase | None) -> range:
@@ -75,7 +76,7 @@ def _without_values(page: Page, labels: list[Phrase], chosen: list[Pair]) -> Ite
     for label in labels:
         families = _families(page, label)
         beside = [peer for each in families if (peer := peers.get((Position.BESIDE, each)))]
-        if any(ends_in_colon(label) or _is_in_column_with(label, peer) for peer in beside):
+        if any(label.ends_in_colon or _is_in_column_with(label, peer) for peer in beside):
             yield Pair(label, None, Position.BESIDE, score=LEAST_SCORE)
         elif _is_before_empty_box(page, label) and (
             is_marked_as_label(page, label) or any((Position.UNDER, each) in peers for each in families)
@@ -85,7 +86,7 @@ def _without_values(page: Page, labels: list[Phrase], chosen: list[Pair]) -> Ite
 
 def _is_in_column_with(label: Phrase, peer: Phrase) -> bool:
     """Without a colon, a label is known by being short and in line with a peer that has none either."""
-    is_like = not ends_in_colon(peer) and label.text.count(" ") < WORDY_LABEL and not label.href
+    is_like = not peer.ends_in_colon and label.text.count(" ") < WORDY_LABEL and not label.href
     return is_like and min(abs(label.ink[edge] - peer.ink[edge]) for edge in (0, 2)) <= SLACK
 
 

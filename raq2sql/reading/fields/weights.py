@@ -1,6 +1,6 @@
 """What speaks for and against a label and a value being a pair, and the tolerances of that step."""
 
-WEIGHTS = {
+PAIR = {
     # The label
     "ends_in_colon": 4.0,
     "marked_as_label": 3.0,  # <th>, <dt>, <label> and their roles
@@ -49,10 +49,8 @@ PLAIN_SCORE = 7.0  # from here on, a heading is a label whatever else it governs
 LEAST_PEER_SCORE = 2.0  # of a pair that counts as another's peer
 
 WORDY_LABEL = 4  # words
-SENTENCE = 8  # words
-PROSE = 150  # characters
+LONGEST_LABEL = 8  # words
 FAR = 1.5  # lines between a label and the value under it
-LARGER = 1.1  # a ratio of font sizes that a reader notices
 SHORT_SECTION = 2  # phrases; a heading over more is seldom a label
 MOST_ODD_LABELS = 2  # that one card has alone, or that all cards give the same values
 MOST_HINTS = 2  # phrases that may follow a label in its own box

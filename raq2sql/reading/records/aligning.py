@@ -6,8 +6,9 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from raq2sql.reading import settings
 from raq2sql.reading.marks import DIGIT
+from raq2sql.reading.page import PARAGRAPH
+from raq2sql.reading.records import weights
 
 _LETTERS, _DIGITS = re.compile(r"[^\W\d]+(?:[ '’.,-]+[^\W\d]+)*"), re.compile(r"\d+(?:[.,]\d+)*")
 
@@ -35,7 +36,7 @@ class _Column:
 
 def shape_of(text: str) -> str:
     """The start of a text's pattern: "9 a" for "12 High Street", "$9" for "$1,200.50"."""
-    if len(text) > settings.PROSE_LETTERS:
+    if len(text) > PARAGRAPH:
         return "prose"
     return _DIGITS.sub("9", _LETTERS.sub("a", text))[:3] if DIGIT.search(text) or "@" in text else "a"
 
@@ -63,7 +64,7 @@ def _bits_of(part: Traits, bits: dict[tuple[str, Hashable], int]) -> int:
     for name, value in zip(part._fields[1:], part[1:], strict=True):
         if value is not None:
             if (name, value) not in bits:
-                bits[name, value] = (2 ** settings.PART[name] - 1) << 8 * (len(bits) % 1024)
+                bits[name, value] = (2 ** weights.PART[name] - 1) << 8 * (len(bits) % 1024)
             mask |= bits[name, value]
     return mask
 
@@ -71,7 +72,7 @@ def _bits_of(part: Traits, bits: dict[tuple[str, Hashable], int]) -> int:
 def _shared(part: _Column, column: _Column) -> int:
     if part.kind != column.kind or part.label != column.label:
         return 0
-    return max((part.traits & column.traits).bit_count() - settings.SHARED_BY_CHANCE, 0)
+    return max((part.traits & column.traits).bit_count() - weights.SHARED_BY_CHANCE, 0)
 
 
 def _is_known(part: _Column, column: _Column) -> bool:
@@ -82,7 +83,7 @@ def _match(parts: list[_Column], columns: list[_Column]) -> list[_Column | None]
     """The columns, in order, with which the parts share the most in all."""
     if len(parts) == len(columns) and all(map(_is_known, parts, columns)):
         return list(columns)
-    if len(parts) * len(columns) > settings.MOST_ALIGNED_PARTS**2:
+    if len(parts) * len(columns) > weights.MOST_ALIGNED_PARTS**2:
         return _match_greedily(parts, columns)
     # best[i][j] is the most that parts[i:] can share with columns[j:].
     best = [[0] * (len(columns) + 1) for _ in range(len(parts) + 1)]
@@ -109,7 +110,7 @@ def _match_greedily(parts: list[_Column], columns: list[_Column]) -> list[_Colum
     matches: list[_Column | None] = []
     start = 0
     for part in parts:
-        scores = [_shared(part, column) for column in columns[start : start + settings.LONGEST_CUT]]
+        scores = [_shared(part, column) for column in columns[start : start + weights.LONGEST_CUT]]
         if any(scores):
             start += scores.index(max(scores)) + 1
         matches.append(columns[start - 1] if any(scores) else None)

@@ -7,10 +7,9 @@ from itertools import pairwise, takewhile
 from statistics import median
 
 from raq2sql.model.geometry import SLACK, union
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block, joined, overlap
-from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.records import weights
 from raq2sql.reading.structure import Region
 
 Candidate = list[Block]  # the blocks that would be its records, in document order
@@ -28,15 +27,15 @@ def find_candidates(page: Page, regions: list[Region]) -> list[Candidate]:
 
 def likeness(one: Block, other: Block) -> float:
     """1 for blocks that are built and drawn alike, and more if both are marked as items."""
-    weights = settings.LIKENESS
+    weight = weights.LIKENESS
     sizes = one.end - one.start, other.end - other.start
     return (
-        weights["looks"] * overlap(one.looks, other.looks)
-        + weights["tags"] * overlap(one.tags, other.tags)
-        + (weights["frame"] * (one.boxed == other.boxed) if one.has_tag_of(other) else weights["other_tag"])
-        + weights["size"] * min(sizes) / max(sizes)
-        + weights["aligned"] * are_aligned(one, other)
-        + weights["marked"] * (one.marked == other.marked != "")
+        weight["looks"] * overlap(one.looks, other.looks)
+        + weight["tags"] * overlap(one.tags, other.tags)
+        + (weight["frame"] * (one.boxed == other.boxed) if one.has_tag_of(other) else weight["other_tag"])
+        + weight["size"] * min(sizes) / max(sizes)
+        + weight["aligned"] * are_aligned(one, other)
+        + weight["marked"] * (one.marked == other.marked != "")
     )
 
 
@@ -54,12 +53,6 @@ def is_bare(block: Block) -> bool:
     return block.end - block.start == 1 and not (block.marked or block.boxed or block.linked_letters)
 
 
-def label_of(phrase: Phrase) -> str | None:
-    """The label that it is or starts with. A colon in a linked title ends none."""
-    lead = phrase.parts[0] if phrase.is_divided else phrase
-    return lead.text if lead.text.endswith(COLONS) and not lead.href else None
-
-
 def typical(blocks: Candidate) -> Block:
     return sorted(blocks, key=lambda block: block.end - block.start)[len(blocks) // 2]
 
@@ -72,8 +65,8 @@ def _like_siblings(siblings: list[Block]) -> list[Candidate]:
     kinds: list[tuple[Block, Candidate]] = []
     for blocks in sorted(twins.values(), key=len, reverse=True):
         model = typical(blocks)
-        scores = [likeness(model, other) for other, _ in kinds[: settings.MOST_KINDS]]
-        if scores and max(scores) >= settings.LIKE_SIBLING:
+        scores = [likeness(model, other) for other, _ in kinds[: weights.MOST_KINDS]]
+        if scores and max(scores) >= weights.LIKE_SIBLING:
             kinds[scores.index(max(scores))][1].extend(blocks)
         else:
             kinds.append((model, blocks))
@@ -96,7 +89,7 @@ def _without_dividers(blocks: Candidate) -> Candidate:
     others = [block.letters for block in blocks if not is_bare(block)]
     if len(others) == len(blocks) or 2 * len(others) <= len(blocks):
         return blocks
-    shortest = settings.LIKE_LENGTH * median(others)
+    shortest = weights.LIKE_LENGTH * median(others)
     return [block for block in blocks if not is_bare(block) or block.letters >= shortest]
 
 
@@ -108,7 +101,7 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
     for place, kind in enumerate(kinds):
         if place == 0 or kinds[place - 1] != kind:
             places[kind].append(place)
-    cuts = [starts for starts in places.values() if len(starts) > 1][: settings.MOST_LEADERS]
+    cuts = [starts for starts in places.values() if len(starts) > 1][: weights.MOST_LEADERS]
     if (spaced := after_wide_gaps(siblings)) not in cuts and len(spaced) > 1:
         cuts.append(spaced)
     for starts in cuts:
@@ -119,7 +112,7 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
         while end < len(siblings) and kinds[end] in known and end - starts[-1] <= longest:
             end += 1
         runs = [_run(siblings[start:stop]) for start, stop in pairwise([*starts, end])]
-        if len(runs) > 2 and likeness(runs[0], typical(runs)) < settings.LIKE_SIBLING:
+        if len(runs) > 2 and likeness(runs[0], typical(runs)) < weights.LIKE_SIBLING:
             del runs[0]
         if 2 * sum(not run.elements and bool(run.children) for run in runs) > len(runs):
             yield runs
@@ -128,7 +121,7 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
 def after_wide_gaps(siblings: list[Block]) -> list[int]:
     gaps = [lower.ink[1] - upper.ink[3] for upper, lower in pairwise(siblings)]
     usual = max(sorted(gaps)[(len(gaps) - 1) // 2], 0)
-    return [0, *(place for place, gap in enumerate(gaps, 1) if gap > usual + settings.WIDER_GAP)]
+    return [0, *(place for place, gap in enumerate(gaps, 1) if gap > usual + weights.WIDER_GAP)]
 
 
 def _run(blocks: list[Block]) -> Block:
@@ -166,7 +159,7 @@ class _Cousins:
     def follow(self, blocks: Candidate, index: int, step: int) -> list[Block]:
         """The blocks like these from a phrase onwards, or backwards. Each brings its like siblings."""
         model, found, edge = typical(blocks), list[Block](), index
-        while 0 <= index < len(self.regions) and abs(index - edge) <= settings.LONGEST_CUT:
+        while 0 <= index < len(self.regions) and abs(index - edge) <= weights.LONGEST_CUT:
             met = self.met[step][index]
             best = _likest(model, met) or (_likest(found[-1], met) if found else None)
             if best and self.regions[index] is self.regions[model.start]:
@@ -193,7 +186,7 @@ def _is_no_wrapper(model: Block, block: Block) -> bool:
 
 
 def _likest(model: Block, others: list[Block]) -> Block | None:
-    best, most = None, settings.LIKE_COUSIN
+    best, most = None, weights.LIKE_COUSIN
     for other in others:
         may_match = other.marked == model.marked and other.looks & model.looks
         if may_match and (score := likeness(model, other)) > most:
@@ -204,19 +197,15 @@ def _likest(model: Block, others: list[Block]) -> Block | None:
 def _lines_go_on(phrases: list[Phrase], blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
     """Single lines all look alike, so indent, labels and length must tell ingredients from the steps."""
     first = blocks[0]
-    joins_many = line.parent is first.parent and len(blocks) > settings.FEW_RECORDS
+    joins_many = line.parent is first.parent and len(blocks) > weights.FEW_RECORDS
     is_shifted = min(abs(line.ink[0] - first.ink[0]), abs(line.ink[2] - first.ink[2])) > SLACK
     is_nested = line.marked and is_shifted and abs(line.rect[2] - first.rect[2]) <= SLACK
-    if is_nested or (cut > settings.LONGEST_CUT_OF_LINES + bool(line.linked_letters) and not joins_many):
+    if is_nested or (cut > weights.LONGEST_CUT_OF_LINES + bool(line.linked_letters) and not joins_many):
         return False
-    if (
-        sum(all(label_of(phrases[block.start]) for block in each[:2]) for each in (blocks, kind))
-        == 1
-        < len(kind)
-    ):
+    if sum(all(phrases[block.start].label for block in each[:2]) for each in (blocks, kind)) == 1 < len(kind):
         return False
     if line.linked_letters:
         return True
-    lengths = [median(block.letters for block in each[: settings.SAMPLE]) for each in (blocks, kind)]
+    lengths = [median(block.letters for block in each[: weights.SAMPLE]) for each in (blocks, kind)]
     is_stray = is_bare(line) and len(kind) == 1 and not joins_many
-    return min(lengths) >= settings.LIKE_LENGTH * max(lengths) and not is_stray
+    return min(lengths) >= weights.LIKE_LENGTH * max(lengths) and not is_stray

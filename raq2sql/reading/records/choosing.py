@@ -4,11 +4,12 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from math import log2
 
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.records import weights
 from raq2sql.reading.records.candidates import Candidate, stretches, typical
 from raq2sql.reading.records.features import list_features, sample
+from raq2sql.reading.scoring import score
 from raq2sql.reading.structure import RecordList, RowKind, Section, Table
 
 
@@ -57,19 +58,19 @@ def _scored_lists(
     texts = Counter(phrase.text for phrase in page.phrases)
     for blocks in candidates:
         features = list_features(page, blocks, texts)
-        own = settings.score(settings.LIST, **features)
-        score = own + settings.score(settings.LIST, fills_section=(blocks[0].start, blocks[-1].end) in spans)
-        if score >= settings.LEAST_LIST:
+        own = score(weights.LIST, features)
+        total = own + weights.LIST["fills_section"] * ((blocks[0].start, blocks[-1].end) in spans)
+        if total >= weights.LEAST_LIST:
             scored.append(
-                _Scored(blocks, score, own >= settings.LEAST_INNER_LIST, bool(features["templated"]))
+                _Scored(blocks, total, own >= weights.LEAST_INNER_LIST, bool(features["templated"]))
             )
             for part in stretches(blocks) if blocks[0].parent is blocks[-1].parent else []:
                 by_start[part[0].start].append((part[-1].end, scored[-1].is_plain_to_see))
             by_start[blocks[0].start].append((blocks[-1].end, scored[-1].is_plain_to_see))
     for each in scored:
         if not each.is_templated and typical(each.blocks).size > 1:
-            each.score += settings.score(settings.LIST, groups=_share_of_groups(page, each.blocks, by_start))
-    return [each for each in scored if each.score >= settings.LEAST_LIST]
+            each.score += weights.LIST["groups"] * _share_of_groups(page, each.blocks, by_start)
+    return [each for each in scored if each.score >= weights.LEAST_LIST]
 
 
 def _share_of_groups(page: Page, blocks: Candidate, lists: dict[int, list[tuple[int, bool]]]) -> float:
@@ -82,14 +83,14 @@ def _share_of_groups(page: Page, blocks: Candidate, lists: dict[int, list[tuple[
     grouped = 0.0
     for block in records:
         # What no element holds may have a heading of several lines, if its list is much longer.
-        longest = max(settings.MOST_SUBTITLES, 0 if block.elements else block.size // 3)
+        longest = max(weights.MOST_GROUP_HEADINGS, 0 if block.elements else block.size // 3)
         index, heading = block.start, list[Phrase]()
         while index < block.end and len(heading) <= longest:
             inner = lists.get(index, ())
             ends = [end for end, is_plain in inner if end <= block.end and (is_plain or not are_cards)]
             heading += [] if ends else [page.phrases[index]]
             index = max(ends, default=index + 1)
-        is_title = heading and heading[0].href and longest == settings.MOST_SUBTITLES
+        is_title = heading and heading[0].href and longest == weights.MOST_GROUP_HEADINGS
         if len(heading) <= min(longest, block.size - 1) and not is_title:
             grouped += block.size / (2 if are_cards and heading else 1)
     return grouped / sum(block.size for block in records)
@@ -99,8 +100,8 @@ def _are_cards(blocks: Candidate) -> bool:
     """Whether they are so regular that like lines in them are their fields, and not lists of their own."""
     model = typical(blocks)
     regular = sum(abs(block.size - model.size) <= 1 for block in blocks)
-    is_repeated = regular > 2 and regular >= settings.REGULAR_CARDS * len(blocks)
-    return (is_repeated or model.boxed or bool(model.marked)) and model.size <= settings.MOST_CARD_LINES
+    is_repeated = regular > 2 and regular >= weights.REGULAR_CARDS * len(blocks)
+    return (is_repeated or model.boxed or bool(model.marked)) and model.size <= weights.MOST_CARD_LINES
 
 
 def _best_first(scored: list[_Scored]) -> list[_Scored]:
@@ -108,7 +109,7 @@ def _best_first(scored: list[_Scored]) -> list[_Scored]:
     turns: dict[Block, float] = {}
     longest_first = sorted(scored, key=lambda each: -len(each.blocks))
     for each in longest_first:
-        each.score += settings.REACH * log2(sum([block.end - block.start for block in each.blocks]))
+        each.score += weights.REACH * log2(sum([block.end - block.start for block in each.blocks]))
         each.score = min(each.score, turns.get(typical(each.blocks), each.score))
         turns.update(dict.fromkeys(each.blocks, each.score))
     return sorted(longest_first, key=lambda each: -each.score)

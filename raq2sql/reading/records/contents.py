@@ -6,12 +6,12 @@ from collections.abc import Hashable
 from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK, in_line, union
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.records import weights
 from raq2sql.reading.records.aligning import Traits, align, shape_of
-from raq2sql.reading.records.candidates import label_of
+from raq2sql.reading.scoring import Features, score
 from raq2sql.reading.structure import Part, Record
 
 
@@ -77,7 +77,7 @@ class Contents:
         """Give the records of a list their main links and, unless they have cells, their parts."""
         texts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
         wording = {text for text, count in texts.items() if count > 1 and 3 * count >= len(records)}
-        labels = Counter(label_of(phrase) for record in records for phrase in record.phrases)
+        labels = Counter(phrase.label for record in records for phrase in record.phrases)
         wording.update(label for label, count in labels.items() if label and count > 1)
         links = [self._links(record) for record in records]
         counts = Counter(href for each in links for href in {self.elements.href[link] for link in each})
@@ -117,24 +117,23 @@ class Contents:
         if len(links) < 2:
             return next((hrefs[link] for link in links), None)
         repeats = Counter(hrefs[link] for link in links)
-        largest = max(map(_prominence, record.phrases))
+        largest = max(phrase.style.prominence for phrase in record.phrases)
         x1, y1, x2, y2 = record.rect
 
-        def score(link: int) -> float:
+        def features(link: int) -> Features:
             left, top, right, bottom = self.tree.rect(link)
             written = self.elements.attrs[link].get("href", "")
             names = [phrase for phrase in links[link] if phrase.text not in wording]
-            return settings.score(
-                settings.MAIN_LINK,
-                unique=counts[hrefs[link]] == 1,
-                leads_away=not written.startswith(("#", "javascript:", "tel:", "mailto:")),
-                covers=2 * (right - left) * (bottom - top) > (x2 - x1) * (y2 - y1),
-                stands_out=largest in map(_prominence, names),
-                text=bool(names),
-                repeated=repeats[hrefs[link]] > 1,
-            )
+            return {
+                "unique": counts[hrefs[link]] == 1,
+                "leads_away": not written.startswith(("#", "javascript:", "tel:", "mailto:")),
+                "covers": 2 * (right - left) * (bottom - top) > (x2 - x1) * (y2 - y1),
+                "stands_out": any(phrase.style.prominence == largest for phrase in names),
+                "text": bool(names),
+                "repeated": repeats[hrefs[link]] > 1,
+            }
 
-        return hrefs[max(links, key=score)]
+        return hrefs[max(links, key=lambda link: score(weights.MAIN_LINK, features(link)))]
 
     def _parts(self, record: Record, links: dict[int, list[Phrase]]) -> list[Part]:
         """Its texts, then its pictures, then the links that no text stands for."""
@@ -177,7 +176,7 @@ class Contents:
             )
         phrase = part.phrases[0]
         text, holder = phrase.text, phrase.holders[-1]
-        label = label_of(phrase)
+        label = phrase.label
         return Traits(
             "text",
             label if label in wording else None,
@@ -189,7 +188,3 @@ class Contents:
             phrase.href is not None,
             (phrase.slot[0] - record.rect[0]) // SLACK,
         )
-
-
-def _prominence(phrase: Phrase) -> tuple[float, bool]:
-    return phrase.style.font_size, phrase.style.bold

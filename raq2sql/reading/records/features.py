@@ -6,16 +6,15 @@ from math import ceil, sqrt
 from typing import TypeVar
 
 from raq2sql.model.geometry import Rect, union
-from raq2sql.reading import settings
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import is_figure
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import PARAGRAPH, Page, Phrase
+from raq2sql.reading.records import weights
 from raq2sql.reading.records.candidates import (
     Candidate,
     after_wide_gaps,
     are_aligned,
     is_bare,
-    label_of,
     likeness,
     typical,
 )
@@ -25,25 +24,25 @@ T = TypeVar("T")
 
 
 def sample(records: list[T]) -> list[T]:
-    return records[:: ceil(len(records) / settings.SAMPLE)]
+    return records[:: ceil(len(records) / weights.SAMPLE)]
 
 
 def list_features(page: Page, blocks: Candidate, texts: Counter[str]) -> dict[str, float]:
     """`texts` counts how often the page has each text."""
     some, first, last = sample(blocks), blocks[0], blocks[-1]
     model, count = typical(some), len(some)
-    records = [page.phrases[each.start : min(each.end, each.start + settings.BULKY_PHRASES)] for each in some]
+    records = [page.phrases[each.start : min(each.end, each.start + weights.BULKY_PHRASES)] for each in some]
     looks = [[_look(phrase) for phrase in phrases] for phrases in records if len(phrases) > 1]
     alike = sum(min(likeness(model, block), 1) for block in some if block is not model) / (count - 1)
     sizes = [block.end - block.start for block in blocks]
     bulk = max(
-        max(sizes) / settings.BULKY_PHRASES, max([each.letters for each in some]) / settings.BULKY_LETTERS
+        max(sizes) / weights.BULKY_PHRASES, max([each.letters for each in some]) / weights.BULKY_LETTERS
     )
     unbroken = sum(sizes) / (last.end - first.start)
     prose = sum([_is_prose(page, block) for block in some]) / count
     lines = [phrases[0].text for phrases in records if len(phrases) == 1]
     return {
-        "alike": (alike - settings.LIKE_SIBLING) / (1 - settings.LIKE_SIBLING),
+        "alike": (alike - weights.LIKE_SIBLING) / (1 - weights.LIKE_SIBLING),
         "many": _many(len(blocks)),
         "unbroken": unbroken,
         "sparse": max(1 - 2 * unbroken, 0),
@@ -54,7 +53,7 @@ def list_features(page: Page, blocks: Candidate, texts: Counter[str]) -> dict[st
         "titled": sum([each.count(max(each)) == 1 for each in looks]) / count,
         "spaced": _is_spaced(first, blocks[1]),
         "one_line": model.size == 1 and last.ink[1] < first.ink[3] and not model.boxed,
-        "prose": prose if model.size == 1 else prose * min(settings.FEW_RECORDS / len(blocks), 1),
+        "prose": prose if model.size == 1 else prose * min(weights.FEW_RECORDS / len(blocks), 1),
         "clumped": is_bare(model) and _is_clumped(blocks),
         "title_last": not model.elements and model.size > 1 and looks[0][-1][:2] > max(looks[0][:-1])[:2],
         "echoing": (len(lines) - len(set(lines))) / count,
@@ -70,7 +69,7 @@ def list_features(page: Page, blocks: Candidate, texts: Counter[str]) -> dict[st
 def main_features(page: Page, lists: list[RecordList], regions: list[Region]) -> list[dict[str, float]]:
     content = [phrase for phrase in page.phrases if regions[phrase.index] is Region.CONTENT]
     # Menus that no region takes in would make any list look small.
-    letters = sum(len(phrase.text) for phrase in content if not _is_short_link(phrase))
+    letters = sum(len(phrase.text) for phrase in content if not phrase.is_short_link)
     room = union([phrase.ink for phrase in content])
     is_plain = [
         region is Region.CONTENT and not each.href for each, region in zip(page.phrases, regions, strict=True)
@@ -85,7 +84,7 @@ def main_features(page: Page, lists: list[RecordList], regions: list[Region]) ->
         phrases = [phrase for record in records for phrase in record.phrases]
         some = [record.phrases for record in sample(records)]
         own, before = sum(len(phrase.text) for phrase in phrases), plain_before[phrases[0].index]
-        in_short_links = sum(len(phrase.text) for phrase in phrases if _is_short_link(phrase))
+        in_short_links = sum(len(phrase.text) for phrase in phrases if phrase.is_short_link)
         headed = table is not None and RowKind.HEADING in table.rows
         is_pairs = table is not None and table.column_count == 2 and not headed
         linked = _share_with_own_link(some)
@@ -98,7 +97,7 @@ def main_features(page: Page, lists: list[RecordList], regions: list[Region]) ->
             "linked": linked,
             "detailed": sum(len(each) > 1 for each in some) / len(some),
             "headed": headed,
-            "short_links": sum(all(map(_is_short_link, each)) for each in some) / len(some),
+            "short_links": sum(all(phrase.is_short_link for phrase in each) for each in some) / len(some),
             "late": before / (before + own),
             "facts": max(_share_of_labels(some), is_pairs * (1 - linked)),
             "aside": sum(regions[phrase.index] is not Region.CONTENT for phrase in phrases) / len(phrases),
@@ -122,7 +121,7 @@ def _look(phrase: Phrase) -> tuple[float, bool, bool]:
 
 def _is_repetitive(phrases: list[Phrase]) -> bool:
     """Whether it seems to hold several records: each look comes again, or it is mostly linked titles."""
-    titles = {phrase.href for phrase in phrases if phrase.href and not _is_short_link(phrase)}
+    titles = {phrase.href for phrase in phrases if phrase.href and not phrase.is_short_link}
     looks = [_look(phrase) for phrase in phrases]
     is_doubled = 2 * looks.count(max(looks)) <= len(looks) and all(looks.count(look) > 1 for look in looks)
     return is_doubled or 2 * len(titles) > max(len(phrases), 2)
@@ -132,11 +131,7 @@ def _is_prose(page: Page, block: Block) -> bool:
     if block.marked or block.boxed or page.phrases[block.start].href or page.phrases[block.end - 1].href:
         return False
     text = page.phrases[block.end - 1].text
-    return len(text) > settings.PROSE_LETTERS or text.endswith((".", "。"))
-
-
-def _is_short_link(phrase: Phrase) -> bool:
-    return phrase.href is not None and len(phrase.text) <= settings.LONGEST_MENU_ENTRY
+    return len(text) > PARAGRAPH or text.endswith((".", "。"))
 
 
 def _is_spaced(one: Block, following: Block) -> bool:
@@ -172,17 +167,17 @@ def _share_of_pairs(records: list[list[Phrase]], texts: Counter[str]) -> float:
 
 def _is_clumped(lines: Candidate) -> bool:
     """Whether wide gaps part these plain lines into groups of a few."""
-    some = lines[: settings.SAMPLE]
+    some = lines[: weights.SAMPLE]
     count = len(after_wide_gaps(some))
     is_unbroken = some[-1].end - some[0].start == len(some)
-    return is_unbroken and count > 2 and len(some) <= settings.MOST_CLUMPED_LINES * count
+    return is_unbroken and count > 2 and len(some) <= weights.MOST_CLUMPED_LINES * count
 
 
 def _share_of_labels(records: list[list[Phrase]]) -> float:
     """The share of records that start with a label which no other has: they are facts about one thing."""
-    labels = {label_of(each[0]) for each in records if len(each) <= 2 or not each[0].is_divided} - {None}
+    labels = {each[0].label for each in records if len(each) <= 2 or not each[0].is_divided} - {None}
     return len(labels) / len(records) if len(labels) > 1 or _starts_differ(records) else 0
 
 
 def _starts_differ(records: list[list[Phrase]]) -> bool:
-    return len(records) == 2 and label_of(records[0][0]) != label_of(records[1][0])
+    return len(records) == 2 and records[0][0].label != records[1][0].label

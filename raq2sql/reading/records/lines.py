@@ -7,9 +7,9 @@ from itertools import pairwise
 from raq2sql.model.geometry import union
 from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
-from raq2sql.reading import settings
 from raq2sql.reading.marks import COLONS
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import PARAGRAPH, SENTENCE, Page, Phrase
+from raq2sql.reading.records import weights
 from raq2sql.reading.structure import Record, RecordList, Section, Table
 
 
@@ -18,14 +18,14 @@ def line_lists(
 ) -> list[RecordList]:
     """`lists`, with the lists of lines that single phrases hide, in place of any list of those phrases."""
     headings = {section.heading.index for section in sections}
-    taken = {phrase.index for table in tables for cell in table.cells for phrase in cell.phrases}
+    taken = {phrase.index for table in tables for phrase in table.phrases()}
     for each in lists:
         if any(record.elements or len(record.phrases) > 1 for record in each.records):
             taken.update(phrase.index for record in each.records for phrase in record.phrases)
     found, split = [], set[int]()
     for phrases in _flows(page, headings | taken):
         lines = [line for phrase in phrases for line in _lines(page, phrase)]
-        fewest = settings.FEWEST_HEADED_LINES if phrases[0].index - 1 in headings else settings.FEWEST_LINES
+        fewest = weights.FEWEST_HEADED_LINES if phrases[0].index - 1 in headings else weights.FEWEST_LINES
         if len(lines) >= max(fewest, len(phrases) + 1) and _are_items(lines):
             found.append(RecordList([Record([line], line.ink, []) for line in lines]))
             split.update(phrase.index for phrase in phrases)
@@ -71,10 +71,10 @@ def _lines(page: Page, phrase: Phrase) -> Iterator[Phrase]:
 def _are_items(lines: list[Phrase]) -> bool:
     """Prose that was wrapped by hand has long lines that run on, and facts have labels."""
     unlike = sum(
-        len(line.text) > settings.PROSE_LETTERS
+        len(line.text) > PARAGRAPH
         or line.text.endswith(",")
         or any(colon + " " in line.text for colon in COLONS)
-        or (line.text[0].islower() and len(before.text) > settings.WRAPPED_LETTERS)
+        or (line.text[0].islower() and len(before.text) > SENTENCE)
         for before, line in zip([lines[0], *lines], lines, strict=False)
     )
     return 3 * unlike <= len(lines)

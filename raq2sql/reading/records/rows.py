@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from raq2sql.model.geometry import union
-from raq2sql.reading import settings
 from raq2sql.reading.page import Page
+from raq2sql.reading.records import weights
 from raq2sql.reading.records.candidates import Candidate
 from raq2sql.reading.structure import Cell, Record, RecordList, RowKind, Table
 
@@ -86,11 +86,11 @@ def _starts_of_records(looks: list[_Look]) -> list[int]:
     starts = [row for row, look in enumerate(looks) if look == looks[0]]
     lengths = [end - start for start, end in pairwise([*starts, len(looks)])]
     usual = max(set(lengths), key=lengths.count, default=1)
-    is_regular = lengths.count(usual) >= settings.REGULAR_ROWS * len(lengths)
+    is_regular = lengths.count(usual) >= weights.REGULAR_ROWS * len(lengths)
     has_details = all(
         each.is_wide or each.font_size < looks[0].font_size for each in set(looks) - {*looks[:1]}
     )
-    if len(starts) > 1 and 1 < usual <= settings.MOST_ROWS and is_regular and has_details:
+    if len(starts) > 1 and 1 < usual <= weights.MOST_ROWS and is_regular and has_details:
         return starts
     return list(range(len(looks)))
 
@@ -110,12 +110,12 @@ def _continues(earlier: RecordList, table: Table, records: list[Record]) -> bool
     before = earlier.records[-1].table
     if before is None or records[0].table is None or before.column_count != table.column_count:
         return False
-    start = min(phrase.index for cell in table.cells for phrase in cell.phrases)
+    start = min(phrase.index for phrase in table.phrases())
     between = start - max(phrase.index for phrase in earlier.records[-1].phrases) - 1
     is_pairs = (
         table.column_count == 2 and not _headings(table) and not any(each.href for each in records[0].phrases)
     )
-    return 0 <= between <= settings.LONGEST_CUT and _headings(before) == _headings(table) and not is_pairs
+    return 0 <= between <= weights.LONGEST_CUT and _headings(before) == _headings(table) and not is_pairs
 
 
 def _headings(table: Table) -> set[tuple[int, str]]:

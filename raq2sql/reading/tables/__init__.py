@@ -10,7 +10,7 @@ headings  a grid           -> the kind of each row, and the columns that head th
 judging   a grid           -> the features that say whether it is a table
 captions  tables           -> their titles and notes
 
-Every tolerance and weight is in settings.
+Every tolerance and weight is in weights.
 """
 
 from bisect import bisect
@@ -19,8 +19,9 @@ from itertools import groupby
 
 from raq2sql.model.geometry import union
 from raq2sql.reading.page import Page
+from raq2sql.reading.scoring import score
 from raq2sql.reading.structure import RowKind, Table
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Block, Stack
 from raq2sql.reading.tables.captions import add_captions
 from raq2sql.reading.tables.cells import Row, filled, text_of
@@ -42,7 +43,7 @@ def find_tables(page: Page) -> list[Table]:
         for table in [*_tables_of_boxes(page.tree, stack, taken), *_tables_of_text(page.tree, stack)]:
             tables.append(table)
             if len(table.rows) > 1:
-                taken.update(phrase.index for cell in table.cells for phrase in cell.phrases)
+                taken.update(phrase.index for phrase in table.phrases())
     tables.sort(key=lambda table: (table.rect[1], table.rect[0], -table.rect[3]))
     if tables:
         add_captions(page, tables)
@@ -80,7 +81,7 @@ def _read(tree: Tree, blocks: Stack, taken: set[int]) -> list[Table]:
     if RowKind.DATA not in kinds:
         return []
     features = table_features(tree, grid, kinds, blocks[0].holder, taken)
-    return [_table(tree, grid.rows, kinds)] if settings.score(features, settings.TABLE) > 0 else []
+    return [_table(tree, grid.rows, kinds)] if score(weights.TABLE, features) > 0 else []
 
 
 def _tops_of_new_headings(rows: list[Row], kinds: list[RowKind]) -> Iterator[int]:

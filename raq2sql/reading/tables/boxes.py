@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from raq2sql.model.geometry import Rect, union
 from raq2sql.reading.page import Phrase
-from raq2sql.reading.tables.settings import LINE_OVERLAP, OVERLAP
+from raq2sql.reading.tables.weights import LINE_OVERLAP, OVERLAP
 
 Span = tuple[float, float]
 

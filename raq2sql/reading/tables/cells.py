@@ -4,26 +4,18 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from raq2sql.reading.marks import COLONS, could_be_label, is_figure
+from raq2sql.reading.marks import could_be_label, is_figure
 from raq2sql.reading.structure import Cell, RowKind
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box
 from raq2sql.reading.tree import Tree
 
 Row = list[Cell]
 
-TITLE_TAGS = frozenset({"caption", "figcaption", "legend", "h1", "h2", "h3", "h4", "h5", "h6"})
 CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|\.)|fig(?:ure|\.)|exhibit|chart|表) ?[A-Z]{0,3}[-.]?\d")
 NOTE = re.compile(r"(?i:sources?|notes?) ?[:.]|[*†‡]+ ?\w|\((?:\d{1,2}|[a-z*])\) \w|[⁰¹²³⁴-⁹⁽⁾]+ ?\w")
 _NIL = re.compile(r"[^\w\s]? ?[-–—*†‡#]+ ?%?|\(?(?i:n/a|n\.a\.|nm)\)?|\(?NA\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
-_HEADING_ROLES = frozenset({"columnheader", "rowheader", "term"})
-
-
-def share(answers: Iterable[object]) -> float:
-    """The part of them that are true; 0 of none."""
-    counted = list(map(bool, answers))
-    return sum(counted) / len(counted) if counted else 0.0
 
 
 def filled(row: Iterable[Cell]) -> Row:
@@ -32,7 +24,7 @@ def filled(row: Iterable[Cell]) -> Row:
 
 
 def sample_of_data(rows: list[Row], kinds: list[RowKind]) -> list[Row]:
-    return [row for row, kind in zip(rows, kinds, strict=True) if kind is RowKind.DATA][: settings.SAMPLE]
+    return [row for row, kind in zip(rows, kinds, strict=True) if kind is RowKind.DATA][: weights.SAMPLE]
 
 
 def text_of(cell: Cell | Box) -> str:
@@ -64,19 +56,18 @@ def holds_amount(cell: Cell | Box) -> bool:
     return holds_figure(cell) and not holds_year(cell)
 
 
-def is_marked(tree: Tree, cell: Cell) -> bool:
+def is_marked(tree: Tree, cell: Cell | Box) -> bool:
     """Whether the markup calls it a heading."""
     if cell.element is None:
         return False
-    tag, row = tree.elements.tag, tree.parent[cell.element]
-    is_heading = tag[cell.element] in ("th", "dt") or tag[tree.parent[row]] == "thead"
-    return is_heading or tree.elements.attrs[cell.element].get("role") in _HEADING_ROLES
+    group = tree.parent[tree.parent[cell.element]]
+    return tree.names_a_value(cell.element) or tree.elements.tag[group] == "thead"
 
 
 def is_action(tree: Tree, cell: Cell) -> bool:
     """Whether it starts with a link or a button."""
     phrase = cell.phrases[0]
-    return bool(phrase.href) or any(tree.elements.tag[holder] in ("a", "button") for holder in phrase.holders)
+    return bool(phrase.href) or tree.has_tag(phrase.holders, {"a", "button"})
 
 
 def labelling(tree: Tree, row: Row) -> float:
@@ -85,13 +76,11 @@ def labelling(tree: Tree, row: Row) -> float:
     if not (cell.phrases and could_be_label(cell.phrases[0].text)):
         return 0
     label, other = cell.phrases[0], value.phrases[0] if value.phrases else None
-    if label.text.endswith(COLONS):
-        return not (other and other.text.endswith(COLONS))
+    if label.ends_in_colon:
+        return not (other and other.ends_in_colon)
     if is_marked(tree, cell) and not is_marked(tree, value):
         return 1
-    is_plain = len(text_of(cell)) <= settings.PROSE / 2 and not (label.is_divided or holds_figure(cell))
+    is_plain = len(text_of(cell)) <= weights.WORDY and not (label.is_divided or holds_figure(cell))
     if not is_plain or len(row) % 2 or any(is_action(tree, each) for each in filled([cell, value])):
         return 0
-    return (
-        settings.BOLD_LABEL if label.style.bold > bool(other and other.style.bold) else settings.PLAIN_LABEL
-    )
+    return weights.BOLD_LABEL if label.style.bold > bool(other and other.style.bold) else weights.PLAIN_LABEL

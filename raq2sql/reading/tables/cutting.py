@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from raq2sql.model.seen import Runs
 from raq2sql.model.snapshot import Kind
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, Span
 from raq2sql.reading.tables.gutters import columns_under
 
@@ -66,7 +66,7 @@ def _words(runs: Runs, box: Box, columns: list[Span]) -> list[Box]:
         if not inside:
             return []
         piece = _piece(box, phrase.text[inside[0].start : inside[-1].end], inside[0].x1, inside[-1].x2)
-        if piece.drift(replace(box, x1=round(left), x2=round(right))) > settings.WORD_GAP * box.line_height:
+        if piece.drift(replace(box, x1=round(left), x2=round(right))) > weights.WORD_GAP * box.line_height:
             return []
         pieces.append(piece)
     return pieces if " ".join(piece.phrases[0].text for piece in pieces) == phrase.text else []

@@ -10,7 +10,7 @@ from raq2sql.reading.marks import is_sign
 from raq2sql.reading.structure import Cell
 from raq2sql.reading.tables.boxes import Box, Span, bands, merged
 from raq2sql.reading.tables.cells import holds_figure, text_of
-from raq2sql.reading.tables.settings import OVERLAP
+from raq2sql.reading.tables.weights import OVERLAP
 
 _CLOSERS = frozenset({")", "%", ")%", "%)"})
 

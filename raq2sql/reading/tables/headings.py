@@ -6,8 +6,10 @@ from itertools import groupby
 from typing import NamedTuple
 
 from raq2sql.reading.marks import COLONS
+from raq2sql.reading.page import PARAGRAPH
+from raq2sql.reading.scoring import Features, mostly, score, share
 from raq2sql.reading.structure import Cell, RowKind
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.cells import (
     Row,
     filled,
@@ -18,7 +20,6 @@ from raq2sql.reading.tables.cells import (
     is_marked,
     labelling,
     sample_of_data,
-    share,
     text_of,
 )
 from raq2sql.reading.tree import Tree
@@ -79,14 +80,14 @@ def _is_group_title(row: Row) -> bool:
 def _headings_from(tree: Tree, rows: list[Row], start: int) -> list[int]:
     """The rows of headings that stand one over another from `start` on, past any titles."""
     indexes = [
-        index for index in range(start, min(start + settings.SAMPLE, len(rows))) if not _is_lone(rows[index])
+        index for index in range(start, min(start + weights.SAMPLE, len(rows))) if not _is_lone(rows[index])
     ]
     count, above = 0, None
-    for place, index in enumerate(indexes[: settings.MOST_HEADING_ROWS]):
+    for place, index in enumerate(indexes[: weights.MOST_HEADING_ROWS]):
         row = rows[index]
         below = [rows[each] for each in indexes[place + 1 :] if not _is_repeat(rows[each], row)]
         features = _features(tree, row, index, above, below or rows[index + 1 : index + 2])
-        if settings.score(features, settings.HEADING_ROW) > 0:
+        if score(weights.HEADING_ROW, features) > 0:
             count = place + 1
         elif features["amounts"] or (row[0].phrases and len(set(row)) == len(row)):
             break  # otherwise it may be an upper heading, which the row under it will show
@@ -105,7 +106,7 @@ def _later_headings(tree: Tree, rows: list[Row], first: list[int]) -> list[int]:
     for is_alike, group in groupby(rest, lambda index: _is_bold_words(rows[index])):
         indexes = list(group)
         below = rows[indexes[-1] + 1 : indexes[-1] + 3]
-        if is_alike and below and len(indexes) <= settings.MOST_HEADING_ROWS:
+        if is_alike and below and len(indexes) <= weights.MOST_HEADING_ROWS:
             # Bold alone is not enough, as rows of data are made bold too.
             cell = filled(rows[indexes[-1]])[-1]
             under = [each for row in below for each in filled(row)]
@@ -119,7 +120,7 @@ def _is_bold_words(row: Row) -> bool:
     return last.column > 0 and is_bold(last) and not any(map(holds_amount, filled(row)))
 
 
-def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[Row]) -> settings.Features:
+def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[Row]) -> Features:
     cells = [cell for cell in filled(row) if cell.row == index]
     later = [cell for cell in cells if cell.column]  # the first column may stand out all the way down
     columns = {cell: _profile(tree, cell, below) for cell in cells}
@@ -166,13 +167,13 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "divides_a_heading": divides,
         "follows_whole_headings": is_headed and not divides,
         "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), len(values), 1),
-        "label_and_value": labels > settings.PLAIN_LABEL,
+        "label_and_value": labels > weights.PLAIN_LABEL,
         "prose": share(map(_is_bulky, cells)),
     }
 
 
 def _is_bulky(cell: Cell) -> bool:
-    return len(text_of(cell)) > 2 * settings.PROSE or len(cell.phrases) > settings.CROWD
+    return len(text_of(cell)) > PARAGRAPH or len(cell.phrases) > weights.CROWD
 
 
 def _profile(tree: Tree, top: Cell, below: list[Row]) -> _Column:
@@ -182,9 +183,9 @@ def _profile(tree: Tree, top: Cell, below: list[Row]) -> _Column:
     figures = list(filter(holds_figure, cells))
     return _Column(
         looks={look for look, count in looks.items() if 4 * count > len(cells)} or set(looks),
-        marked=share(is_marked(tree, cell) for cell in cells) > 0.5,
+        marked=mostly(is_marked(tree, cell) for cell in cells),
         shapes=list(map(_shape, figures)) if len(figures) > len(cells) / 2 else [],
-        years=share(map(holds_year, figures)) > 0.5,
+        years=mostly(map(holds_year, figures)),
     )
 
 
@@ -216,15 +217,15 @@ def count_heading_columns(tree: Tree, rows: list[Row], kinds: list[RowKind]) -> 
     """The first column names the rows if it is marked so or holds words. So does a second that divides it."""
     data = sample_of_data(rows, kinds)
     width, marked = len(rows[0]), 0
-    while marked < width and share(is_marked(tree, row[marked]) for row in data) > 0.5:
+    while marked < width and mostly(is_marked(tree, row[marked]) for row in data):
         marked += 1
     if 0 < marked < width:
         return marked
     names, seconds = filled(row[0] for row in data), filled(row[1] for row in data)
-    if share(map(_could_be_name, names)) <= 0.5:
+    if not mostly(map(_could_be_name, names)):
         return 0
     is_grouped = width > 2 and any(cell.row_span > 1 for cell in names)
-    return 2 if is_grouped and share(map(holds_figure, seconds)) < 0.5 else 1
+    return 2 if is_grouped and not mostly(map(holds_figure, seconds)) else 1
 
 
 def _could_be_name(cell: Cell) -> bool:

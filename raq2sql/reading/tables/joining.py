@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from raq2sql.model.geometry import SLACK
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Block, Line, Stack, bands
 
 
@@ -36,13 +36,13 @@ def runs_of_rows(stack: Stack, strict: bool = False) -> Iterator[Stack]:
 
 def _widest_row(block: Block) -> Line:
     boxes = block.boxes + block.empty if block.holder is not None else block.boxes
-    rows = bands(boxes)[: settings.SAMPLE]
+    rows = bands(boxes)[: weights.SAMPLE]
     return max((list({box.x1: box for box in row}.values()) for row in rows), key=len)
 
 
 def _is_close(upper: Block, lower: Block) -> bool:
     gap = min(box.y1 for box in lower.boxes + lower.empty) - max(box.y2 for box in upper.boxes + upper.empty)
-    widest = settings.WIDEST_GRID_GAP if upper.is_grid or lower.is_grid else settings.WIDEST_ROW_GAP
+    widest = weights.WIDEST_GRID_GAP if upper.is_grid or lower.is_grid else weights.WIDEST_ROW_GAP
     return -2 * SLACK <= gap <= widest * lower.boxes[0].line_height
 
 
@@ -56,9 +56,9 @@ def _continues(columns: Line, row: Line, is_whole: bool) -> bool:
     """Whether a row's cells stand in these columns. A grid shows all its columns, so none may span."""
     if len(columns) == len(row):
         matching = sum(
-            one.drift(other) <= settings.EDGE_DRIFT for one, other in zip(columns, row, strict=True)
+            one.drift(other) <= weights.EDGE_DRIFT for one, other in zip(columns, row, strict=True)
         )
-        return matching >= settings.MATCHING_CELLS * len(row)
+        return matching >= weights.MATCHING_CELLS * len(row)
     fewer, more = sorted((columns, row), key=len)
     matched = set()
     for box in fewer:
@@ -69,8 +69,8 @@ def _continues(columns: Line, row: Line, is_whole: bool) -> bool:
             drift = max(abs(box.x1 - under[0].x1), abs(box.x2 - under[-1].x2))
         else:
             continue
-        if drift <= settings.EDGE_DRIFT:
+        if drift <= weights.EDGE_DRIFT:
             matched.add(under[0])
-    return len(matched) >= settings.MATCHING_CELLS * (
+    return len(matched) >= weights.MATCHING_CELLS * (
         max(len(fewer), len(more) - 1) if is_whole else len(fewer)
     )

@@ -4,11 +4,12 @@ import re
 from itertools import pairwise
 from statistics import median_low
 
+from raq2sql.reading.page import SENTENCE
+from raq2sql.reading.scoring import Features, share
 from raq2sql.reading.structure import Cell, RowKind
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box
 from raq2sql.reading.tables.cells import (
-    TITLE_TAGS,
     Row,
     filled,
     holds_figure,
@@ -16,11 +17,10 @@ from raq2sql.reading.tables.cells import (
     is_action,
     labelling,
     sample_of_data,
-    share,
     text_of,
 )
 from raq2sql.reading.tables.grid import Grid
-from raq2sql.reading.tree import Tree
+from raq2sql.reading.tree import HEADINGS, Tree
 
 _LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)\]]|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]")
 _NUMBER = re.compile(r"-?[0-9]{1,9}(?:\.[0-9]+)?")
@@ -29,7 +29,7 @@ _TABLE_ROLES = frozenset({"table", "grid", "treegrid"})
 
 def table_features(
     tree: Tree, grid: Grid, kinds: list[RowKind], holder: int | None, taken: set[int]
-) -> settings.Features:
+) -> Features:
     """`holder` is the element whose cells they are, if any. `taken` has the phrases of the tables so far."""
     data = sample_of_data(grid.rows, kinds)
     rows = [filled(row) for row in data]
@@ -57,7 +57,7 @@ def table_features(
         "table_markup": is_table,
         "one_row": len(data) < 2 and not is_headed,
         "presentation_role": role in ("presentation", "none"),
-        "crowded": share(len(cell.phrases) > settings.CROWD for cell in cells for _ in cell.phrases),
+        "crowded": share(len(cell.phrases) > weights.CROWD for cell in cells for _ in cell.phrases),
         "holds_tables": share(phrase.index in taken for phrase in phrases),
         "cards": share(_are_alike(row) and all(map(_has_parts, row)) for row in rows),
         "titled_cells": share(_is_titled(tree, cell) for cell in cells),
@@ -81,11 +81,11 @@ def table_features(
 
 
 def _is_plain(cell: Cell) -> bool:
-    return len(cell.phrases) == 1 and len(text_of(cell)) < settings.PROSE
+    return len(cell.phrases) == 1 and len(text_of(cell)) < SENTENCE
 
 
 def _is_wordy(cell: Cell) -> bool:
-    return len(text_of(cell)) > settings.PROSE / 2
+    return len(text_of(cell)) > weights.WORDY
 
 
 def _are_alike(row: Row) -> bool:
@@ -107,12 +107,10 @@ def _is_axis(column: Row) -> bool:
 
 
 def _is_titled(tree: Tree, cell: Cell) -> bool:
-    """Whether it starts with a title of its own, as a card or a section does."""
+    """Whether it has a title of its own, as a card or a section does."""
     first, last = cell.phrases[0], cell.phrases[-1]
-    is_tagged = any(tree.elements.tag[holder] in TITLE_TAGS for holder in first.holders)
-    return (
-        is_tagged and first is not last
-    ) or first.style.font_size > settings.TITLE_SIZE * last.style.font_size
+    is_tagged = first is not last and any(tree.has_tag(each.holders, HEADINGS) for each in (first, last))
+    return is_tagged or first.style.font_size > weights.TITLE_SIZE * last.style.font_size
 
 
 def _has_parts(cell: Cell) -> bool:

@@ -5,8 +5,8 @@
 
 from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Elements
-from raq2sql.reading.marks import COLONS
-from raq2sql.reading.tables import settings
+from raq2sql.reading.scoring import score
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, bands
 from raq2sql.reading.tables.cells import holds_figure, is_bold
 
@@ -28,7 +28,7 @@ def open_columns(elements: Elements, row: Line) -> list[Box]:
     panes = {elements.pane[column[0].phrases[0].holders[0]] for column in columns}
     looks = [set(map(_look, column)) for column in columns]
     is_even = len(row) > 2 or abs(row[0].x2 - row[0].x1 - row[1].x2 + row[1].x1) <= SLACK
-    is_long = len(first) >= settings.LEAST_PARALLEL_LINES
+    is_long = len(first) >= weights.LEAST_PARALLEL_LINES
     features = {
         "cell_roles": all(elements.attrs[cell.element or 0].get("role") in _CELL_ROLES for cell in cells),
         "pinned": wide > 0 and len(panes) > 1,
@@ -38,11 +38,11 @@ def open_columns(elements: Elements, row: Line) -> list[Box]:
         "alike": is_even and all(each == looks[0] for each in looks),
         "unmatched_lines": 2 * (len(cells) - len(columns[0])) <= len(first),
     }
-    return cells if settings.score(features, settings.PARALLEL_COLUMNS) > 0 else row
+    return cells if score(weights.PARALLEL_COLUMNS, features) > 0 else row
 
 
 def _is_label(box: Box) -> bool:
-    return is_bold(box) or box.phrases[0].text.endswith(COLONS)
+    return is_bold(box) or box.phrases[0].ends_in_colon
 
 
 def _look(box: Box) -> tuple[object, ...]:

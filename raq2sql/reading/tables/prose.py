@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 
-from raq2sql.reading.tables import settings
+from raq2sql.reading.scoring import score, share
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box
-from raq2sql.reading.tables.cells import share, text_of
+from raq2sql.reading.tables.cells import text_of
 
 
 def without_running_text(boxes: list[Box]) -> list[Box]:
@@ -13,16 +14,16 @@ def without_running_text(boxes: list[Box]) -> list[Box]:
     running: set[Box] = set()
     for column in _columns_of_sentences(boxes):
         count = sum(map(_count_lines, column))
-        if count < settings.LEAST_RUNNING_LINES:
+        if count < weights.LEAST_RUNNING_LINES:
             continue
         first = column[0]
-        level = boxes[bisect_left(tops, first.y1 - settings.OVERLAP) : bisect_left(tops, column[-1].y2)]
+        level = boxes[bisect_left(tops, first.y1 - weights.OVERLAP) : bisect_left(tops, column[-1].y2)]
         beside = [box for box in level if not box.overlaps(first)]
         starts = [box for box in column if not text_of(box)[0].islower()]
         ends = [*(box.y1 for box in starts[1:]), column[-1].y2]
         # The other cells of a row are level with the top or the middle of its description.
         middles = [(box.y1 + end - box.line_height) // 2 for box, end in zip(starts, ends, strict=False)]
-        shifts = range(-settings.OVERLAP, settings.OVERLAP + 1)
+        shifts = range(-weights.OVERLAP, weights.OVERLAP + 1)
         near_starts = {top + shift for top in [box.y1 for box in starts] + middles for shift in shifts}
         overhang = max(beside[0].y1 - first.y1, column[-1].y2 - beside[-1].y2) if beside else 0
         features = {
@@ -30,9 +31,9 @@ def without_running_text(boxes: list[Box]) -> list[Box]:
             "short_lines": sum(not _is_long(box) for box in column) / count,
             "starts_rows": share(box.y1 in near_starts for box in beside),
             "sentences_beside": any(_is_long(box) and text_of(box)[0].islower() for box in beside),
-            "overhangs": min(overhang / (settings.OVERHANG * first.line_height), 1),
+            "overhangs": min(overhang / (weights.OVERHANG * first.line_height), 1),
         }
-        if settings.score(features, settings.RUNNING_TEXT) > 0:
+        if score(weights.RUNNING_TEXT, features) > 0:
             running.update(column)
     return [box for box in boxes if box not in running]
 
@@ -59,4 +60,4 @@ def _count_lines(box: Box) -> int:
 
 
 def _is_long(box: Box) -> bool:
-    return len(text_of(box)) > settings.PROSE / 2 * _count_lines(box)
+    return len(text_of(box)) > weights.WORDY * _count_lines(box)

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 
 from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading.page import Page, Phrase
-from raq2sql.reading.tables import settings
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Block, Box, Stack, bands
 from raq2sql.reading.tables.parallel import open_columns
 
@@ -141,7 +141,7 @@ def _are_bare(boxes: list[Box]) -> bool:
     for box in boxes:
         first, last = box.phrases[0], box.phrases[-1]
         bare += box.x2 - box.x1 - max(first.ink[2], last.ink[2]) + first.ink[0] < first.line_height
-    return bare >= settings.BARE_BOXES * len(boxes)
+    return bare >= weights.BARE_BOXES * len(boxes)
 
 
 def _level(band: list[Box]) -> bool:

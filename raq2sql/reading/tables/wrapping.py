@@ -5,9 +5,10 @@ from statistics import median
 
 from raq2sql.model.seen import Runs
 from raq2sql.reading.marks import COLONS
-from raq2sql.reading.tables import settings
+from raq2sql.reading.scoring import Features, mostly, score, share
+from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, Span, merged
-from raq2sql.reading.tables.cells import holds_figure, is_bold, share, text_of
+from raq2sql.reading.tables.cells import holds_figure, is_bold, text_of
 from raq2sql.reading.tables.cutting import Placed, add_boxes, nearest_column, place_line
 from raq2sql.reading.tables.gutters import columns_under, find_columns
 from raq2sql.reading.tables.placed import has_amounts, room_over
@@ -34,9 +35,9 @@ def _count_heading_lines(lines: list[Line]) -> int:
     full = [line for line in lines if len(line) == widest]
     gutter = min(max(line[0].x2 for line in full), *(line[1].x1 for line in full))
     named: Line = []  # the latest line with a box in the first column and one beside it
-    for index, line in enumerate(lines[: 3 * settings.MOST_HEADING_ROWS]):
+    for index, line in enumerate(lines[: 3 * weights.MOST_HEADING_ROWS]):
         is_named = line[0].x1 < gutter and len(line) > 1
-        is_apart = bool(named) and room_over(lines, index) > settings.WRAP_GAP
+        is_apart = bool(named) and room_over(lines, index) > weights.WRAP_GAP
         is_another = len(named) == len(line) == widest and not any(map(_runs_on, named, line))
         is_plainer = is_bold(lines[0][-1]) > is_bold(line[-1])
         # Figures over every column but the first, such as "18-24", may be headings.
@@ -67,7 +68,7 @@ def _join_lines(lines: list[Line], placed: list[Placed]) -> list[Placed]:
     usual = median(between_rows or sorted(rooms)[len(rooms) // 2 :] or [0])
     rows = placed[:1]
     for line, room in zip(placed[1:], rooms, strict=True):
-        if settings.score(_wrap_features(rows[-1], line, room, usual), settings.WRAPPED_LINE) > 0:
+        if score(weights.WRAPPED_LINE, _wrap_features(rows[-1], line, room, usual)) > 0:
             for span, boxes in line.items():
                 add_boxes(rows[-1], span, boxes)
         else:
@@ -75,13 +76,13 @@ def _join_lines(lines: list[Line], placed: list[Placed]) -> list[Placed]:
     return rows
 
 
-def _wrap_features(row: Placed, line: Placed, room: float, usual: float) -> settings.Features:
+def _wrap_features(row: Placed, line: Placed, room: float, usual: float) -> Features:
     above = {span.start: boxes[-1] for span, boxes in row.items()}
     pairs = [(above[span.start], boxes[0]) for span, boxes in line.items() if span.start in above]
     is_lone = len(row) == len(pairs) == 1
     return {
-        "overlaps_the_row": room < -settings.ALIGNED,
-        "closer_than_rows": room < usual - settings.ROW_SPACING,
+        "overlaps_the_row": room < -weights.ALIGNED,
+        "closer_than_rows": room < usual - weights.ROW_SPACING,
         "runs_on": share(_runs_on(upper, lower) for upper, lower in pairs),
         "only_later_words": all(span.start and not holds_figure(boxes[0]) for span, boxes in line.items()),
         "figure_under_figure": any(holds_figure(upper) and holds_figure(lower) for upper, lower in pairs),
@@ -93,7 +94,7 @@ def _wrap_features(row: Placed, line: Placed, room: float, usual: float) -> sett
             for span in spans
             if len(span) > 1
         ),
-        "apart": room > 2 * settings.WRAP_GAP,
+        "apart": room > 2 * weights.WRAP_GAP,
     }
 
 
@@ -150,14 +151,14 @@ def _heading_cells(columns: list[Span], lines: list[Placed], floor: int) -> list
 def _widened(columns: list[Span], line: Line, lowest: Line) -> Placed:
     """A heading of several columns is centred over them, and often narrower than they are."""
     # Lower headings that repeat, or are years, come in groups.
-    is_grouped = len(set(map(text_of, lowest))) < len(lowest) or share(map(holds_figure, lowest)) > 0.5
+    is_grouped = len(set(map(text_of, lowest))) < len(lowest) or mostly(map(holds_figure, lowest))
     are_groups = is_grouped and len(line) <= len(lowest) / 2 + 1
     centres = [(box.x1 + box.x2) / 2 for box in line]
     limits = [*(one + other for one, other in pairwise(centres)), float("inf")]
     placed: Placed = {}
     for box, centre, limit in zip(line, centres, limits, strict=True):
         span = columns_under(columns, box)
-        is_aligned = any(box.drift(other) <= settings.ALIGNED * box.line_height for other in lowest)
+        is_aligned = any(box.drift(other) <= weights.ALIGNED * box.line_height for other in lowest)
         if span.start and box not in lowest and (len(span) != 1 or are_groups or not is_aligned):
             start = max([1, *(each.stop for each in placed)])
             stop = max(span.stop, sum(left + right < limit for left, right in columns))
@@ -166,7 +167,7 @@ def _widened(columns: list[Span], line: Line, lowest: Line) -> Placed:
                 for first in range(start, span.start + 1)
                 for last in range(max(first, span.stop - 1), stop)
                 if abs((columns[first][0] + columns[last][1]) / 2 - centre)
-                < settings.CENTRED * box.line_height
+                < weights.CENTRED * box.line_height
             ]
             span = max(centred, key=len, default=span)
         add_boxes(placed, span or nearest_column(columns, box), [box])

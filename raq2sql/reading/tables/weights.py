@@ -1,12 +1,4 @@
-"""Every tolerance and weight by which tables are read.
-
-A choice is made by adding up its features, times their weights. The answer is yes when the sum is above
-zero. A feature is between 0 and 1, unless its comment says otherwise.
-"""
-
-from collections.abc import Mapping
-
-Features = Mapping[str, float]
+"""The tolerances and weights by which tables are read."""
 
 # Boxes, in pixels.
 OVERLAP = 2  # each of two boxes may reach this far into the other and still stand apart
@@ -35,7 +27,7 @@ LEAST_RUNNING_LINES = 5
 MOST_LONE_LINES = 5  # in a row, with nothing beside them
 
 # Cells, in characters or phrases.
-PROSE = 60  # a text this long is a sentence rather than a value
+WORDY = 30  # a longer text is no plain label
 LONGEST_TITLE = 300
 MOST_TITLE_LINES = 3
 CROWD = 6  # a cell with more phrases holds a part of the page rather than a value
@@ -140,7 +132,3 @@ TABLE = {
     "axis": -3.0,  # of a chart
     "only_figures": -2.5,
 }
-
-
-def score(features: Features, weights: Features) -> float:
-    return weights["always"] + sum(weights[name] * value for name, value in features.items())

@@ -1,54 +1,4 @@
-"""Every tolerance and weight by which regions, sections and records are found."""
-
-from collections.abc import Mapping
-
-
-def score(weights: Mapping[str, float], **features: float) -> float:
-    """Each feature is a truth or a share from 0 to 1, unless its weight says otherwise."""
-    return sum([weights[name] * value for name, value in features.items()])
-
-
-# Regions
-
-LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
-WIDEST_SIDEBAR = 0.55  # of the width of the column beside it
-SIDEBAR_LINKS = 0.6  # the least share of its text that is links
-MARGIN_LINKS = 0.5  # the same for a header
-FOOTER_LINKS = 0.3  # and for a footer
-FOOTER_LOOKS = 0.4  # It shares less than this of its looks with the content.
-FOOTER_LINES = 12  # A copyright notice is sought in the last lines of the page.
-FOOTER_LETTERS = 800  # the most plain text that a footer with no markup has
-LONGEST_HEADER_TEXT = 70  # in letters; longer plain text starts the content
-FEWEST_MENU_LINKS = 3
-MENU_LINKS = 0.85
-LONGEST_MENU_ENTRY = 24  # in letters, on average
-
-# Sections
-
-LONGEST_HEADING = 120  # in letters, unless markup says that it is one
-LARGER = 1.12  # Type is larger than other type from this ratio on.
-HEADING = {  # A phrase is a heading from a score of 1.
-    "larger": 1.2,  # than the page's running text
-    "bold": 1.1,
-    "capitals": 0.5,
-    "underlined": 0.5,
-    "colon": 0.5,
-    "before_items": 0.6,
-    "shares_line": -1.5,
-    "sentence": -0.8,
-    "figure": -1.5,
-    "long": -1.5,
-    "no_lesser_text_follows": -1.5,
-    "item": -0.8,
-    "among_labels": -1.5,
-}
-LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
-LONGEST_OVERLINE = 60  # the letters over a card's heading that belong to the card
-MOST_SUBTITLES = 2  # and as phrases
-MOST_HEADING_PHRASES = 4
-COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
-
-# Records
+"""The tolerances and weights by which records are found."""
 
 LIKENESS = {
     "looks": 0.45,
@@ -72,12 +22,11 @@ REGULAR_CARDS = 0.8  # the share of them whose numbers of lines differ by one at
 WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
 SAMPLE = 16  # A list is judged by this many of its records.
 FEW_RECORDS = 4  # More than this many paragraphs with like headings are ever less likely an article.
-PROSE_LETTERS = 120  # A longer line is a paragraph.
 BULKY_PHRASES = 40
 BULKY_LETTERS = 1500
 FEWEST_LINES = 5  # for a list of lines that only line breaks part
 FEWEST_HEADED_LINES = 3  # and for one right under a heading
-WRAPPED_LETTERS = 55  # A line this long may have been wrapped by hand.
+MOST_GROUP_HEADINGS = 2  # phrases over each group of a list
 MOST_ROWS = 4  # of a table, in one record
 REGULAR_ROWS = 0.6  # the share of such records that have the usual number of rows
 
