@@ -10,6 +10,7 @@ from raq2sql.reading.fields import find_fields
 from raq2sql.reading.parts import join_parts
 from raq2sql.reading.phrases import find_phrases
 from raq2sql.reading.records import find_lists
+from raq2sql.reading.records.main import main_list
 from raq2sql.reading.regions import find_regions
 from raq2sql.reading.rows import as_columns
 from raq2sql.reading.sections import find_sections
@@ -23,7 +24,10 @@ def read_page(seen: Seen) -> Reading:
     regions = find_regions(page)
     sections = find_sections(page, tables, regions)
     lists = find_lists(page, tables, sections, regions)
-    return Reading(page, tables, sections, lists, find_fields(page, tables, sections, lists, regions))
+    reading = Reading(page, tables, sections, lists, find_fields(page, tables, sections, lists, regions))
+    if main := main_list(reading, regions):
+        main.main = True
+    return reading
 
 
 def read(seen: Seen) -> dict[str, Columns]:

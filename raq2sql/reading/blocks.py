@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from raq2sql.model.geometry import SLACK, Rect, union
+from raq2sql.model.seen import Gap
 from raq2sql.reading.marks import is_bulleted
 from raq2sql.reading.tree import Tree
 
@@ -89,7 +90,7 @@ def overlap(one: int, other: int) -> float:
 
 def find_blocks(page: "Page") -> Blocks:
     tree, bits, tag_bits = page.tree, Bits(), Bits()
-    leaves = [_leaf(phrase, bits) for phrase in page.phrases]
+    leaves = [_leaf(page, phrase, bits) for phrase in page.phrases]
     held: dict[int, list[Block]] = defaultdict(list)
     for phrase, leaf in zip(page.phrases, leaves, strict=True):
         held[phrase.holders[0]].append(leaf)
@@ -120,7 +121,7 @@ def joined(blocks: list[Block]) -> Block:
     return whole
 
 
-def _leaf(phrase: "Phrase", bits: Bits) -> Block:
+def _leaf(page: "Page", phrase: "Phrase", bits: Bits) -> Block:
     """Text of one size and weight looks partly alike, whatever its colour and whether it is a link."""
     bold, _, size, color = phrase.style
     linked, letters = phrase.href is not None, len(phrase.text)
@@ -128,7 +129,9 @@ def _leaf(phrase: "Phrase", bits: Bits) -> Block:
     leaf = Block(
         phrase.index, phrase.index + 1, phrase.ink, looks, letters, letters * linked, rect=phrase.ink
     )
-    leaf.marked = "bullet" if is_bulleted(phrase.text) else ""
+    before = page.before(phrase)
+    has_mark = (before.last + 1 if before else 0) < phrase.first and page.gaps[phrase.first - 1] >= Gap.LINE
+    leaf.marked = "bullet" if is_bulleted(page.texts[phrase.first - 1] if has_mark else phrase.text) else ""
     return leaf
 
 

@@ -2,12 +2,12 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Set
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from raq2sql.model.geometry import Rect, in_line
+from raq2sql.model.geometry import Rect, in_line, union
 from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.blocks import Blocks, find_blocks
@@ -104,6 +104,11 @@ class Page:
         """The place in reading order of each phrase, by its index."""
         return {phrase.index: place for place, phrase in enumerate(chain.from_iterable(self.lines))}
 
+    @cached_property
+    def over(self) -> dict[int, Phrase]:
+        """The phrase that each stands under, by its index."""
+        return {phrase.under.index: phrase for phrase in self.phrases if phrase.under}
+
     def phrases_in(self, element: int) -> list[Phrase]:
         """The phrases that start in an element, in document order."""
         return self.phrases[slice(*self._range_in(element))]
@@ -135,6 +140,22 @@ class Page:
         if phrase.index != previous.index + 1 or max(self.gaps[runs.start : runs.stop + 1]) > Gap.SPACE:
             return []
         return [text for text in self.texts[runs] if not previous.text.endswith(text)]
+
+    def lines_of(self, phrase: Phrase) -> list[Phrase]:
+        """A phrase cut at its line breaks."""
+        runs = self.tree.runs
+        starts = [run for run in range(phrase.first + 1, phrase.last + 1) if runs.gap[run] == Gap.LINE]
+        lines = []
+        for first, end in pairwise([phrase.first, *starts, phrase.last + 1]) if starts else ():
+            line = range(first, end)
+            text = "".join(" " * bool(self.gaps[run]) + self.texts[run] for run in line).lstrip()
+            ink = x1, y1, x2, y2 = union(
+                (runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[run]) for run in line
+            )
+            href = next(filter(None, (self.tree.href[runs.box_id[run]] for run in line)), None)
+            placed = replace(phrase, ink=ink, slot=ink, left=(x1, y1, y2), right=(x2, y1, y2), parts=[])
+            lines.append(replace(placed, kind=Kind.REST, text=text, first=first, last=end - 1, href=href))
+        return lines or [phrase]
 
     def has_tag(self, phrase: Phrase, tags: Set[str]) -> bool:
         return self.tree.has_tag(phrase.holders, tags)

@@ -11,6 +11,7 @@ from raq2sql.reading.structure import Region
 
 LARGEST_MARGIN = 0.6  # of the page's text; what holds more is content, whatever its markup says
 WIDEST_SIDEBAR = 0.55  # of the width of the column beside it
+NARROWEST_CONTENT = 1 / 3  # of the page's width
 SIDEBAR_LINKS = 0.6  # the least share of its text that is links
 MARGIN_LINKS = 0.5  # the same for a header
 FOOTER_LINKS = 0.3  # and for a footer
@@ -26,6 +27,7 @@ _LANDMARKS = {
     **dict.fromkeys(("header", "banner", "footer", "contentinfo"), Region.MARGIN),
     **dict.fromkeys(("aside", "complementary"), Region.SIDEBAR),
 }
+_OVERRIDING = [Region.PANEL, Region.MENU, Region.SIDEBAR, Region.MARGIN]  # A footer's menu is footer.
 _ARTICLES = frozenset({"main", "article", "section", "li", "figure", "blockquote"})
 _COPYRIGHT = re.compile(r"©|\bcopyright\b(?!:| date| year)|all rights reserved", re.IGNORECASE)
 
@@ -43,8 +45,7 @@ def find_regions(page: Page) -> list[Region]:
     most = LARGEST_MARGIN * page.blocks.branches[0].letters
     steps = _menus, _sidebars, _header, _footer, _landmarks, _overlays
     found = [each for find in steps for each in find(page, title)]
-    # A menu in a footer is part of the footer, so menus are marked first.
-    for block, region in sorted(found, key=lambda each: each[1] is not Region.MENU):
+    for block, region in sorted(found, key=lambda each: _OVERRIDING.index(each[1])):
         if block.letters <= most or region is Region.MENU:
             regions[block.start : block.end] = [region] * block.size
     return regions
@@ -102,19 +103,15 @@ def _trunk(page: Page, title: Phrase | None) -> Iterator[tuple[Block, Block]]:
 
 
 def _sidebars(page: Page, title: Phrase | None) -> Found:
-    """Narrow columns of links beside the content. One with labelled values or prices has more plain text."""
+    """Narrow columns beside the content."""
     for block, main in _trunk(page, title):
-        for child in block.children:
-            if (
-                child.size >= FEWEST_MENU_LINKS
-                and child.link_share >= SIDEBAR_LINKS
-                and child.width <= WIDEST_SIDEBAR * main.width
-                and child.is_beside(main)
-                and not (title and child.holds(title))
-                and not _has_labels(page, child)
-                and 3 * main.width > page.blocks.branches[0].width
-            ):
-                yield child, Region.SIDEBAR
+        for child in block.children if main.width > NARROWEST_CONTENT * page.blocks.branches[0].width else ():
+            is_narrow = child.width <= WIDEST_SIDEBAR * main.width and child.size >= FEWEST_MENU_LINKS
+            if is_narrow and child.is_beside(main) and not (title and child.holds(title)):
+                if child.link_share >= SIDEBAR_LINKS and not _has_labels(page, child):
+                    yield child, Region.SIDEBAR
+                elif title and main.holds(title):
+                    yield child, Region.PANEL
 
 
 def _has_labels(page: Page, block: Block) -> bool:
@@ -189,7 +186,7 @@ def _footer(page: Page, title: Phrase | None) -> Found:
 
 
 def _landmarks(page: Page, title: Phrase | None) -> Found:
-    """What the markup names, unless it is an article's or a card's header or footer, or a box of facts."""
+    """What the markup names, unless it is an article's or a card's header or footer."""
     elements, most = page.tree.elements, LARGEST_MARGIN * page.blocks.branches[0].letters
     article_end = 0
     for block in sorted(page.blocks.branches + page.blocks.leaves, key=lambda each: each.start):
@@ -204,7 +201,7 @@ def _landmarks(page: Page, title: Phrase | None) -> Found:
                 continue
             is_links = block.link_share >= MARGIN_LINKS
             if region is Region.SIDEBAR and (not is_links or _has_labels(page, block)):
-                continue
+                region, is_links = Region.PANEL, False
             if is_links or not (block.letters > most or (title and block.holds(title))):
                 yield block, region
 

@@ -12,7 +12,7 @@ from raq2sql.reading.marks import COLONS, is_figure
 from raq2sql.reading.page import LARGER, PARAGRAPH, Page, Phrase
 from raq2sql.reading.scoring import score
 from raq2sql.reading.structure import Region, RowKind, Section, Table
-from raq2sql.reading.tree import HEADINGS, PICTURES
+from raq2sql.reading.tree import CONTROLS, HEADINGS, PICTURES
 
 HEADING = {  # Whether a phrase is a heading by its look.
     "always": -0.95,
@@ -21,15 +21,20 @@ HEADING = {  # Whether a phrase is a heading by its look.
     "capitals": 0.5,
     "underlined": 0.5,
     "colon": 0.5,
-    "before_items": 0.6,
+    "coloured": 0.5,
+    "banded": 1.1,  # it has a background of its own, across what follows
+    "introduces": 0.6,  # items or a paragraph follow
     "shares_line": -1.5,
     "sentence": -0.8,
     "figure": -1.5,
     "long": -1.5,
     "no_lesser_text_follows": -1.5,
     "item": -0.8,
+    "control": -1.5,
     "among_labels": -1.5,
 }
+GREY = 80  # the widest spread of a colour's red, green and blue, of 255
+LONGEST_ABBREVIATION = 4
 LONGEST_SUBTITLE = 200  # the letters that a heading's own wrapper may hold besides it
 LONGEST_OVERLINE = 60  # the letters over a card's heading that belong to the card
 MOST_SUBTITLES = 2  # and as phrases
@@ -39,7 +44,7 @@ COLUMN_LINES = 2.5  # Text beside a heading is a column from this height on.
 _LEVELS = {tag: int(tag[1]) for tag in HEADINGS}
 _NO_LEVEL = 0
 _CLOSED = frozenset(
-    {"dl", "section", "article", "details", "fieldset", "li", "aside", "nav", "main", "figure"}
+    {"dl", "section", "article", "details", "fieldset", "li", "aside", "nav", "main", "figure", "table"}
 )
 
 
@@ -114,6 +119,7 @@ def _headings(page: Page, tables: list[Table]) -> list[_Heading]:
         for cell in table.cells
         if table.rows[cell.row] is not RowKind.TITLE
         for phrase in cell.phrases
+        if table.rows[cell.row] is RowKind.HEADING or not page.has_tag(phrase, HEADINGS)
     }
     sizes = Counter[float]()
     for phrase in page.phrases:
@@ -144,7 +150,7 @@ def _marked_up(page: Page) -> dict[int, tuple[Block, int]]:
                 found[block.start] = block, _LEVELS.get(f"h{attrs.get('aria-level')}", _LEVELS.get(tag, 2))
             elif tag in _LEVELS:
                 found[block.start] = block, _LEVELS[tag]
-            elif tag in ("summary", "legend") or _opens_panel(attrs):
+            elif tag in ("summary", "legend", "caption") or _opens_panel(attrs):
                 found.setdefault(block.start, (block, _NO_LEVEL))
     return found
 
@@ -162,9 +168,15 @@ def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str
     while larger and following and following.style == style and following.ink[1] == phrase.ink[1]:
         following = page.after(following)
     bold = style.bold or page.has_tag(phrase, {"b", "strong"})
-    if not (following and (larger or bold or capitals or colon)):
+    if not following:
         return {}
-    leaves = page.blocks.leaves
+    leaves, background = page.blocks.leaves, page.tree.elements.background
+    coloured = not phrase.href and style.color != following.style.color and _has_hue(style.color)
+    box = leaves[index]
+    is_wide = box.width >= max(leaves[index + 1].width, 2 * (box.ink[2] - box.ink[0]))
+    banded = is_wide and bool(background[phrase.slot_box]) and not (leaves[index + 1].boxed or phrase.href)
+    if not (larger or bold or capitals or colon or coloured or banded):
+        return {}
     leaf, before, after = leaves[index], leaves[index - 1], leaves[following.index]
     while after.parent and after.parent.start == after.start and not after.marked:
         after = after.parent
@@ -172,25 +184,40 @@ def _heading_features(page: Page, phrase: Phrase, usual_size: float) -> dict[str
     is_column = larger and after.ink[3] - after.ink[1] > COLUMN_LINES * following.line_height
     has_value = leaf.is_beside(leaves[following.index]) and not is_column and not (larger and following.href)
     is_value = leaf.is_beside(before) and leaf.parent is before.parent and leaf.looks != before.looks
-    stands_out = (round(style.font_size), bold, capitals) > (
+    stands_out = (round(style.font_size), bold, _is_upright(page, phrase), capitals) > (
         *following.style.prominence,
+        _is_upright(page, following) or not bold,
         following.text.isupper(),
     )
+    is_as_loud = style.prominence >= following.style.prominence
     return {
         "larger": larger,
         "bold": bold,
         "capitals": capitals,
         "underlined": page.tree.elements.underlined[phrase.holders[0]] and not phrase.href,
         "colon": colon,
-        "before_items": bool(after.marked) and not leaf.marked,
+        "coloured": coloured,
+        "banded": banded,
+        "introduces": (bool(after.marked) or len(following.text) > PARAGRAPH) and not leaf.marked,
         "shares_line": has_value or is_value,
-        "sentence": text.endswith((".", "!", ",")) or phrase.is_divided,
+        "sentence": text.endswith((".", "!", ","))
+        or (phrase.is_divided and bool(phrase.label or not style.bold)),
         "figure": is_figure(text) and not text.isdigit(),
         "long": len(text) > PARAGRAPH,
-        "no_lesser_text_follows": not (stands_out or colon),
+        "no_lesser_text_follows": not (stands_out or colon or (is_as_loud and (coloured or banded))),
         "item": bool(leaf.marked),
+        "control": page.has_tag(phrase, CONTROLS),
         "among_labels": colon and page.gaps[phrase.first] == Gap.LINE and page.phrases[index - 1].is_divided,
     }
+
+
+def _is_upright(page: Page, phrase: Phrase) -> bool:
+    return not page.tree.elements.italic[page.tree.runs.box_id[phrase.first]]
+
+
+def _has_hue(color: str) -> bool:
+    channels = bytes.fromhex(color[1:])
+    return max(channels) - min(channels) > GREY
 
 
 def _box(page: Page, heading: _Heading, by_start: dict[int, _Heading]) -> Block:
@@ -240,7 +267,7 @@ def _governed(
         other = headings[later]
         if other.block.start >= end:
             break
-        if _ends(other, heading) and regions[other.phrase.index] is regions[heading.phrase.index]:
+        if _ends(page, other, heading) and regions[other.phrase.index] is regions[heading.phrase.index]:
             # A date or a tag over the heading of a card belongs to that card.
             over = page.phrases[
                 other.box.start : min(other.block.start, other.box.start + MOST_HEADING_PHRASES)
@@ -279,9 +306,15 @@ def _stand_in_a_row(one: _Heading, other: _Heading) -> bool:
     return is_next and one.block.is_beside(other.block)
 
 
-def _ends(later: _Heading, heading: _Heading) -> bool:
+def _ends(page: Page, later: _Heading, heading: _Heading) -> bool:
     """Whether a later heading ranks as high. Levels decide, but a plainly smaller heading is a lesser one."""
     if later.level and heading.level:
         is_smaller = heading.phrase.style.is_larger(later.phrase.style)
         return later.level < heading.level or (later.level == heading.level and not is_smaller)
-    return later.phrase.style.prominence >= heading.phrase.style.prominence
+    ours, theirs = heading.phrase, later.phrase
+    in_capitals = ours.text.isupper() and len(ours.text) > LONGEST_ABBREVIATION
+    return (theirs.style.prominence, _is_upright(page, theirs), theirs.text.isupper()) >= (
+        ours.style.prominence,
+        _is_upright(page, ours),
+        in_capitals,
+    )

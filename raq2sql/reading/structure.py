@@ -125,7 +125,8 @@ class Region(Enum):
     """What part of the page a phrase is in."""
 
     CONTENT = "what the page is about"
-    SIDEBAR = "a column beside that"
+    PANEL = "a box beside that, with facts or text: it counts where the content does not differ"
+    SIDEBAR = "a column of links beside that"
     MENU = "links that lead elsewhere: a menu, a trail, tabs or page numbers"
     MARGIN = "the site's header or footer, or an overlay"
 

@@ -1,7 +1,8 @@
 """Find each value that has a label: the cells under a table's headings, and the pairs outside them."""
 
-from raq2sql.reading.fields.cells import Grid, cell_fields, names_of
-from raq2sql.reading.fields.owners import assign_owners
+from raq2sql.reading.fields.cells import Grid, cell_fields, names_of, totals
+from raq2sql.reading.fields.features import Evidence
+from raq2sql.reading.fields.owners import assign_owners, card_titles, like_headings
 from raq2sql.reading.fields.pairs import find_pairs
 from raq2sql.reading.fields.values import drop_replaced, is_part_of_a_section, whole_value
 from raq2sql.reading.page import Page
@@ -20,17 +21,18 @@ def find_fields(
             if record := rows.get((table, field.row)):
                 field.records = [record]
                 fields.append(field)
+        fields += totals(table, grid.places(table))
     governed = {section.heading.index: section.phrases for section in sections}
-    pairs = find_pairs(page, grid, sections)
+    titles = card_titles(page, lists)
+    pairs = find_pairs(page, grid, Evidence(page, grid, sections, titles))
     ends = {pair.label.first for pair in pairs} | {each.heading.first for each in sections if each.phrases}
     for pair in pairs:
-        value = whole_value(page, pair, ends)
-        if is_part_of_a_section(pair, value, governed.get(pair.label.index, [])):
-            continue
-        fields.append(
-            Field(names_of(pair.label), [pair.label], value, pair.position, pair.cell, score=pair.score)
-        )
+        value = whole_value(page, pair, ends) + (grid.unit_after(pair.cell) if pair.cell else [])
+        if not is_part_of_a_section(pair, value, governed.get(pair.label.index, []), ends):
+            fields.append(
+                Field(names_of(pair.label), [pair.label], value, pair.position, pair.cell, score=pair.score)
+            )
     for field in fields:
         drop_replaced(field)
-    assign_owners(page, fields, lists, regions)
+    assign_owners(page, fields, lists, regions, titles | like_headings(sections, lists))
     return fields

@@ -8,7 +8,7 @@ from raq2sql.model.seen import Gap
 from raq2sql.model.snapshot import Kind
 from raq2sql.reading.fields.cells import Grid
 from raq2sql.reading.fields.weights import MOST_HINTS
-from raq2sql.reading.marks import could_be_label
+from raq2sql.reading.marks import could_be_label, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Cell, Position
 
@@ -114,8 +114,10 @@ def _under(page: Page, label: Phrase) -> Pair | None:
 
 
 def _over(page: Page, label: Phrase) -> Pair | None:
-    """Only a value that is set larger is read before its label, as on a tile."""
-    value = page.phrases[label.index - 1]
-    if label.index and value.style.font_size > label.style.font_size and label.is_under(value):
-        return None if label.ends_in_colon else Pair(label, value, Position.OVER)
+    """A value is read before its label only if it is larger or, as a figure, set apart, as on a tile."""
+    for value in (page.before(label), page.after(label), page.over.get(label.index)):
+        if value and label.is_under(value) and not label.ends_in_colon:
+            is_larger = value.style.font_size > label.style.font_size
+            is_apart = is_figure(value.text) > is_figure(label.text) and value.style != label.style
+            return Pair(label, value, Position.OVER) if is_larger or is_apart else None
     return None

@@ -1,5 +1,6 @@
 """The named features of a possible pair, which weights.py turns into a score."""
 
+from collections.abc import Container
 from functools import cached_property
 
 from raq2sql.model.snapshot import Kind
@@ -21,10 +22,12 @@ def _is_grey(color: str) -> bool:
 
 
 class Evidence:
-    def __init__(self, page: Page, grid: Grid, sections: list[Section]) -> None:
+    def __init__(self, page: Page, grid: Grid, sections: list[Section], titles: Container[int]) -> None:
+        """`titles` has the indexes of the phrases that name cards."""
         self._long_sections = {
             each.heading.index for each in sections if each.phrases[weights.SHORT_SECTION :]
         }
+        self._titles = titles
         self.page = page
         self.tree = page.tree
         self.grid = grid
@@ -34,6 +37,9 @@ class Evidence:
         features["beside"] = pair.position is Position.BESIDE
         features["over"] = pair.position is Position.OVER
         features["cells_of_a_row"] = pair.cell is not None and self.grid.holds_values(pair.cell)
+        features["has_several_values"] = pair.cell is not None and self.grid.starts_a_series(
+            pair.cell, pair.label
+        )
         if pair.value:
             features |= self._of_value(pair, pair.value) | self._of_place(pair, pair.value)
         return features
@@ -52,6 +58,7 @@ class Evidence:
             "is_link": self.page.is_link(label) and not (colon or marked),
             "is_button": self.page.has_tag(label, {"button", "input", "select", "option"}),
             "is_title": label.index == self._title,
+            "names_a_card": label.index in self._titles and not (colon or marked),
         }
 
     def _of_value(self, pair: Pair, value: Phrase) -> dict[str, bool]:
@@ -69,6 +76,7 @@ class Evidence:
         goes_on = value.kind == Kind.REST and value.text[0].islower() and value.text.count(" ") > 1
         is_pair = value.is_divided and value.parts[0].kind == Kind.LEAD
         return {
+            "term_and_description": self.page.has_tag(label, {"dt"}) and self.page.has_tag(value, {"dd"}),
             "bolder": bolder,
             "quieter": quieter,
             "styled_apart": ours != theirs and not (bolder or quieter or value.href),
@@ -78,7 +86,7 @@ class Evidence:
             and not (figure or pair.cell or self.page.has_tag(value, {"input", "select", "textarea"})),
             "value_is_heading": not figure
             and self.page.has_tag(value, HEADINGS)
-            and not (is_under and quieter and not value.href),
+            and not (is_under and quieter and not value.href and not label.ends_in_colon),
             "value_is_pair": is_pair
             and (value.parts[0].ends_in_colon or value.parts[0].style == ours != value.parts[1].style)
             and (pair.position is not Position.BESIDE or (value.parts[0].style.bold and not pair.cell)),
@@ -105,12 +113,17 @@ class Evidence:
             "apart_in_source": pair.cell is None
             and value.index not in (labels[-1].index + 1, label.index + 1, label.index - 1),
             "label_in_another_box": is_stray,
+            "value_in_another_tile": pair.position is not Position.BESIDE
+            and self._are_tiles(around, label, values),
             "both_have_hints": pair.position is Position.BESIDE and all(map(_has_hint, (labels, values))),
+            "both_under_values": pair.position is Position.BESIDE
+            and label.style == value.style
+            and all(map(self._is_caption, (label, value))),
             "label_starts_a_column": pair.cell is None and len(labels) > 1 + weights.MOST_HINTS,
         }
         if pair.position is not Position.BESIDE:
             gap = _gap(label, value)
-            other = page.after(label) if pair.position is Position.OVER else page.before(label)
+            other = page.after(label) if value.index < label.index else page.before(label)
             features["among_like_lines"] = label.style == value.style and not features["alone_in_a_box"]
             features["far"] = gap > weights.FAR * max(label.line_height, value.line_height)
             features["nearer_the_other_way"] = (
@@ -124,6 +137,18 @@ class Evidence:
         """The phrases of the child of `around` that holds it."""
         child = self.tree.child_holding(around, phrase.holders[0])
         return (child != around and self.page.phrases_in(child)) or [phrase]
+
+    def _is_caption(self, phrase: Phrase) -> bool:
+        over = self.page.over.get(phrase.index)
+        return over is not None and over.style.is_larger(phrase.style) and is_figure(over.text)
+
+    def _are_tiles(self, around: int, label: Phrase, values: list[Phrase]) -> bool:
+        """Whether the value's box is framed as the label's is, and has a label of its own."""
+        elements = self.tree.elements
+        one, other = (self.tree.child_holding(around, each.holders[0]) for each in (label, values[0]))
+        frames = {(elements.border[each], elements.background[each]) for each in (one, other)}
+        is_alike = len(frames) == 1 and any(frames.pop())
+        return is_alike and values[0].style != label.style == values[-1].style
 
     def _starts_a_list(self, value: Phrase, label: Phrase) -> bool:
         tree = self.tree

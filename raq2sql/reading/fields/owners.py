@@ -4,10 +4,12 @@ from collections import defaultdict
 from itertools import takewhile
 
 from raq2sql.model.folding import fold, stem
-from raq2sql.reading.fields.weights import MOST_ODD_LABELS, SURE_SCORE
+from raq2sql.reading.fields.weights import CARD_PICTURE, CARD_RANK, MOST_ODD_LABELS, SURE_SCORE
 from raq2sql.reading.marks import DIGIT
 from raq2sql.reading.page import Page
-from raq2sql.reading.structure import Field, Position, Record, RecordList, Region
+from raq2sql.reading.scoring import mostly
+from raq2sql.reading.structure import Field, Position, Record, RecordList, Region, Section
+from raq2sql.reading.tree import HEADINGS
 
 
 def records_around(page: Page, lists: list[RecordList]) -> list[list[Record]]:
@@ -19,7 +21,34 @@ def records_around(page: Page, lists: list[RecordList]) -> list[list[Record]]:
     return around
 
 
-def assign_owners(page: Page, fields: list[Field], lists: list[RecordList], regions: list[Region]) -> None:
+def card_titles(page: Page, lists: list[RecordList]) -> set[int]:
+    """The most prominent phrase of each card with a picture, or with a linked heading."""
+    titles = set()
+    for record in (
+        record for each in lists if not each.table for record in each.records if record.phrases[1:]
+    ):
+        title = max(record.phrases, key=lambda phrase: phrase.style.prominence)
+        has_picture = record.phrases[0].ink[1] - record.rect[1] > CARD_PICTURE * title.line_height
+        if has_picture or (title.href and page.has_tag(title, HEADINGS)):
+            titles.add(title.index)
+    return titles
+
+
+def like_headings(sections: list[Section], lists: list[RecordList]) -> set[int]:
+    """The headings of several cards of one size under a lesser heading, such as "Others bought"."""
+    lesser = {each.heading.index for each in sections if each.rank >= CARD_RANK}
+    return {
+        record.phrases[0].index
+        for each in lists
+        if each.records[2:] and len({len(record.phrases) for record in each.records}) == 1
+        for record in each.records
+        if record.elements and record.phrases[0].index in lesser
+    }
+
+
+def assign_owners(
+    page: Page, fields: list[Field], lists: list[RecordList], regions: list[Region], titles: set[int]
+) -> None:
     """Set each field's `records` and `own`, and each list's `labels`. A cell comes with its row."""
     list_of = {record: each for each in lists for record in each.records}
     around = records_around(page, lists)
@@ -37,10 +66,24 @@ def assign_owners(page: Page, fields: list[Field], lists: list[RecordList], regi
         for record in field.records[field.position is Position.COLUMN :]:
             waiting[list_of[record]].append((field, record))
     for each in sorted(waiting, key=lambda one: sum(len(record.phrases) for record in one.records)):
-        _claim(page, each, [(field, record) for field, record in waiting[each] if field.own])
-    for field in fields:
-        field.own = field.own and regions[field.label_phrases[0].index] is Region.CONTENT
-    _settle_rivals(page, [field for field in fields if field.own and field.phrases])
+        _claim(page, each, [(field, record) for field, record in waiting[each] if field.own], titles)
+    in_fields = {phrase.index for field in fields for phrase in (*field.label_phrases, *field.phrases)}
+    teased = _under_links(page, regions, in_fields)
+    for field in (each for each in fields if each.own):
+        index = field.label_phrases[0].index
+        field.own = regions[index] in (Region.CONTENT, Region.PANEL) and index not in teased
+    _settle_rivals(page, [field for field in fields if field.own and field.phrases], regions)
+
+
+def _under_links(page: Page, regions: list[Region], in_fields: set[int]) -> set[int]:
+    """The pairs of a panel that follow a link. They tell of what that leads to."""
+    found: set[int] = set()
+    for index in sorted(
+        each for each in in_fields if each and regions[each] is regions[each - 1] is Region.PANEL
+    ):
+        if index - 1 in found or (index - 1 not in in_fields and page.is_link(page.phrases[index - 1])):
+            found.add(index)
+    return found
 
 
 def _holds(record: Record, field: Field) -> bool:
@@ -51,17 +94,20 @@ def _holds(record: Record, field: Field) -> bool:
     )
 
 
-def _claim(page: Page, cards: RecordList, fields: list[tuple[Field, Record]]) -> None:
+def _claim(page: Page, cards: RecordList, fields: list[tuple[Field, Record]], titles: set[int]) -> None:
     """A list takes the labels that it repeats. If its records are cards, it takes their other labels too."""
     values: dict[str, dict[Record, str]] = defaultdict(dict)
     for field, record in fields:
         values[stem(field.labels[0])][record] = page.join(field.phrases)
-    in_fields = {phrase.index for field, _ in fields for phrase in (*field.label_phrases, *field.phrases)}
-    titled = {record for record in cards.records if _has_title(record, in_fields)}
-    are_cards = 2 * len(titled) > len(cards.records)
-    odd = sum(len(each) == 1 for each in values.values())
+    labels = {field.label_phrases[0].index for field, _ in fields}
+    titled = {record for record in cards.records if _has_title(record, labels, titles)}
+    are_cards = mostly(record in titled for record in cards.records)
+    facts = [stem(field.labels[0]) for field, _ in fields if field.label_phrases[0].index not in titles]
+    are_odd = len(facts) > MOST_ODD_LABELS and mostly(len(values[each]) == 1 for each in facts)
     are_copies = all(len({*each.values()}) == 1 for each in values.values())
-    if len(values) > MOST_ODD_LABELS and (are_copies or 3 * odd > 2 * len(values)):
+    are_named = len({record.href for record in titled}) > MOST_ODD_LABELS
+    start_alike = len({record.phrases[0].text for _, record in fields}) == 1 < len(fields)
+    if are_odd or (are_copies and not are_named and (start_alike or len(set(facts)) > MOST_ODD_LABELS)):
         return  # these are the facts of one thing, set in columns or shown again in each of several tabs
     for field, record in fields:
         count = len(values[stem(field.labels[0])])
@@ -73,30 +119,33 @@ def _claim(page: Page, cards: RecordList, fields: list[tuple[Field, Record]]) ->
                 cards.labels.update(dict.fromkeys(field.labels))
 
 
-def _has_title(record: Record, in_fields: set[int]) -> bool:
-    """Whether its main link comes before its first label."""
-    before = takewhile(lambda phrase: phrase.index not in in_fields, record.phrases)
-    return record.href is not None and any(phrase.href == record.href for phrase in before)
+def _has_title(record: Record, labels: set[int], titles: set[int]) -> bool:
+    """Whether it starts with a card's title, or its main link comes before its first label."""
+    before = takewhile(lambda phrase: phrase.index not in labels, record.phrases)
+    is_linked = record.href is not None and any(phrase.href == record.href for phrase in before)
+    return is_linked or record.phrases[0].index in titles
 
 
-def _settle_rivals(page: Page, fields: list[Field]) -> None:
+def _settle_rivals(page: Page, fields: list[Field], regions: list[Region]) -> None:
     """Where several pairs have one label, those that put no value in doubt stop being the page's own."""
     rivals: dict[str, list[Field]] = defaultdict(list)
     for field in fields:
         rivals[fold(field.labels[0])].append(field)
     for group in (each for each in rivals.values() if len(each) > 1):
         plain = [field for field in group if not _is_doubtful(page, field)] or group
+        plain = [each for each in plain if regions[each.label_phrases[0].index] is Region.CONTENT] or plain
         first = fold(page.join(plain[0].phrases))
         for field in group:
             field.own = field in plain and not _is_other_form(first, fold(page.join(field.phrases)))
 
 
 def _is_doubtful(page: Page, field: Field) -> bool:
-    """It may be a heading over a text, the words of a link, or a detail of what a link before it names."""
+    """It may be a heading over a text, the words of a link, or a detail of what a link near it names."""
     label = field.label_phrases[0]
     title = None if field.cell else page.before(label)
     return (
         (field.position is not Position.BESIDE and field.score < SURE_SCORE)
+        or (field.position is Position.COLUMN and field.records[0].href is not None)
         or (label.href is not None and label.href == field.phrases[0].href)
         or bool(title and title.href and title.style.bold and not title.is_divided)
     )

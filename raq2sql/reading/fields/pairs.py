@@ -10,13 +10,12 @@ from raq2sql.reading.fields.features import Evidence, is_marked_as_label
 from raq2sql.reading.fields.weights import LEAST_PEER_SCORE, LEAST_SCORE, PAIR, WORDY_LABEL
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.scoring import score
-from raq2sql.reading.structure import Position, Section
+from raq2sql.reading.structure import Position
 
 
-def find_pairs(page: Page, grid: Grid, sections: list[Section]) -> list[Pair]:
+def find_pairs(page: Page, grid: Grid, evidence: Evidence) -> list[Pair]:
     """They come in document order, and those of labels that lack their value have none."""
     labels = list(possible_labels(page, grid))
-    evidence = Evidence(page, grid, sections)
     pairs = [pair for label in labels for pair in possible_pairs(page, grid, label)]
     for pair in pairs:
         pair.score = score(PAIR, evidence.of(pair))

@@ -27,16 +27,16 @@ def whole_value(page: Page, pair: Pair, labels: Container[int]) -> list[Phrase]:
     return value
 
 
-def is_part_of_a_section(pair: Pair, value: list[Phrase], section: list[Phrase]) -> bool:
+def is_part_of_a_section(
+    pair: Pair, value: list[Phrase], section: list[Phrase], labels: Container[int]
+) -> bool:
     """A heading labels a figure, or all the text that it governs. The first words of that are no value."""
-    if (
-        pair.position is not Position.UNDER
-        or not value
-        or pair.score >= PLAIN_SCORE
-        or is_figure(value[0].text)
-    ):
+    if pair.position is not Position.UNDER or not value or pair.score >= PLAIN_SCORE:
         return False
-    return any(phrase.index > value[-1].index and not phrase.href for phrase in section)
+    rest = [phrase for phrase in section if phrase.index > value[-1].index and not phrase.href]
+    if rest and is_figure(value[0].text):  # as "2 eggs" is, in a list of like lines
+        return rest[0].style == value[0].style and rest[0].is_under(value[-1]) and rest[0].first not in labels
+    return bool(rest)
 
 
 def drop_replaced(field: Field) -> None:
@@ -55,7 +55,8 @@ def _continuations(page: Page, pair: Pair, start: Phrase) -> Iterator[Phrase]:
     own_box = set(pair.cell.phrases if pair.cell else _own_box(page, pair, start, around))
     last = start
     while (phrase := page.after(last)) and tree.holds(tree.box[around], phrase.holders[0]):
-        is_replacement = last.style.struck and is_figure(phrase.text) and is_beside(page, last, phrase)
+        is_next = last.style.struck and (is_beside(page, last, phrase) or phrase.is_under(last))
+        is_replacement = is_next and is_figure(phrase.text)
         if not (phrase in own_box or is_replacement or (not pair.cell and _goes_on(page, last, phrase))):
             return
         yield (last := phrase)

@@ -15,6 +15,7 @@ PAIR = {
     "is_link": -3.0,
     "is_button": -5.0,
     "is_title": -4.0,
+    "names_a_card": -4.0,
     "heads_a_section": -3.0,
     # The value
     "figure": 2.0,
@@ -29,13 +30,17 @@ PAIR = {
     "value_is_list": -2.5,  # which makes its label a heading
     # How they stand
     "beside": 1.0,
-    "over": -2.5,
+    "over": -2.0,
     "alone_in_a_box": 1.5,
+    "term_and_description": 2.0,
     "cells_of_a_row": 2.5,
     "fills_a_value_cell": -3.0,  # as "Tides: A History" does beside "Title"
     "both_have_hints": 1.0,
     "apart_in_source": -2.0,
     "label_in_another_box": -5.0,
+    "value_in_another_tile": -5.0,
+    "has_several_values": -9.0,  # as a row of a comparison has
+    "both_under_values": -6.0,  # so both are labels
     "label_starts_a_column": -2.0,
     "among_like_lines": -1.5,
     "far": -2.5,
@@ -53,5 +58,7 @@ LONGEST_LABEL = 8  # words
 FAR = 1.5  # lines between a label and the value under it
 SHORT_SECTION = 2  # phrases; a heading over more is seldom a label
 MOST_ODD_LABELS = 2  # that one card has alone, or that all cards give the same values
+CARD_PICTURE = 4  # lines of room over a card's text; less holds only an icon
+CARD_RANK = 3  # Headings under a lesser heading of the page name other things than it does.
 MOST_HINTS = 2  # phrases that may follow a label in its own box
 MOST_ROWS_OF_PAIRS = 60  # in a table of two columns whose first is looked up as labels

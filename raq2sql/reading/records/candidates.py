@@ -1,6 +1,6 @@
 """Propose what may be lists: like siblings, runs of siblings, and either of them continued further on."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, takewhile
@@ -8,6 +8,7 @@ from statistics import median
 
 from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading.blocks import Block, joined, overlap
+from raq2sql.reading.marks import could_be_label
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.records import weights
 from raq2sql.reading.structure import Region
@@ -36,6 +37,7 @@ def likeness(one: Block, other: Block) -> float:
         + weight["size"] * min(sizes) / max(sizes)
         + weight["aligned"] * are_aligned(one, other)
         + weight["marked"] * (one.marked == other.marked != "")
+        + weight["one_has_bullet"] * (sizes == (1, 1) and {one.marked, other.marked} == {"", "bullet"})
     )
 
 
@@ -104,6 +106,9 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
     cuts = [starts for starts in places.values() if len(starts) > 1][: weights.MOST_LEADERS]
     if (spaced := after_wide_gaps(siblings)) not in cuts and len(spaced) > 1:
         cuts.append(spaced)
+    labels = [page.phrases[block.start].label or page.phrases[block.start].text for block in siblings]
+    if (labelled := repeats(labels)) and labelled not in cuts:
+        cuts.append(labelled)
     for starts in cuts:
         # Nothing marks the end of the last run, so it takes only what the others have.
         known = set(kinds[starts[0] : starts[-1]])
@@ -116,6 +121,17 @@ def _runs(page: Page, siblings: list[Block]) -> Iterator[Candidate]:
             del runs[0]
         if 2 * sum(not run.elements and bool(run.children) for run in runs) > len(runs):
             yield runs
+
+
+def repeats(labels: list[str]) -> list[int]:
+    """Where a series of labels starts each time, if one does: Name, Cost, Name, Cost."""
+    counts = Counter(filter(could_be_label, labels))
+    again = [label for label, count in counts.items() if count > 1]
+    starts = [place for place, label in enumerate(labels) if label in again[:1]]
+    is_series = len(again) > 1 and all(
+        again[1] in labels[start:end] for start, end in pairwise([*starts, len(labels)])
+    )
+    return starts if is_series and starts[0] <= 1 and len(again) >= len(counts) / 3 else []
 
 
 def after_wide_gaps(siblings: list[Block]) -> list[int]:
@@ -197,14 +213,15 @@ def _likest(model: Block, others: list[Block]) -> Block | None:
 def _lines_go_on(phrases: list[Phrase], blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
     """Single lines all look alike, so indent, labels and length must tell ingredients from the steps."""
     first = blocks[0]
-    joins_many = line.parent is first.parent and len(blocks) > weights.FEW_RECORDS
+    are_long = min(len(blocks), len(kind)) > weights.MOST_CARD_LINES
+    joins_many = are_long or (line.parent is first.parent and len(blocks) > weights.FEW_RECORDS)
     is_shifted = min(abs(line.ink[0] - first.ink[0]), abs(line.ink[2] - first.ink[2])) > SLACK
     is_nested = line.marked and is_shifted and abs(line.rect[2] - first.rect[2]) <= SLACK
     if is_nested or (cut > weights.LONGEST_CUT_OF_LINES + bool(line.linked_letters) and not joins_many):
         return False
     if sum(all(phrases[block.start].label for block in each[:2]) for each in (blocks, kind)) == 1 < len(kind):
         return False
-    if line.linked_letters:
+    if line.linked_letters or are_long:
         return True
     lengths = [median(block.letters for block in each[: weights.SAMPLE]) for each in (blocks, kind)]
     is_stray = is_bare(line) and len(kind) == 1 and not joins_many

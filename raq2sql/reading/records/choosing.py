@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from math import log2
 
 from raq2sql.reading.blocks import Block
+from raq2sql.reading.marks import DIGIT
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.records import weights
 from raq2sql.reading.records.candidates import Candidate, stretches, typical
-from raq2sql.reading.records.features import list_features, sample
-from raq2sql.reading.scoring import score
+from raq2sql.reading.records.features import featured_before, list_features, sample
+from raq2sql.reading.scoring import mostly, score
 from raq2sql.reading.structure import RecordList, RowKind, Section, Table
 
 
@@ -42,6 +43,10 @@ def choose_lists(
     chosen = []
     for each in _best_first(_scored_lists(page, candidates, sections, listed)):
         if claims.allow(each.blocks):
+            featured = [*featured_before(page, each.blocks), *each.blocks]
+            each.blocks = (
+                featured if len(featured) > len(each.blocks) and claims.allow(featured) else each.blocks
+            )
             claims.add(each.blocks)
             chosen.append(each)
     return [each.blocks for each in chosen if each.is_plain_to_see or not claims.is_inner(each.blocks)]
@@ -79,7 +84,7 @@ def _share_of_groups(page: Page, blocks: Candidate, lists: dict[int, list[tuple[
     It counts half if they look like cards, whose lines may only be marked up as a list.
     """
     records = sample(blocks)
-    are_cards = _are_cards(records)
+    are_cards = _are_cards(page, records)
     grouped = 0.0
     for block in records:
         # What no element holds may have a heading of several lines, if its list is much longer.
@@ -96,9 +101,15 @@ def _share_of_groups(page: Page, blocks: Candidate, lists: dict[int, list[tuple[
     return grouped / sum(block.size for block in records)
 
 
-def _are_cards(blocks: Candidate) -> bool:
+def _are_cards(page: Page, blocks: Candidate) -> bool:
     """Whether they are so regular that like lines in them are their fields, and not lists of their own."""
     model = typical(blocks)
+    if len(blocks) <= weights.FEW_RECORDS and model.size > weights.FEWEST_HEADED_LINES:
+        # Lines that all look alike are fields only if most of the cards have a figure among them.
+        lines = [page.phrases[block.start + 1 : block.end] for block in blocks]
+        has_one_look = len({(phrase.style, phrase.href) for each in lines for phrase in each}) == 1
+        if has_one_look and not mostly(DIGIT.search(page.join(each)) for each in lines):
+            return model.boxed and len({block.size for block in blocks}) == 1
     regular = sum(abs(block.size - model.size) <= 1 for block in blocks)
     is_repeated = regular > 2 and regular >= weights.REGULAR_CARDS * len(blocks)
     return (is_repeated or model.boxed or bool(model.marked)) and model.size <= weights.MOST_CARD_LINES

@@ -8,7 +8,7 @@ from itertools import pairwise
 from raq2sql.model.geometry import SLACK, in_line, union
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import COLONS
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import Page, Phrase, Style
 from raq2sql.reading.records import weights
 from raq2sql.reading.records.aligning import Traits, align, shape_of
 from raq2sql.reading.scoring import Features, score
@@ -76,6 +76,8 @@ class Contents:
     def complete(self, records: list[Record]) -> None:
         """Give the records of a list their main links and, unless they have cells, their parts."""
         texts = Counter(text for record in records for text in {phrase.text for phrase in record.phrases})
+        openings = Counter(each.parts[0].text for record in records for each in record.phrases if each.parts)
+        common = {text for text, count in openings.items() if count > 1 and count > len(records) / 2}
         wording = {text for text, count in texts.items() if count > 1 and 3 * count >= len(records)}
         labels = Counter(phrase.label for record in records for phrase in record.phrases)
         wording.update(label for label, count in labels.items() if label and count > 1)
@@ -84,8 +86,20 @@ class Contents:
         for record, own in zip(records, links, strict=True):
             record.href = self._main_link(record, own, counts, wording)
         if records[0].row is None or records[0].spans_rows:
+            leads = Counter(
+                style
+                for record in records
+                for style in {_name_style(each, common) for each in record.phrases}
+            )
+            cut = {
+                style
+                for style, count in leads.items()
+                if style and count >= weights.REGULAR_CARDS * len(records)
+            }
             for record, own in zip(records, links, strict=True):
-                record.parts = self._parts(record, own)
+                record.parts = self._parts(
+                    record, own, [each for each in record.phrases if _name_style(each, common) in cut]
+                )
             if any(len(record.parts) > 1 for record in records):
                 self._align(records, wording)
 
@@ -135,13 +149,17 @@ class Contents:
 
         return hrefs[max(links, key=lambda link: score(weights.MAIN_LINK, features(link)))]
 
-    def _parts(self, record: Record, links: dict[int, list[Phrase]]) -> list[Part]:
-        """Its texts, then its pictures, then the links that no text stands for."""
+    def _parts(self, record: Record, links: dict[int, list[Phrase]], cut: list[Phrase]) -> list[Part]:
+        """Its texts, its pictures, and the links that no text stands for. Each of `cut` is two parts."""
         hrefs = self.elements.href
         link_of = {phrase: link for link, phrases in links.items() for phrase in phrases if phrase.href}
         # Source order is the same in every record, however its lines happen to wrap.
         phrases = sorted(record.phrases, key=lambda phrase: phrase.first)
-        parts = [Part(0, [phrase], link_of.get(phrase)) for phrase in phrases]
+        parts = [
+            Part(0, [each], link_of.get(phrase))
+            for phrase in phrases
+            for each in (phrase.parts if phrase in cut else [phrase])
+        ]
         parts += [Part(0, [], picture) for picture in self._within(self.pictures, record.elements)]
         shown = {hrefs[link] for link in link_of.values()}
         for link in links:
@@ -188,3 +206,11 @@ class Contents:
             phrase.href is not None,
             (phrase.slot[0] - record.rect[0]) // SLACK,
         )
+
+
+def _name_style(phrase: Phrase, labels: set[str]) -> Style | None:
+    """The type of the name that a line starts with, as in `<b>Stool</b> $20`, if it starts with one."""
+    if len(phrase.parts) != 2 or phrase.href or phrase.label or phrase.parts[0].text in labels:
+        return None
+    name, rest = phrase.parts
+    return name.style if name.style != rest.style else None

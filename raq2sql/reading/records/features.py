@@ -1,11 +1,10 @@
-"""The evidence that like blocks are a list, and that a list is the one that its page is about."""
+"""The evidence that like blocks are a list."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
-from math import ceil, sqrt
+from itertools import pairwise
+from math import ceil
 from typing import TypeVar
 
-from raq2sql.model.geometry import Rect, union
 from raq2sql.reading.blocks import Block
 from raq2sql.reading.marks import is_figure
 from raq2sql.reading.page import PARAGRAPH, Page, Phrase
@@ -18,7 +17,7 @@ from raq2sql.reading.records.candidates import (
     likeness,
     typical,
 )
-from raq2sql.reading.structure import RecordList, Region, RowKind
+from raq2sql.reading.scoring import score
 
 T = TypeVar("T")
 
@@ -40,78 +39,63 @@ def list_features(page: Page, blocks: Candidate, texts: Counter[str]) -> dict[st
     )
     unbroken = sum(sizes) / (last.end - first.start)
     prose = sum([_is_prose(page, block) for block in some]) / count
+    spacing = _spacing(first, blocks[1])
+    is_run = not model.elements and model.size > 1
     lines = [phrases[0].text for phrases in records if len(phrases) == 1]
     return {
         "alike": (alike - weights.LIKE_SIBLING) / (1 - weights.LIKE_SIBLING),
-        "many": _many(len(blocks)),
+        "many": many(len(blocks)),
         "unbroken": unbroken,
         "sparse": max(1 - 2 * unbroken, 0),
         "marked": sum([bool(block.marked) for block in some]) / count,
         "bulleted": sum([block.marked in ("bullet", "number") for block in some]) / count,
         "boxed": sum([block.boxed for block in some]) / count,
-        "linked": _share_with_own_link(records),
+        "linked": share_with_own_link(records),
         "titled": sum([each.count(max(each)) == 1 for each in looks]) / count,
-        "spaced": _is_spaced(first, blocks[1]),
+        "spaced": spacing > 0,
+        "torn": is_run and spacing < -weights.WIDER_GAP,
         "one_line": model.size == 1 and last.ink[1] < first.ink[3] and not model.boxed,
         "prose": prose if model.size == 1 else prose * min(weights.FEW_RECORDS / len(blocks), 1),
         "clumped": is_bare(model) and _is_clumped(blocks),
-        "title_last": not model.elements and model.size > 1 and looks[0][-1][:2] > max(looks[0][:-1])[:2],
+        "title_last": is_run and spacing <= weights.WIDER_GAP and looks[0][-1][:2] > max(looks[0][:-1])[:2],
         "echoing": (len(lines) - len(set(lines))) / count,
         "repetitive": sum([_is_repetitive(phrases) for phrases in records if len(phrases) > 1]) / count,
         "uneven": sum([abs(size - model.size) / max(size, model.size) for size in sizes]) / len(sizes),
-        "bulky": min(bulk, 2) * (1 - _many(len(blocks))),
+        "bulky": min(bulk, 2) * (1 - many(len(blocks))),
+        "lopsided": len(blocks) > 2 and max(sizes) > max(weights.BULKY_PHRASES, sum(sizes) / 2),
         "labels": max(_share_of_labels(records), _share_of_pairs(records, texts)),
         "templated": _is_templated(records),
         "scattered": sum([not are_aligned(*pair) for pair in pairwise(some)]) / (count - 1),
     }
 
 
-def main_features(page: Page, lists: list[RecordList], regions: list[Region]) -> list[dict[str, float]]:
-    content = [phrase for phrase in page.phrases if regions[phrase.index] is Region.CONTENT]
-    # Menus that no region takes in would make any list look small.
-    letters = sum(len(phrase.text) for phrase in content if not phrase.is_short_link)
-    room = union([phrase.ink for phrase in content])
-    is_plain = [
-        region is Region.CONTENT and not each.href for each, region in zip(page.phrases, regions, strict=True)
-    ]
-    plain_before = [
-        0,
-        *accumulate(len(each.text) * counts for each, counts in zip(page.phrases, is_plain, strict=True)),
-    ]
-
-    def features(found: RecordList) -> dict[str, float]:
-        records, table = found.records, found.table
-        phrases = [phrase for record in records for phrase in record.phrases]
-        some = [record.phrases for record in sample(records)]
-        own, before = sum(len(phrase.text) for phrase in phrases), plain_before[phrases[0].index]
-        in_short_links = sum(len(phrase.text) for phrase in phrases if phrase.is_short_link)
-        headed = table is not None and RowKind.HEADING in table.rows
-        is_pairs = table is not None and table.column_count == 2 and not headed
-        linked = _share_with_own_link(some)
-        x1, _, x2, _ = union([record.rect for record in records])
-        return {
-            "text": sqrt(min(own / max(letters + in_short_links, 1), 1)),
-            "area": sqrt(min(sum(_area(record.rect) for record in records) / _area(room), 1)),
-            "central": 2 * x1 < room[0] + room[2] < 2 * x2,
-            "many": _many(len(records)),
-            "linked": linked,
-            "detailed": sum(len(each) > 1 for each in some) / len(some),
-            "headed": headed,
-            "short_links": sum(all(phrase.is_short_link for phrase in each) for each in some) / len(some),
-            "late": before / (before + own),
-            "facts": max(_share_of_labels(some), is_pairs * (1 - linked)),
-            "aside": sum(regions[phrase.index] is not Region.CONTENT for phrase in phrases) / len(phrases),
-        }
-
-    return [features(found) for found in lists]
+def featured_before(page: Page, blocks: Candidate) -> list[Block]:
+    """The card just before a list, if it is built like the list's own and only set larger."""
+    model, start = typical(blocks), blocks[0].start
+    if not (start and model.elements and model.size > 1):
+        return []
+    card = page.blocks.leaves[start - 1]
+    while card.parent and card.parent.end == start and card.parent.size <= 2 * model.size + 1:
+        card = card.parent
+    ours, theirs = (page.phrases[each.start : each.end] for each in (card, model))
+    title, usual = (max(each, key=lambda phrase: phrase.style.prominence) for each in (ours, theirs))
+    if card.size < max(model.size - 1, 2) or title.style.font_size <= usual.style.font_size:
+        return []
+    borders = [max(page.tree.elements.border[element] for element in each.elements) for each in (card, model)]
+    features = {
+        "linked_titles": bool(title.href and usual.href),
+        "one_title_linked": bool(title.href) != bool(usual.href),
+        "same_border": borders[0] == borders[1] > 0,
+        "same_item_markup": card.marked == model.marked != "",
+        "ends_alike": ours[-1].style == theirs[-1].style,
+        "names_the_page": page.has_tag(title, {"h1"}) and not title.href,
+    }
+    return [card] if score(weights.FEATURED, features) > 0 else []
 
 
-def _many(count: int) -> float:
+def many(count: int) -> float:
+    """From 0 for two records towards 1."""
     return 1 - 2 / max(count, 2)
-
-
-def _area(rect: Rect) -> int:
-    return max((rect[2] - rect[0]) * (rect[3] - rect[1]), 1)
 
 
 def _look(phrase: Phrase) -> tuple[float, bool, bool]:
@@ -131,15 +115,17 @@ def _is_prose(page: Page, block: Block) -> bool:
     if block.marked or block.boxed or page.phrases[block.start].href or page.phrases[block.end - 1].href:
         return False
     text = page.phrases[block.end - 1].text
-    return len(text) > PARAGRAPH or text.endswith((".", "。"))
+    runs_on = text[0].islower() and text.count(" ") >= weights.WRAPPED_WORDS
+    return len(text) > PARAGRAPH or text.endswith((".", "。")) or runs_on
 
 
-def _is_spaced(one: Block, following: Block) -> bool:
+def _spacing(one: Block, following: Block) -> int:
+    """How much more space lies between two records than within the first."""
     gaps = [lower.ink[1] - upper.ink[3] for upper, lower in pairwise(one.children)]
-    return bool(gaps) and following.ink[1] - one.ink[3] > max(gaps)
+    return following.ink[1] - one.ink[3] - max(gaps) if gaps else 0
 
 
-def _share_with_own_link(records: list[list[Phrase]]) -> float:
+def share_with_own_link(records: list[list[Phrase]]) -> float:
     links = [{phrase.href for phrase in phrases if phrase.href} for phrases in records]
     counts = Counter(link for each in links for link in each)
     return sum(any(counts[link] == 1 for link in each) for each in links) / len(records)
@@ -147,11 +133,10 @@ def _share_with_own_link(records: list[list[Phrase]]) -> float:
 
 def _is_templated(records: list[list[Phrase]]) -> bool:
     """Whether all start with the same words, which come only once in each."""
-    text = records[0][0].text
-    return all(
-        len(phrases) > 1 and phrases[0].text == text and [each.text for each in phrases].count(text) == 1
-        for phrases in records
-    )
+    words = records[0][0].label or records[0][0].text
+    starts = ([each.label or each.text for each in phrases] for phrases in records)
+    has_more = all(phrases[1:] or phrases[0].parts[2:] for phrases in records)
+    return has_more and all(each[0] == words and words not in each[1:] for each in starts)
 
 
 def _share_of_pairs(records: list[list[Phrase]], texts: Counter[str]) -> float:

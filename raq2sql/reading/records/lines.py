@@ -1,12 +1,8 @@
 """Lists whose items only line breaks part, as in `<h2>You need</h2>2 eggs<br>1 cup milk<br>Salt`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import pairwise
 
-from raq2sql.model.geometry import union
 from raq2sql.model.seen import Gap
-from raq2sql.model.snapshot import Kind
 from raq2sql.reading.marks import COLONS
 from raq2sql.reading.page import PARAGRAPH, SENTENCE, Page, Phrase
 from raq2sql.reading.records import weights
@@ -24,7 +20,7 @@ def line_lists(
             taken.update(phrase.index for record in each.records for phrase in record.phrases)
     found, split = [], set[int]()
     for phrases in _flows(page, headings | taken):
-        lines = [line for phrase in phrases for line in _lines(page, phrase)]
+        lines = [line for phrase in phrases for line in page.lines_of(phrase)]
         fewest = weights.FEWEST_HEADED_LINES if phrases[0].index - 1 in headings else weights.FEWEST_LINES
         if len(lines) >= max(fewest, len(phrases) + 1) and _are_items(lines):
             found.append(RecordList([Record([line], line.ink, []) for line in lines]))
@@ -49,23 +45,6 @@ def _flows(page: Page, left_out: set[int]) -> Iterator[list[Phrase]]:
             flow.append(phrase)
     if flow:
         yield flow
-
-
-def _lines(page: Page, phrase: Phrase) -> Iterator[Phrase]:
-    runs = page.tree.runs
-    starts = [run for run in range(phrase.first + 1, phrase.last + 1) if runs.gap[run] == Gap.LINE]
-    if not starts:
-        yield phrase
-        return
-    for first, end in pairwise([phrase.first, *starts, phrase.last + 1]):
-        line = range(first, end)
-        text = "".join(" " * bool(page.gaps[run]) + page.texts[run] for run in line).lstrip()
-        ink = x1, y1, x2, y2 = union(
-            [(runs.x1[run], runs.y1[run], runs.x2[run], runs.y2[run]) for run in line]
-        )
-        href = next(filter(None, (page.tree.href[runs.box_id[run]] for run in line)), None)
-        placed = replace(phrase, ink=ink, slot=ink, left=(x1, y1, y2), right=(x2, y1, y2))
-        yield replace(placed, kind=Kind.REST, text=text, first=first, last=end - 1, href=href, parts=[])
 
 
 def _are_items(lines: list[Phrase]) -> bool:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from raq2sql.model.geometry import union
 from raq2sql.reading.page import Page
 from raq2sql.reading.records import weights
-from raq2sql.reading.records.candidates import Candidate
+from raq2sql.reading.records.candidates import Candidate, repeats
 from raq2sql.reading.structure import Cell, Record, RecordList, RowKind, Table
 
 
@@ -53,6 +53,8 @@ def _records(page: Page, table: Table) -> list[Record]:
         if kind is RowKind.DATA and any(cell.phrases for cell in cells[row])
     ]
     starts = _starts_of_records([_look(cells[row]) for row in rows])
+    if table.column_count == 2 and RowKind.HEADING not in table.rows:
+        starts = repeats([page.join(cells[row][0].phrases) for row in rows]) or starts
     records = []
     for start, end in pairwise([*starts, len(rows)]):
         own = [cell for row in rows[start:end] for cell in cells[row]]

@@ -8,6 +8,7 @@ LIKENESS = {
     "size": 0.1,
     "aligned": 0.15,
     "marked": 0.25,
+    "one_has_bullet": -0.4,
 }
 LIKE_SIBLING = 0.62
 LIKE_COUSIN = 0.8  # A block under another parent needs more to join a list.
@@ -22,6 +23,7 @@ REGULAR_CARDS = 0.8  # the share of them whose numbers of lines differ by one at
 WIDER_GAP = 8  # in pixels: what the space between runs must exceed the space within them by
 SAMPLE = 16  # A list is judged by this many of its records.
 FEW_RECORDS = 4  # More than this many paragraphs with like headings are ever less likely an article.
+WRAPPED_WORDS = 8  # A line with more, which starts in lower case, is part of a sentence.
 BULKY_PHRASES = 40
 BULKY_LETTERS = 1500
 FEWEST_LINES = 5  # for a list of lines that only line breaks part
@@ -46,11 +48,13 @@ LIST = {
     "echoing": -2.0,  # they are lines with the same text, such as "More"
     "clumped": -2.0,  # they are plain lines that wide gaps part into groups
     "title_last": -3.0,  # they are runs that end with a heading, and so are cut in the wrong place
+    "torn": -2.0,  # they are runs with more space within them than between them
     "one_line": -1.0,  # all its records stand on one line of text
     "prose": -2.0,  # they end in sentences, and nothing else shows them to be items
     "repetitive": -1.5,  # each look comes several times in a record, as in a row of cards
     "uneven": -3.0,  # how much the numbers of their phrases differ
     "bulky": -2.5,  # a few long records are rather the parts of an article
+    "lopsided": -3.0,  # one long record is most of it
     "labels": -2.0,  # its records are labels, or lines with different labels
     "scattered": -2.0,  # its records share no edge
     "groups": -5.0,  # its records are only lists under headings
@@ -59,7 +63,19 @@ REACH = 0.4  # Of two rivals, one with twice the phrases counts this much more.
 LEAST_LIST = 3.8
 LEAST_INNER_LIST = 5.6  # for one inside a record, as a card's lines often look alike
 
-MAIN = {
+FEATURED = {  # Whether a larger card just before a list is its first record.
+    "always": -2.0,
+    "linked_titles": 1.5,
+    "one_title_linked": -1.5,
+    "same_border": 1.5,
+    "same_item_markup": 1.5,
+    "ends_alike": 1.0,
+    "names_the_page": -1.0,
+}
+
+MAIN = {  # The list with the highest score is the main one, if that is above zero.
+    "always": -1.5,
+    "in_a_panel": -1.5,
     "text": 3.0,  # its share of the content's text, by its square root, as is the area
     "area": 3.0,
     "central": 1.0,  # it reaches across the middle of the content
@@ -72,7 +88,21 @@ MAIN = {
     "facts": -2.5,  # its records are labels with their values
     "aside": -4.0,  # the share of it that is not content
 }
-LEAST_MAIN = 4.2
+
+ONE_THING = {  # Whether the page is rather about one thing, and so has no main list.
+    "always": -1.0,
+    "text": -3.0,
+    "late": 3.5,
+    "facts": 4.8,  # its records hold the page's own values, with a colon or several to a record
+    "headed": -1.5,
+    "long": -2.0,
+    "after_facts": 1.5,  # the page's own labelled values come first
+    "lines_among_prose": 3.2,  # as the bullets or the facts of an article are
+    "sections": 4.0,  # its few records are plain headings over paragraphs
+}
+LONG_LIST = 100  # records
+LONG_LINKED_LIST = 16
+MANY_FACTS = 3
 
 MAIN_LINK = {"unique": 4.0, "leads_away": 5.0, "covers": 2.0, "stands_out": 2.0, "text": 1.0, "repeated": 0.5}
 

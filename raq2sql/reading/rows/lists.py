@@ -6,16 +6,18 @@ from collections.abc import Iterator
 
 from raq2sql.model.folding import fold, stem
 from raq2sql.reading.columns import Lookups, Positions
+from raq2sql.reading.page import Phrase
 from raq2sql.reading.rows.boxes import Row, edges
 from raq2sql.reading.structure import Field, Reading, RecordList, RowKind
 
+_NEAR = 12  # phrases from a heading to a table that it may name
 _PREVIEW = 6  # phrases of a list's first record
 
 
-def _headings(reading: Reading) -> dict[int, str]:
+def _headings(reading: Reading) -> dict[int, Phrase]:
     """The heading of the innermost section that each phrase is in."""
     sections = sorted(reading.sections, key=lambda each: -len(each.phrases))
-    return {phrase.index: section.heading.text for section in sections for phrase in section.phrases}
+    return {phrase.index: section.heading for section in sections for phrase in section.phrases}
 
 
 def list_rows(reading: Reading) -> Iterator[Row]:
@@ -23,13 +25,14 @@ def list_rows(reading: Reading) -> Iterator[Row]:
     for list_id, each in enumerate(reading.lists, 1):
         first = next((record for record in each.records if record.phrases), None)
         # A card's own heading governs the rest of the card, and not the list.
+        heading = first and headings.get(min(phrase.index for phrase in first.phrases))
         yield {
             "list_id": list_id,
             "main": each.main,
             "size": len(each.records),
             "links": sum(record.href is not None for record in each.records),
             "stems": list({stem(label): None for label in each.labels}),
-            "heading": first and headings.get(min(phrase.index for phrase in first.phrases)),
+            "heading": heading and heading.text,
             "first_text": first and reading.page.join(first.phrases[:_PREVIEW]),
         }
 
@@ -40,7 +43,8 @@ def table_rows(reading: Reading) -> Iterator[Row]:
         record.table: number for number, each in enumerate(reading.lists, 1) for record in each.records
     }
     for table_id, table in enumerate(reading.tables, 1):
-        first = next((phrase.index for cell in table.cells for phrase in cell.phrases), -1)
+        first = next((phrase.index for phrase in table.phrases()), -1)
+        heading = headings.get(first)
         top = [
             cell
             for cell in table.cells
@@ -51,7 +55,8 @@ def table_rows(reading: Reading) -> Iterator[Row]:
             "list_id": list_ids.get(table),
             "row_count": table.rows.count(RowKind.DATA),
             "column_count": len(table.text_columns()),
-            "title": page.join(table.title) or headings.get(first),
+            "title": page.join(table.title)
+            or (heading.text if heading and first - heading.index <= _NEAR else None),
             "notes": page.join(table.notes) or None,
             "headings": [page.join(cell.phrases) for cell in top if cell.phrases],
         }

@@ -8,6 +8,7 @@ wrapping  such a stretch   -> a box for each cell (with cutting)
 grid      boxes            -> rows and columns
 headings  a grid           -> the kind of each row, and the columns that head the rows
 judging   a grid           -> the features that say whether it is a table
+printed   placed tables    -> those side by side apart, and those that a page break cuts together
 captions  tables           -> their titles and notes
 
 Every tolerance and weight is in weights.
@@ -30,6 +31,7 @@ from raq2sql.reading.tables.headings import count_heading_columns, kinds_of_rows
 from raq2sql.reading.tables.joining import runs_of_rows
 from raq2sql.reading.tables.judging import table_features
 from raq2sql.reading.tables.placed import stretches_in_columns
+from raq2sql.reading.tables.printed import joined_over_breaks, lefts_of_other_tables
 from raq2sql.reading.tables.stacks import find_stacks
 from raq2sql.reading.tables.wrapping import cells_of
 from raq2sql.reading.tree import Tree
@@ -45,6 +47,7 @@ def find_tables(page: Page) -> list[Table]:
             if len(table.rows) > 1:
                 taken.update(phrase.index for phrase in table.phrases())
     tables.sort(key=lambda table: (table.rect[1], table.rect[0], -table.rect[3]))
+    tables = joined_over_breaks(page, tables)
     if tables:
         add_captions(page, tables)
     return tables
@@ -76,7 +79,9 @@ def _read(tree: Tree, blocks: Stack, taken: set[int]) -> list[Table]:
     if len(grid.rows[0]) < 2:
         return []
     kinds = kinds_of_rows(tree, grid.rows)
-    if parts := _split(blocks, list(_tops_of_new_headings(grid.rows, kinds))):
+    is_placed = all(box.element is None for box in boxes)
+    lefts = lefts_of_other_tables(grid.rows, kinds) if is_placed else []
+    if parts := _split(blocks, list(_tops_of_new_headings(grid.rows, kinds)), lefts):
         return [table for part in parts for table in _read(tree, [part], taken)]
     if RowKind.DATA not in kinds:
         return []
@@ -97,12 +102,12 @@ def _tops_of_new_headings(rows: list[Row], kinds: list[RowKind]) -> Iterator[int
             known = texts
 
 
-def _split(blocks: Stack, tops: list[int]) -> Stack:
-    """The boxes from each top to the next, so that each part gets its own columns; none for one table."""
-    parts = [Block([], holder=blocks[0].holder) for _ in range(len(tops) + 1)]
-    for block in blocks if tops else ():
+def _split(blocks: Stack, tops: list[int], lefts: list[int]) -> Stack:
+    """The boxes from each top, or else each left, to the next; none for one table."""
+    parts = [Block([], holder=blocks[0].holder) for _ in range(len(tops or lefts) + 1)]
+    for block in blocks if tops or lefts else ():
         for box in block.boxes + block.empty:
-            part = parts[bisect(tops, box.down[0])]
+            part = parts[bisect(tops, box.down[0]) if tops else bisect(lefts, (box.x1 + box.x2) / 2)]
             (part.boxes if box.phrases else part.empty).append(box)
     return parts if all(part.boxes for part in parts) else []
 

@@ -69,6 +69,7 @@ class Block:
     loose: bool = False  # its boxes are only the ink of its text, and say nothing of where cells end
     holder: int | None = None  # the table or CSS grid whose cells they are
     group: int | None = None  # the innermost element that holds it and other rows
+    is_headed: bool = False  # it is a grid whose markup calls its first row headings
 
     @property
     def is_grid(self) -> bool:

@@ -13,7 +13,9 @@ from raq2sql.reading.tree import Tree
 Row = list[Cell]
 
 CAPTION = re.compile(r"(?i:tab(?:le|elle|leau|la|ela|\.)|fig(?:ure|\.)|exhibit|chart|表) ?[A-Z]{0,3}[-.]?\d")
-NOTE = re.compile(r"(?i:sources?|notes?) ?[:.]|[*†‡]+ ?\w|\((?:\d{1,2}|[a-z*])\) \w|[⁰¹²³⁴-⁹⁽⁾]+ ?\w")
+NOTE = re.compile(
+    r"(?i:sources?|notes?|nb) ?[:.]|\([:*]+\)|[*†‡]+ ?\w|\((?:\d{1,2}|[a-z*])\) \w|[⁰¹²³⁴-⁹⁽⁾]+ ?\w"
+)
 _NIL = re.compile(r"[^\w\s]? ?[-–—*†‡#]+ ?%?|\(?(?i:n/a|n\.a\.|nm)\)?|\(?NA\)?")
 _YEAR = re.compile(r"(?:19|20)\d\d(?![\d.,])")
 

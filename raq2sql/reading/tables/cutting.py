@@ -5,14 +5,58 @@ from dataclasses import replace
 
 from raq2sql.model.seen import Runs
 from raq2sql.model.snapshot import Kind
+from raq2sql.reading.scoring import mostly
 from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, Span
+from raq2sql.reading.tables.cells import holds_figure, text_of
 from raq2sql.reading.tables.gutters import columns_under
 
 Placed = dict[range, list[Box]]  # the boxes of a line or a row, by their columns
 
 # "10 000" is one figure, even where it might be two.
 _FIGURE = re.compile(r"\d{1,3}(?: \d{3})+(?![\d%])\S*|[^\w\s]{0,2}\d[\d.,]*[^\w\s]{0,2}|[-–—]")
+
+
+def with_columns_of_figures(columns: list[Span], lines: list[Line], right: int) -> list[Span]:
+    """Where each line ends in more figures than there are columns, they share the room up to `right`."""
+    ends = [line[-1] for line in lines if len(line) > 1 and _FIGURE.match(text_of(line[-1]))]
+    figures = [_FIGURE.findall(text_of(box)) for box in ends]
+    count = max(map(len, figures), default=0)
+    # The groups of a telephone or an account number are equally long, or start with a zero.
+    groups = [each for line in figures for each in line]
+    is_code = all(map(str.isdigit, groups)) and (
+        len(set(map(len, groups))) == 1 or any(each.startswith("0") for each in groups if each != "0")
+    )
+    is_whole = mostly(
+        len(line) == count and " ".join(line) == text_of(box) for line, box in zip(figures, ends, strict=True)
+    )
+    if is_code or not is_whole or len(ends) < 2 or count < max(len(columns), weights.FEWEST_JOINED_FIGURES):
+        return columns
+    left = min(box.x1 for box in ends)
+    step = (right - left) / count
+    own = [(left + step * place, left + step * (place + 1) - weights.OVERLAP) for place in range(count)]
+    return [column for column in columns if column[1] < left] + own
+
+
+def place_lines(runs: Runs, columns: list[Span], lines: list[Line]) -> list[Placed]:
+    """Converters join cells with a space, as in "Bulgaria 2.3". It shows where several lines do so."""
+    placed = [place_line(runs, columns, line) for line in lines]
+    for column in range(1, len(columns)):
+        gaps = [line for line in placed if not any(column in span for span in line)]
+        ends = [_last_figure(line.get(range(column - 1, column), [])) for line in gaps]
+        amounts = [line[span][0] for line in placed if (span := range(column, column + 1)) in line]
+        is_habit = sum(map(bool, ends)) > 1 and (not amounts or mostly(map(holds_figure, amounts)))
+        for line, pieces in zip(gaps, ends, strict=True) if is_habit else ():
+            if pieces:
+                line[range(column - 1, column)], line[range(column, column + 1)] = pieces[:1], pieces[1:]
+    return [dict(sorted(line.items(), key=lambda each: each[0].start)) for line in placed]
+
+
+def _last_figure(cell: list[Box]) -> list[Box]:
+    """A text and the figure that it ends with, if it does."""
+    rest, _, last = text_of(cell[0]).rpartition(" ") if len(cell) == 1 else ("", "", "")
+    is_cut = rest and _FIGURE.fullmatch(last)
+    return [_piece(cell[0], text, cell[0].x1, cell[0].x2) for text in (rest, last)] if is_cut else []
 
 
 def place_line(runs: Runs, columns: list[Span], line: Line) -> Placed:

@@ -5,8 +5,9 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from raq2sql.reading.marks import COLONS
+from raq2sql.reading.marks import COLONS, DIGIT
 from raq2sql.reading.page import PARAGRAPH
+from raq2sql.reading.phrases.text import is_sign
 from raq2sql.reading.scoring import Features, mostly, score, share
 from raq2sql.reading.structure import Cell, RowKind
 from raq2sql.reading.tables import weights
@@ -16,6 +17,7 @@ from raq2sql.reading.tables.cells import (
     holds_amount,
     holds_figure,
     holds_year,
+    is_action,
     is_bold,
     is_marked,
     labelling,
@@ -41,7 +43,9 @@ class _Column(NamedTuple):
     looks: set[_Look]  # those that are not rare in it
     marked: bool
     shapes: list[str]  # of its figures, if it is mostly figures
+    units: list[tuple[str, bool]]  # the same, and whether each has a currency sign
     years: bool
+    links: bool  # several rows have links in it, or no text as icons have none
 
 
 def kinds_of_rows(tree: Tree, rows: list[Row]) -> list[RowKind]:
@@ -135,7 +139,7 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
     def is_clear(cell: Cell) -> bool:
         """In pairs, too, a figure may stand under a word, as the value of the label on its left."""
         shapes, left = columns[cell].shapes, below[0][cell.column - 1]
-        is_uniform = len(set(shapes)) <= len(shapes) / 2
+        is_uniform = len(set(columns[cell].units)) <= len(shapes) / 2
         return (
             is_uniform or cell.column % 2 == 0 or len(row) % 2 == 1 or not left.phrases or holds_figure(left)
         )
@@ -156,6 +160,10 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         and _look(tree, above[-1]).background != _look(tree, later[-1]).background
     ):
         standing_out /= 2  # it may be the first of striped rows
+    styles = [[cell.phrases[0].style for cell in filled(each)] for each in (row, *below[:1])]
+    is_plain = len(set(styles[0])) == 1 and not any(
+        is_action(tree, cell) or DIGIT.search(text_of(cell)) for cell in cells
+    )
     worded = len(words) / (len(words) + len(values)) if later and any(map(is_clear, words)) else 0
     return {
         "marked": share(is_marked(tree, cell) > columns[cell].marked for cell in later),
@@ -168,7 +176,12 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "follows_whole_headings": is_headed and not divides,
         "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), len(values), 1),
         "label_and_value": labels > weights.PLAIN_LABEL,
-        "prose": share(map(_is_bulky, cells)),
+        "prose": (any if is_headed else share)(map(_is_bulky, cells)),
+        "set_like_pairs": len(row) == len(set(styles[0])) == 2 and styles[1:] == styles[:1],
+        "label_recurs": len(row) == 2
+        and bool(row[0].phrases)
+        and any(text_of(each[0]) == text_of(row[0]) for each in below if each[0] is not row[0]),
+        "words_over_links": len(later) > 1 and is_plain and any(columns[cell].links for cell in cells),
     }
 
 
@@ -185,7 +198,9 @@ def _profile(tree: Tree, top: Cell, below: list[Row]) -> _Column:
         looks={look for look, count in looks.items() if 4 * count > len(cells)} or set(looks),
         marked=mostly(is_marked(tree, cell) for cell in cells),
         shapes=list(map(_shape, figures)) if len(figures) > len(cells) / 2 else [],
+        units=[(_shape(cell), is_sign(cell.phrases[0].text[0])) for cell in figures],
         years=mostly(map(holds_year, figures)),
+        links=len(below) > 2 and all(cell.phrases[0].href for cell in column),
     )
 
 

@@ -19,6 +19,8 @@ def runs_of_rows(stack: Stack, strict: bool = False) -> Iterator[Stack]:
             block, last = stack[index], stack[end - 1]
             if not _is_close(stack[index - 1], block) or (strict and block.group != last.group):
                 break
+            if block.is_headed and last.holder is None:
+                break  # What stands over its headings only happens to line up.
             row = _widest_row(block)
             is_whole = block.is_grid or last.is_grid
             if _continues(columns, row, is_whole) and (len(row) > 1 or block.group == last.group):

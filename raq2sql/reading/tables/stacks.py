@@ -10,6 +10,7 @@ from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Block, Box, Stack, bands
+from raq2sql.reading.tables.cells import is_marked
 from raq2sql.reading.tables.parallel import open_columns
 
 _ROW_DISPLAYS = frozenset({"table-row", "table-row-group", "table-header-group", "table-footer-group"})
@@ -106,7 +107,7 @@ class _Stacker:
             if is_line or (is_placed and not any(box.stack and not box.stack[0].loose for box in row)):
                 blocks = [Block([each for box in row for each in _bare(box.phrases)], loose=True)]
             elif len(row) > 1 and _level(row):
-                blocks = [Block(open_columns(self.elements, row), empty if len(rows) == 1 else [])]
+                blocks = [Block(open_columns(self.tree, row), empty if len(rows) == 1 else [])]
             else:
                 blocks = [block for box in sorted(row, key=lambda box: box.y1) for block in self._opened(box)]
             if len(rows) > 1 and len(blocks) == 1 and blocks[0].group is None:
@@ -122,10 +123,10 @@ class _Stacker:
         for row in rows:
             if display[element].endswith("grid"):
                 _level(row)
-            cells += open_columns(self.elements, row) if len(rows) <= 2 else row
-        return (
-            [Block(cells, empty, holder=element, group=element if len(rows) > 1 else None)] if cells else []
-        )
+            cells += open_columns(self.tree, row) if len(rows) <= 2 else row
+        is_headed = len(rows) > 1 and len(rows[0]) > 1 and all(is_marked(self.tree, box) for box in rows[0])
+        group = element if len(rows) > 1 else None
+        return [Block(cells, empty, holder=element, group=group, is_headed=is_headed)] if cells else []
 
     def _opened(self, box: Box) -> Stack:
         return box.stack or [Block([box], loose=box.element is None)]

@@ -23,6 +23,9 @@ WIDEST_LINE_GAP = 2.2
 WIDEST_HEADING_GAP = 1.0  # under a heading that spans columns
 WRAP_GAP = 0.4  # the lines of one cell are no further apart
 OVERHANG = 3  # of running text, past what stands beside it
+FEWEST_JOINED_FIGURES = 4  # in one text, for them to be cells where no other line shows columns
+WIDE_GUTTER = 1.5  # times every other, between two tables
+PAGE_BREAK = 6  # the most phrases that a page's footer and the next one's header have
 LEAST_RUNNING_LINES = 5
 MOST_LONE_LINES = 5  # in a row, with nothing beside them
 
@@ -44,6 +47,8 @@ PARALLEL_COLUMNS = {
     "pinned": 9.0,  # one scrolls, and another does not
     "labels": 1.0,  # fill the first, and the second has none
     "regular": 1.0,  # under its first line, the first is all of a kind
+    "figures": 1.0,  # fill the second, and the first has none
+    "titled": -2.0,  # one starts with a heading of the page
     "several_tables": -2.0,
     "alike": -2.0,  # as cards are, and columns of text
     "unmatched_lines": -2.0,  # half of the first's have nothing beside them
@@ -100,6 +105,9 @@ HEADING_ROW = {
     "amounts": -3.0,  # like those below
     "label_and_value": -2.0,  # it starts with a label, and goes on in another style
     "prose": -1.5,
+    "set_like_pairs": -1.5,  # its two cells differ in type just as those below do
+    "label_recurs": -3.0,  # its first text starts other rows too, as a label of several cards does
+    "words_over_links": 1.1,
     "follows_whole_headings": -0.8,  # the row above has a heading for each column
 }
 

@@ -9,7 +9,14 @@ from raq2sql.reading.scoring import Features, mostly, score, share
 from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, Span, merged
 from raq2sql.reading.tables.cells import holds_figure, is_bold, text_of
-from raq2sql.reading.tables.cutting import Placed, add_boxes, nearest_column, place_line
+from raq2sql.reading.tables.cutting import (
+    Placed,
+    add_boxes,
+    nearest_column,
+    place_line,
+    place_lines,
+    with_columns_of_figures,
+)
 from raq2sql.reading.tables.gutters import columns_under, find_columns
 from raq2sql.reading.tables.placed import has_amounts, room_over
 
@@ -20,10 +27,10 @@ def cells_of(runs: Runs, lines: list[Line]) -> list[Box]:
     count = _count_heading_lines(lines)
     headings, body = lines[:count], lines[count:]
     lowest = _lowest_headings(headings)
-    columns = find_columns([lowest, *body])
+    columns = with_columns_of_figures(find_columns([lowest, *body]), body, max(line[-1].x2 for line in lines))
     if len(columns) < 2:
         return []
-    rows = _join_lines(body, [place_line(runs, columns, line) for line in body])
+    rows = _join_lines(body, place_lines(runs, columns, body))
     placed = [_widened(columns, line, lowest) for line in headings[:-1]]
     placed += [place_line(runs, columns, line) for line in headings[-1:]]
     return _heading_cells(columns, placed, min(box.y1 for box in body[0])) + _row_cells(columns, rows)
