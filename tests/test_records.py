@@ -41,12 +41,12 @@ def test_a_section_encloses_its_records_and_pictures():
     [
         ("regions-shop", "Weight", Region.MARGIN),
         ("regions-shop", "Colour", Region.SIDEBAR),
-        ("regions-shop", "Price: $12.50", Region.CONTENT),
+        ("regions-shop", "Price: $12.50", Region.PANEL),
         ("regions-shop", "Phone: 555-0100", Region.MARGIN),
         ("regions-shop", "Cookies: none", Region.MARGIN),
         ("regions-layout-table", "Books", Region.MENU),
         ("regions-layout-table", "Author", Region.SIDEBAR),
-        ("regions-layout-table", "Author: Ed Finn", Region.CONTENT),
+        ("regions-layout-table", "Author: Ed Finn", Region.PANEL),
         ("regions-layout-table", "Terms", Region.MARGIN),
     ],
 )

@@ -64,7 +64,9 @@ def _beside(page: Page, grid: Grid, label: Phrase) -> Pair | None:
         return Pair(label, following, Position.BESIDE)
     if cell and len(cell.phrases) <= 1 + MOST_HINTS and cell.phrases[0].index == label.index:
         after = grid.after(cell)
-        return Pair(label, next(iter(after.phrases), None), Position.BESIDE, after) if after else None
+        if after is None or grid.starts_a_series(after, label):
+            return None
+        return Pair(label, next(iter(after.phrases), None), Position.BESIDE, after)
     value = _in_next_box(page, label) or page.phrases[label.index].beside
     return Pair(label, value, Position.BESIDE) if value else None
 

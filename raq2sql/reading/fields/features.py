@@ -37,9 +37,6 @@ class Evidence:
         features["beside"] = pair.position is Position.BESIDE
         features["over"] = pair.position is Position.OVER
         features["cells_of_a_row"] = pair.cell is not None and self.grid.holds_values(pair.cell)
-        features["has_several_values"] = pair.cell is not None and self.grid.starts_a_series(
-            pair.cell, pair.label
-        )
         if pair.value:
             features |= self._of_value(pair, pair.value) | self._of_place(pair, pair.value)
         return features

@@ -76,12 +76,14 @@ def assign_owners(
 
 
 def _under_links(page: Page, regions: list[Region], in_fields: set[int]) -> set[int]:
-    """The pairs of a panel that follow a link. They tell of what that leads to."""
+    """The pairs of a panel that follow a linked title. They tell of what that leads to."""
     found: set[int] = set()
-    for index in sorted(
-        each for each in in_fields if each and regions[each] is regions[each - 1] is Region.PANEL
-    ):
-        if index - 1 in found or (index - 1 not in in_fields and page.is_link(page.phrases[index - 1])):
+    for index in sorted(each for each in in_fields if each > 1 and regions[each - 1] is Region.PANEL):
+        over, link = page.phrases[index - 2 : index]
+        is_title = link.style.bold or over.style.bold or regions[over.index] is not Region.PANEL
+        if regions[index] is Region.PANEL and (
+            link.index in found or (is_title and link.index not in in_fields and page.is_link(link))
+        ):
             found.add(index)
     return found
 

@@ -39,7 +39,6 @@ PAIR = {
     "apart_in_source": -2.0,
     "label_in_another_box": -5.0,
     "value_in_another_tile": -5.0,
-    "has_several_values": -9.0,  # as a row of a comparison has
     "both_under_values": -6.0,  # so both are labels
     "label_starts_a_column": -2.0,
     "among_like_lines": -1.5,

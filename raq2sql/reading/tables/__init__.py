@@ -76,17 +76,17 @@ def _read(tree: Tree, blocks: Stack, taken: set[int]) -> list[Table]:
     boxes = [box for block in blocks for box in block.boxes]
     holder = tree.parent[boxes[0].element or boxes[0].phrases[0].holders[-1]]
     grid = boxes_to_grid(boxes, [box for block in blocks for box in block.empty], tree.elements.rtl[holder])
-    if len(grid.rows[0]) < 2:
+    if len(grid[0]) < 2:
         return []
-    kinds = kinds_of_rows(tree, grid.rows)
+    kinds = kinds_of_rows(tree, grid)
     is_placed = all(box.element is None for box in boxes)
-    lefts = lefts_of_other_tables(grid.rows, kinds) if is_placed else []
-    if parts := _split(blocks, list(_tops_of_new_headings(grid.rows, kinds)), lefts):
+    lefts = lefts_of_other_tables(grid, kinds) if is_placed else []
+    if parts := _split(blocks, list(_tops_of_new_headings(grid, kinds)), lefts):
         return [table for part in parts for table in _read(tree, [part], taken)]
     if RowKind.DATA not in kinds:
         return []
     features = table_features(tree, grid, kinds, blocks[0].holder, taken)
-    return [_table(tree, grid.rows, kinds)] if score(weights.TABLE, features) > 0 else []
+    return [_table(tree, grid, kinds)] if score(weights.TABLE, features) > 0 else []
 
 
 def _tops_of_new_headings(rows: list[Row], kinds: list[RowKind]) -> Iterator[int]:

@@ -2,27 +2,21 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 
 from raq2sql.model.geometry import union
 from raq2sql.reading.marks import is_sign
 from raq2sql.reading.structure import Cell
 from raq2sql.reading.tables.boxes import Box, Span, bands, merged
-from raq2sql.reading.tables.cells import holds_figure, text_of
+from raq2sql.reading.tables.cells import Row, holds_figure, text_of
 from raq2sql.reading.tables.weights import OVERLAP
 
 _CLOSERS = frozenset({")", "%", ")%", "%)"})
 
 
-@dataclass(slots=True)
-class Grid:
-    rows: list[list[Cell]]  # the cell at each place, so that one that spans is there several times
-    overlaps: int = 0  # boxes that found their place taken
-
-
-def boxes_to_grid(boxes: list[Box], empty: list[Box], right_to_left: bool) -> Grid:
-    """Only `boxes` make rows and columns, so spacers make none. The `empty` ones fill what is left."""
+def boxes_to_grid(boxes: list[Box], empty: list[Box], right_to_left: bool) -> list[Row]:
+    """The cell at each place. Only `boxes` make rows and columns, and the `empty` ones fill what is left."""
     boxes = _join_signs(boxes)
     boxes = boxes + _empty_values(boxes, empty)
     across, down = [box.across for box in boxes], [box.down for box in boxes]
@@ -48,16 +42,14 @@ def boxes_to_grid(boxes: list[Box], empty: list[Box], right_to_left: bool) -> Gr
             places[row][left : right + 1] = [cell] * cell.column_span
         return None
 
-    overlaps = 0
     for box, its_rows, its_columns in zip(boxes, rows, columns, strict=True):
         if other := place(box, its_rows, its_columns):
             other.phrases, other.rect = other.phrases + box.phrases, union([other.rect, box.rect])
-            overlaps += 1
     rows, columns = _covered(ys, [box.down for box in empty]), _covered(xs, [box.across for box in empty])
     for box, its_rows, its_columns in zip(empty, rows, columns, strict=True):
         if its_rows and its_columns:
             place(box, its_rows, its_columns)
-    return Grid(_filled(places), overlaps)
+    return _filled(places)
 
 
 def _join_signs(boxes: list[Box]) -> list[Box]:

@@ -160,10 +160,8 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         and _look(tree, above[-1]).background != _look(tree, later[-1]).background
     ):
         standing_out /= 2  # it may be the first of striped rows
-    styles = [[cell.phrases[0].style for cell in filled(each)] for each in (row, *below[:1])]
-    is_plain = len(set(styles[0])) == 1 and not any(
-        is_action(tree, cell) or DIGIT.search(text_of(cell)) for cell in cells
-    )
+    is_even = len({cell.phrases[0].style for cell in cells}) == 1
+    is_plain = is_even and not any(is_action(tree, cell) or DIGIT.search(text_of(cell)) for cell in cells)
     worded = len(words) / (len(words) + len(values)) if later and any(map(is_clear, words)) else 0
     return {
         "marked": share(is_marked(tree, cell) > columns[cell].marked for cell in later),
@@ -172,12 +170,10 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "usual_labels": share(is_usual_label(text_of(cell)) for cell in later if cell.column % 2)
         * (not above),
         "empty_corner": bool(later and below and not row[0].phrases and below[0][0].phrases),
-        "divides_a_heading": divides,
         "follows_whole_headings": is_headed and not divides,
         "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), len(values), 1),
         "label_and_value": labels > weights.PLAIN_LABEL,
         "prose": (any if is_headed else share)(map(_is_bulky, cells)),
-        "set_like_pairs": len(row) == len(set(styles[0])) == 2 and styles[1:] == styles[:1],
         "label_recurs": len(row) == 2
         and bool(row[0].phrases)
         and any(text_of(each[0]) == text_of(row[0]) for each in below if each[0] is not row[0]),

@@ -19,7 +19,6 @@ from raq2sql.reading.tables.cells import (
     sample_of_data,
     text_of,
 )
-from raq2sql.reading.tables.grid import Grid
 from raq2sql.reading.tree import HEADINGS, Tree
 
 _LIST_MARKER = re.compile(r"[(\[]?(?:\d{1,2}|[a-zA-Z]|[ivx]+)[.)\]]|[^\w\s]{1,3}|[a-z⁰¹²³⁴-⁹⁽⁾]")
@@ -28,10 +27,10 @@ _TABLE_ROLES = frozenset({"table", "grid", "treegrid"})
 
 
 def table_features(
-    tree: Tree, grid: Grid, kinds: list[RowKind], holder: int | None, taken: set[int]
+    tree: Tree, grid: list[Row], kinds: list[RowKind], holder: int | None, taken: set[int]
 ) -> Features:
     """`holder` is the element whose cells they are, if any. `taken` has the phrases of the tables so far."""
-    data = sample_of_data(grid.rows, kinds)
+    data = sample_of_data(grid, kinds)
     rows = [filled(row) for row in data]
     columns = [filled(column) for column in zip(*data, strict=True)]
     cells = filled(cell for row in rows for cell in row)
@@ -56,7 +55,6 @@ def table_features(
         "ruled": ruled,
         "table_markup": is_table,
         "one_row": len(data) < 2 and not is_headed,
-        "presentation_role": role in ("presentation", "none"),
         "crowded": share(len(cell.phrases) > weights.CROWD for cell in cells for _ in cell.phrases),
         "holds_tables": share(phrase.index in taken for phrase in phrases),
         "cards": share(_are_alike(row) and all(map(_has_parts, row)) for row in rows),
@@ -67,7 +65,6 @@ def table_features(
         "prose": is_doubtful and min(share(map(_is_wordy, column)) for column in columns),
         "list_markers": len(columns) == 2 and share(map(_LIST_MARKER.fullmatch, map(text_of, columns[0]))),
         "sparse": gaps * (1 - labels) / (1 + is_headed),
-        "overlaps": min(grid.overlaps / max(len(cells), 1), 1),
     }
     if not boxes:
         features |= {

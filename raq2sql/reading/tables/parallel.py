@@ -10,8 +10,6 @@ from raq2sql.reading.tables.boxes import Box, Line, bands
 from raq2sql.reading.tables.cells import holds_figure, is_bold
 from raq2sql.reading.tree import HEADINGS, Tree
 
-_CELL_ROLES = frozenset({"cell", "gridcell", "columnheader", "rowheader"})
-
 
 def open_columns(tree: Tree, row: Line) -> list[Box]:
     """The boxes inside those of a row if these are columns, or else the row as it is."""
@@ -25,13 +23,11 @@ def open_columns(tree: Tree, row: Line) -> list[Box]:
     if len(bands(cells)) != len(first):
         return row
     wide = sum(len(bands(column)) < len(column) for column in columns)
-    elements = tree.elements
-    panes = {elements.pane[column[0].phrases[0].holders[0]] for column in columns}
+    panes = {tree.elements.pane[column[0].phrases[0].holders[0]] for column in columns}
     looks = [set(map(_look, column)) for column in columns]
     is_even = len(row) > 2 or abs(row[0].x2 - row[0].x1 - row[1].x2 + row[1].x1) <= SLACK
     is_long = len(first) >= weights.LEAST_PARALLEL_LINES
     features = {
-        "cell_roles": all(elements.attrs[cell.element or 0].get("role") in _CELL_ROLES for cell in cells),
         "pinned": wide > 0 and len(panes) > 1,
         "labels": len(first) > 1 and all(map(_is_label, columns[0])) and not any(map(_is_label, columns[1])),
         "regular": is_long and len({_look(line[0]) for line in first[1:]}) == 1,

@@ -30,7 +30,6 @@ def without_running_text(boxes: list[Box]) -> list[Box]:
             "runs_on": 1 - len(starts) / count,
             "short_lines": sum(not _is_long(box) for box in column) / count,
             "starts_rows": share(box.y1 in near_starts for box in beside),
-            "sentences_beside": any(_is_long(box) and text_of(box)[0].islower() for box in beside),
             "overhangs": min(overhang / (weights.OVERHANG * first.line_height), 1),
         }
         if score(weights.RUNNING_TEXT, features) > 0:

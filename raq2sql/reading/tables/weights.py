@@ -43,7 +43,6 @@ SAMPLE = 40  # rows that are enough to tell what a column holds
 # Whether boxes side by side, whose lines are level, are the columns of a table.
 PARALLEL_COLUMNS = {
     "always": -0.5,
-    "cell_roles": 9.0,
     "pinned": 9.0,  # one scrolls, and another does not
     "labels": 1.0,  # fill the first, and the second has none
     "regular": 1.0,  # under its first line, the first is all of a kind
@@ -60,7 +59,6 @@ RUNNING_TEXT = {
     "runs_on": 2.0,  # its lines start in the middle of sentences
     "short_lines": -2.0,
     "starts_rows": -3.0,  # what is beside it is level with its paragraphs
-    "sentences_beside": 1.5,
     "overhangs": 1.5,  # it goes on well over or under all that is beside it
 }
 
@@ -87,7 +85,6 @@ WRAPPED_LINE = {
     "closer_than_rows": 1.5,
     "runs_on": 2.2,  # it starts in lower case, or after a comma
     "only_later_words": 1.2,  # it has no figure, and nothing in the first column
-    "under_a_title": -3.0,
     "figure_under_figure": -8.0,
     "joins_cells": -8.0,  # one of its boxes is under two of the row's, or the reverse
     "apart": -1.5,
@@ -101,11 +98,9 @@ HEADING_ROW = {
     "words_over_figures": 1.5,
     "usual_labels": 1.5,  # where a row of pairs would have its values
     "empty_corner": 0.6,
-    "divides_a_heading": 0.9,  # it has several cells under one of the row above
     "amounts": -3.0,  # like those below
     "label_and_value": -2.0,  # it starts with a label, and goes on in another style
     "prose": -1.5,
-    "set_like_pairs": -1.5,  # its two cells differ in type just as those below do
     "label_recurs": -3.0,  # its first text starts other rows too, as a label of several cards does
     "words_over_links": 1.1,
     "follows_whole_headings": -0.8,  # the row above has a heading for each column
@@ -122,7 +117,6 @@ TABLE = {
     "ruled": 0.8,
     "table_markup": 0.5,
     "one_row": -1.0,
-    "presentation_role": -1.0,
     "crowded": -2.0,
     "holds_tables": -3.0,
     "cards": -4.0,  # cells side by side have several parts, and start alike
@@ -133,7 +127,6 @@ TABLE = {
     "prose": -2.5,  # in every column
     "list_markers": -3.0,  # are all that the first of two columns holds
     "sparse": -2.5,
-    "overlaps": -4.0,
     "no_boxes": -0.5,  # only the place of its text shows its cells
     "scattered": -3.0,  # such text leaves many places empty, with no headings to account for them
     "ragged": -3.0,  # such text does not line up

@@ -86,15 +86,12 @@ def _join_lines(lines: list[Line], placed: list[Placed]) -> list[Placed]:
 def _wrap_features(row: Placed, line: Placed, room: float, usual: float) -> Features:
     above = {span.start: boxes[-1] for span, boxes in row.items()}
     pairs = [(above[span.start], boxes[0]) for span, boxes in line.items() if span.start in above]
-    is_lone = len(row) == len(pairs) == 1
     return {
         "overlaps_the_row": room < -weights.ALIGNED,
         "closer_than_rows": room < usual - weights.ROW_SPACING,
         "runs_on": share(_runs_on(upper, lower) for upper, lower in pairs),
         "only_later_words": all(span.start and not holds_figure(boxes[0]) for span, boxes in line.items()),
         "figure_under_figure": any(holds_figure(upper) and holds_figure(lower) for upper, lower in pairs),
-        "under_a_title": is_lone
-        and any(text_of(upper).endswith(COLONS) or is_bold(upper) > is_bold(lower) for upper, lower in pairs),
         "joins_cells": any(
             sum(other.start in span for other in others) > 1
             for spans, others in ((line, row), (row, line))
