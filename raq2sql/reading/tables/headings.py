@@ -5,9 +5,8 @@ from collections import Counter
 from itertools import groupby
 from typing import NamedTuple
 
-from raq2sql.reading.marks import COLONS, DIGIT
+from raq2sql.reading.marks import COLONS, DIGIT, is_sign
 from raq2sql.reading.page import PARAGRAPH
-from raq2sql.reading.phrases.text import is_sign
 from raq2sql.reading.scoring import Features, mostly, score, share
 from raq2sql.reading.structure import Cell, RowKind
 from raq2sql.reading.tables import weights

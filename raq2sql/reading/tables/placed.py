@@ -6,8 +6,8 @@ Lines that agree with their neighbours make a core. It grows up and down while l
 from collections.abc import Iterator
 from itertools import pairwise
 
-from raq2sql.reading.page import SENTENCE
 from raq2sql.reading.marks import is_sign
+from raq2sql.reading.page import SENTENCE
 from raq2sql.reading.scoring import score, share
 from raq2sql.reading.tables import weights
 from raq2sql.reading.tables.boxes import Box, Line, Span, merged
