@@ -59,7 +59,9 @@ def main(source: Store, scratch: Path) -> None:
     print(f"reading again: {seconds(lambda: len(Store(again).snapshots())) / count * 1e3:.0f} ms")
 
     keyed = ("layout_seen", "layout_outcomes")
-    large = multiplied(small, scratch / "many.db", SNAPSHOTS, ("layouts", "layout_phrases", *keyed))
+    large = multiplied(
+        small, scratch / "many.db", SNAPSHOTS, dict.fromkeys(("layouts", "layout_phrases", *keyed))
+    )
     with duckdb.connect(large.path) as database:  # or an export would see that the copies are alike
         for table in (*keyed, "snapshots"):
             database.execute(f"UPDATE {table} SET digest = digest || layout_id")

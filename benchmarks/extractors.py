@@ -64,23 +64,8 @@ def _frostwork(selectors: list[str]) -> Callable[[bytes], list[list[str]]]:
     return lambda html: list(page.extract(html, "utf-8").to_dict().values())
 
 
-def labelled(fields: list[Field], by_pattern: bool = False) -> dict[str, Extractor]:
-    """With `by_pattern`, lxml finds the label by a regular expression. The others have none."""
-    test = 're:test(., "^\\s*{}")' if by_pattern else 'contains(., "{}")'
-    paths = [
-        etree.XPath(
-            f"//{field.tag}[text()[{test.format(re.escape(field.label) if by_pattern else field.label)}]]"
-            f"{'/..' * field.levels}//text()",
-            namespaces={"re": "http://exslt.org/regular-expressions"},
-            smart_strings=False,
-        )
-        for field in fields
-    ]
+def labelled(fields: list[Field]) -> dict[str, Extractor]:
     scan = _frostwork([f'{field.holder}:contains("{field.label}") ::text' for field in fields])
-
-    def with_lxml(html: bytes) -> list[str | None]:
-        root = etree.fromstring(html, _PARSER)
-        return [value_after(field.label, path(root)) for field, path in zip(fields, paths, strict=True)]
 
     def with_frostwork(html: bytes) -> list[str | None]:
         return [value_after(field.label, texts) for field, texts in zip(fields, scan(html), strict=True)]
@@ -96,7 +81,7 @@ def labelled(fields: list[Field], by_pattern: bool = False) -> dict[str, Extract
 
         return [value_after(field.label, texts(field)) for field in fields]
 
-    return {"frostwork": with_frostwork, "selectolax": with_selectolax, "lxml": with_lxml}
+    return {"frostwork": with_frostwork, "selectolax": with_selectolax}
 
 
 def _from_table(css: str, pick: Callable[[list[str]], list[str | None]]) -> dict[str, Extractor]:
@@ -107,17 +92,26 @@ def _from_table(css: str, pick: Callable[[list[str]], list[str | None]]) -> dict
     }
 
 
+def whole_table() -> dict[str, Extractor]:
+    return _from_table("table.expression td", list)
+
+
 def table_column() -> dict[str, Extractor]:
-    path = etree.XPath('//table[tr/th[1] = "Tissue"]/tr/td[1]/text()', smart_strings=False)
-    return {
-        **_from_table("table.expression td:first-child", list),
-        "lxml": lambda html: path(etree.fromstring(html, _PARSER)),
-    }
+    return _from_table("table.expression td:first-child", list)
 
 
 def table_cell() -> dict[str, Extractor]:
-    path = etree.XPath('//table[tr/th[1] = "Tissue"]/tr[td[1] = "mouth:"]/td[2]/text()', smart_strings=False)
+    return _from_table("table.expression td", lambda cells: [cells[cells.index("mouth:") + 1]])
+
+
+def names_and_links() -> dict[str, Extractor]:
+    css = "ul.also a"
+    scan = _frostwork([f"{css}::text", f"{css}::attr(href)"])
     return {
-        **_from_table("table.expression td", lambda cells: [cells[cells.index("mouth:") + 1]]),
-        "lxml": lambda html: path(etree.fromstring(html, _PARSER)),
+        "frostwork": lambda html: [each for pair in zip(*scan(html), strict=True) for each in pair],
+        "selectolax": lambda html: [
+            each
+            for node in LexborHTMLParser(html).css(css)
+            for each in (node.text(), node.attributes["href"])
+        ],
     }

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import speed_pages
-from benchmarks.speed import best_seconds, prepare
+from benchmarks.speed import best_seconds, by_place_query, columns_read, fields_query, prepare
 from raq2sql import Store
 
 _NAMES = 'for head in Text("Name"), name in Text(*) where name in_column head'
@@ -38,6 +38,24 @@ def seconds(store: Store, query: str, repeats: int = 3, **scope: str) -> float:
     return best_seconds(lambda: list(store.run(query, **scope)), repeats)
 
 
+def peak(store: Store, query: str) -> str:
+    """Its time and its peak memory, in a new process."""
+    return subprocess.check_output([sys.executable, "-c", _PEAK, store.path, query], text=True).strip()
+
+
+def wide_page_and_query(folder: Path) -> None:
+    cells = "".join(f"<td>w{n}" for n in range(4000))
+    (folder / "line.html").write_text(f"<!doctype html><table><tr>{cells}</table>")
+    store = Store(folder / "line.db")
+    store.capture(folder / "line.html", timeout=300)
+    for pick in ("next", "nearest"):
+        query = f"for t in Text(*) let v := {pick} Text(*) right_of t return t, v"
+        print(f"{pick} for each of 4,000 phrases on one line: {peak(store, query)}")
+    labels = [f"w{n}" for n in range(60)]
+    for title, query in (("by field", fields_query(labels)), ("by place", by_place_query(labels))):
+        print(f"60 fields {title}: {seconds(store, query):.2f} s")
+
+
 def long_tables(folder: Path) -> None:
     stores = {}
     for count in (5_000, 20_000):
@@ -56,19 +74,18 @@ def long_tables(folder: Path) -> None:
 
 
 def many_snapshots(source: Path | None, folder: Path) -> None:
-    small, shapes, html = prepare(source, folder)
-    page, record = next(iter(html)), shapes["five fields"].query
+    site = prepare(source, folder)
+    page, record = next(iter(site.html)), site.shapes["fields"].query
     alone = Store(folder / "alone.db")
     alone.capture(page)
     for count in (10_000, 100_000):
-        store = speed_pages.multiplied(small, folder / "large.db", count)
+        store = speed_pages.multiplied(
+            site.store, folder / "large.db", count, columns_read(site.shapes.values())
+        )
         print(f"{count:,} snapshots, each shape in a new process")
-        for title, shape in shapes.items():
-            peak = subprocess.check_output([sys.executable, "-c", _PEAK, store.path, shape.query], text=True)
+        for title, shape in site.shapes.items():
             one_page = seconds(store, shape.query, 9, page=page) / seconds(alone, shape.query, 9)
-            print(
-                f"  {title:20} {peak.strip()}; one page costs {one_page:.2f}x what it does in a store of one"
-            )
+            print(f"  {title:20} {peak(store, shape.query)}; one page, {one_page:.2f}x a store of one")
 
     def process(*arguments: object) -> float:
         command = [sys.executable, *map(str, arguments)]
@@ -83,6 +100,7 @@ def many_snapshots(source: Path | None, folder: Path) -> None:
 
 def main(source: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as name:
+        wide_page_and_query(Path(name))
         long_tables(Path(name))
         many_snapshots(source, Path(name))
 

@@ -1,26 +1,35 @@
-"""Queries over stored snapshots against parsing the HTML again, and capture against the usual script.
+"""Queries over stored snapshots against parsing the HTML again. docs/benchmarks.md gives the method.
 
 usage: python -m benchmarks.speed [FOLDER]    (one site's HTML files; by default, generated pages)
 """
 
 import json
 import os
+import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks import capture, extractors, speed_pages
+import duckdb
+from sqlglot import exp
+
+from benchmarks import extractors, speed_pages
 from benchmarks.extractors import Extractor, Field
 from raq2sql import Store
-from raq2sql.engine import running
+from raq2sql.compiler.compiler import compile_doubts, compile_plan
 from raq2sql.language.queries import load_plan
+from raq2sql.language.sources import TABLES
+from raq2sql.model.scope import Scope
+from raq2sql.reading import read
 
-SNAPSHOTS = 10_000
+SNAPSHOTS = int(os.environ.get("RAQ2SQL_SNAPSHOTS", "10000"))
+DAYS = 10
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 PAPER_QUERY = """
 for e0 in Match(text="Tissue"), e1 in Match(text="Normalized Expression (%)"),
@@ -31,10 +40,13 @@ where RA(e0, e1, [x:meets_inverse or before_inverse, y:equal])
   and RA(e2, e3, [x:meets_inverse or before_inverse, y:equal])
 return e3
 """
-COMMON_TEXTS = """
-SELECT words FROM (SELECT rtrim(text, ': ') AS words, layout_id FROM readings)
-WHERE regexp_full_match(words, '[A-Za-z][A-Za-z0-9 .#/-]{1,30}')
-GROUP BY words HAVING count(DISTINCT layout_id) >= 0.95 * (SELECT count(*) FROM layouts)
+# The labels of the page's own that most pages have, with those whose values vary most first.
+COMMON_LABELS = """
+SELECT label, first(page) AS page, first(text) AS text FROM fields
+WHERE own AND text IS NOT NULL AND regexp_full_match(label, '[A-Za-z][A-Za-z0-9 .#/-]{1,30}')
+GROUP BY label HAVING count(DISTINCT page) >= 0.8 * (SELECT count(*) FROM snapshots)
+    AND count(DISTINCT text) > 1
+ORDER BY count(DISTINCT text) DESC, label
 """
 
 Values = dict[str, list[str | None]]  # by page
@@ -49,7 +61,11 @@ class Shape:
     peers: dict[str, Extractor]
 
 
-def record_query(labels: list[str]) -> str:
+def fields_query(labels: list[str]) -> str:
+    return "return {" + ", ".join(f'value{n}: field("{label}")' for n, label in enumerate(labels)) + "}"
+
+
+def by_place_query(labels: list[str]) -> str:
     lets = (
         f'let label{n} := first Text("{label}")\nlet value{n} := next Text(*) right_of label{n}\n'
         for n, label in enumerate(labels)
@@ -72,39 +88,60 @@ def disagreeing(store: Store, shape: Shape, html: dict[str, bytes]) -> set[str]:
 
 
 def pick_fields(store: Store, html: dict[str, bytes]) -> list[Field]:
-    """Five labels that nearly every page has, whose values vary and are the same for every contender."""
+    """Five of the site's own labels, on whose values every contender and both kinds of query agree most."""
     ranked = []
-    for row in store.sql(COMMON_TEXTS):
-        label = row["words"]
-        found = {
-            page: value for page, [value] in values_by_page(store.run(record_query([label]))).items() if value
-        }
-        if len(found) < 0.95 * len(html) or label in ("Tissue", *(each[:-1] for each in speed_pages.TISSUES)):
+    for row in store.sql(COMMON_LABELS):
+        label = row["label"]
+        if f"{label}:" in speed_pages.TISSUES or sum(not odd for odd, _ in ranked) == 5:
             continue
-        page = next(iter(found))
-        if field := extractors.find_field(html[page], label, found[page]):
-            odd = disagreeing(store, Shape(record_query([label]), extractors.labelled([field])), html)
-            ranked.append((len(odd) > 0.05 * len(html), len({*found.values()}) == 1, len(odd), label, field))
-    if len(ranked) < 5 or sorted(ranked)[4][0]:
-        raise SystemExit("these pages do not have five labelled values that every contender reads alike")
-    return [field for *_, field in sorted(ranked)[:5]]
+        if field := extractors.find_field(html[row["page"]], label, row["text"]):
+            shapes = (
+                Shape(each([label]), extractors.labelled([field])) for each in (fields_query, by_place_query)
+            )
+            ranked.append((len(set().union(*(disagreeing(store, shape, html) for shape in shapes))), field))
+    if len(ranked) < 5:
+        raise SystemExit("these pages do not have five labelled values in common")
+    return [field for _, field in sorted(ranked, key=lambda each: each[0])[:5]]
 
 
 def shapes_for(fields: list[Field]) -> dict[str, Shape]:
-    label = fields[0].label
-    pattern = "^" + label.replace(".", r"\.") + " ?:?$"
+    labels = [field.label for field in fields]
+    pattern = "^" + labels[0].replace(".", r"\.") + " ?:?$"
     return {
-        "five fields": Shape(record_query([field.label for field in fields]), extractors.labelled(fields)),
-        "table column": Shape(
+        "fields": Shape(fields_query(labels), extractors.labelled(fields)),
+        "table": Shape(
+            'for r in Record("Tissue", "Clones")'
+            ' return {tissue: r["Tissue"], share: r["Normalized Expression (%)"], clones: r["Clones"]}',
+            extractors.whole_table(),
+        ),
+        "records": Shape(
+            'for r in Record("Ships from") return {name: r[1], link: r.href}', extractors.names_and_links()
+        ),
+        "labels_by_place": Shape(by_place_query(labels), extractors.labelled(fields)),
+        "column": Shape(
             'for head in Text("Tissue"), cell in Text(*) where cell in_column head return cell',
             extractors.table_column(),
         ),
-        "four-way join": Shape(PAPER_QUERY, extractors.table_cell()),
-        "regex anchor": Shape(
-            record_query([label]).replace(f'"{label}"', f'text ~ "{pattern}"'),
-            extractors.labelled(fields[:1], by_pattern=True),
+        "four_way_join": Shape(PAPER_QUERY, extractors.table_cell()),
+        # Neither peer has regular expressions, so they are given the label itself.
+        "regex_anchor": Shape(
+            by_place_query(labels[:1]).replace(f'"{labels[0]}"', f'text ~ "{pattern}"'),
+            extractors.labelled(fields[:1]),
         ),
     }
+
+
+def columns_read(shapes: Iterable[Shape]) -> dict[str, set[str]]:
+    found = defaultdict(set, layout_labels={"value_count"})
+    for shape in shapes:
+        plan = load_plan(shape.query)
+        for tree in filter(None, (compile_plan(plan, Scope()), compile_doubts(plan, Scope()))):
+            tables = {
+                each.alias_or_name: each.name for each in tree.find_all(exp.Table) if each.name in TABLES
+            }
+            for column in (each for each in tree.find_all(exp.Column) if each.table in tables):
+                found[tables[column.table]].add(column.name)
+    return found
 
 
 def best_seconds(action: Callable[[], object], repeats: int) -> float:
@@ -128,75 +165,91 @@ def seconds_on_all_cores(work: Callable[[int], object], repeats: int = 3) -> flo
         return best_seconds(lambda: pool.map(_do, range(CORES), chunksize=1), repeats)
 
 
-def peer_rate(peer: Extractor, pages: list[bytes]) -> float:
-    """Pages a second, on a sample that takes each core about a second."""
-    rounds = max(1, round(1 / best_seconds(lambda: [peer(page) for page in pages], 1)))
-    return (
-        CORES * rounds * len(pages) / seconds_on_all_cores(lambda _: [peer(page) for page in pages * rounds])
-    )
+def peer_seconds(peer: Extractor, pages: list[bytes], count: int) -> float:
+    """For `count` pages, from a sample that takes each core about a tenth of a second."""
+    rounds = max(1, round(0.1 / best_seconds(lambda: [peer(page) for page in pages], 1)))
+    seconds = seconds_on_all_cores(lambda _: [peer(page) for page in pages * rounds])
+    return seconds * count / (CORES * rounds * len(pages))
 
 
-def query_rates(store: Store, small: Store, shape: Shape, pages: list[bytes]) -> dict[str, float]:
-    count = len(store.snapshots())
-
-    def literal(on: Store) -> list[object]:
-        return list(running.run(load_plan(shape.query), on.target(), rules=()))
-
-    native = partial(small.run, shape.query, engine="native")
-    if not (list(small.run(shape.query)) == literal(small) == list(native())):
-        raise SystemExit(f"the engines disagree on:\n{shape.query}")
+def our_seconds(at_once: Store, daily: Store, query: str) -> dict[str, float]:
+    """Each run starts from the query's text and a closed file."""
+    command = [sys.executable, "-m", "raq2sql", "run", query, "--db", at_once.path]
+    command += ["-o", at_once.path.with_suffix(".parquet")]
     return {
-        "raq2sql": count / best_seconds(lambda: list(Store(store.path).run(shape.query)), 7),
-        "literal_sql": count / best_seconds(partial(literal, store), 2),
-        "native": CORES * len(pages) / seconds_on_all_cores(lambda _: list(native()), 1),
-        **{name: peer_rate(peer, pages) for name, peer in shape.peers.items()},
+        "To Arrow": best_seconds(lambda: at_once.run(query).to_arrow(), 5),
+        "Daily store": best_seconds(lambda: daily.run(query, all=True).to_arrow(), 3),
+        "To dicts": best_seconds(lambda: list(at_once.run(query)), 2),
+        "Command": best_seconds(partial(subprocess.run, command, check=True, capture_output=True), 2),
     }
 
 
-def ratios(rates: dict[str, float]) -> dict[str, float]:
-    others = {"fastest_html_extractor": max(rates["frostwork"], rates["selectolax"])}
-    others |= {name: rates[name] for name in ("lxml", "literal_sql", "native")}
-    return {name: round(rates["raq2sql"] / rate, 1) for name, rate in others.items()}
+@dataclass
+class Site:
+    """The pages on which all contenders give the same values, for every shape."""
+
+    store: Store
+    shapes: dict[str, Shape]
+    html: dict[str, bytes]
+    capture_seconds: float  # for each page
 
 
-def prepare(source: Path | None, folder: Path) -> tuple[Store, dict[str, Shape], dict[str, bytes]]:
-    """A store of the pages on which all contenders give the same values, for every shape."""
+def prepare(source: Path | None, folder: Path) -> Site:
     files = speed_pages.write_pages(source, folder / "pages")
     html = {str(file): file.read_bytes() for file in files}
     store = Store(folder / "small.db")
-    store.capture(files)
+    capture_seconds = best_seconds(lambda: store.capture(files), 1) / len(files)
     fields = pick_fields(store, html)
     shapes = shapes_for(fields)
-    odd = set().union(*(disagreeing(store, shape, html) for shape in shapes.values()))
-    if len(odd) > len(html) / 4:
-        raise SystemExit(f"the contenders disagree on {len(odd)} of {len(html)} pages")
-    for page in odd:
-        store.prune(page=page)
-        del html[page]
-    print(f"labels: {', '.join(field.label for field in fields)}")
-    print(f"all contenders give the same values on {len(html)} pages; {len(odd)} others are left out")
-    return store, shapes, html
+    odd = {name: disagreeing(store, shape, html) for name, shape in shapes.items()}
+    if len(left_out := set().union(*odd.values())) > len(html) / 2:
+        raise SystemExit(
+            f"the contenders disagree on so many pages: { ({k: len(v) for k, v in odd.items()}) }"
+        )
+    with duckdb.connect(store.path) as database:
+        for table in (*TABLES, "snapshots"):
+            theirs = "SELECT layout_id FROM snapshots WHERE list_contains(?, page)"
+            database.execute(f"DELETE FROM {table} WHERE layout_id IN ({theirs})", [[*left_out]])
+    html = {page: each for page, each in html.items() if page not in left_out}
+    print(f"Labels: {', '.join(field.label for field in fields)}.")
+    print(f"All give the same values on {len(html)} pages; {len(left_out)} are left out.")
+    return Site(store, shapes, html, capture_seconds)
+
+
+def reading_seconds(store: Store) -> float:
+    """The processor time in which a page's phrases, structure and neighbours are worked out."""
+    with store.target().open() as database:
+        pages = [database.seen(row[0]) for row in database.rows("SELECT layout_id FROM snapshots LIMIT 10")]
+    return best_seconds(lambda: [*map(read, pages)], 1) / len(pages)
 
 
 def main(source: Path | None = None) -> None:
     with tempfile.TemporaryDirectory() as name:
-        small, shapes, html = prepare(source, Path(name))
-        store = speed_pages.multiplied(small, Path(name) / "large.db", SNAPSHOTS)
-        print(f"pages a second on {CORES} cores, over {len(store.snapshots()):,} snapshots")
-        rates = {}
-        for title, shape in shapes.items():
-            rates[title] = query_rates(store, small, shape, [*html.values()])
-            print(f"{title:14}", "  ".join(f"{who} {rate:,.0f}" for who, rate in rates[title].items()))
-            print(" " * 14, "  ".join(f"{ratio}x {who}" for who, ratio in ratios(rates[title]).items()))
-        captures = capture.compare([Path(page).as_uri() for page in html])
-    print(f"{'capture':14}", "  ".join(f"{name} {figure}" for name, figure in captures.items()))
-    record = rates["five fields"]
-    for peer in ("frostwork", "selectolax", "lxml"):
-        saved = 1 / record[peer] - 1 / record["raq2sql"]
-        queries = 1 / captures["pages_a_second"] / saved
-        print(f"against {peer}, capture pays for itself after {queries:,.0f} queries")
-    script = round(captures["ratio"], 1)
-    print(json.dumps({**ratios(record), "playwright_script": script}))
+        site = prepare(source, Path(name))
+        pages, columns = [*site.html.values()], columns_read(site.shapes.values())
+        at_once = speed_pages.multiplied(site.store, Path(name, "at-once.db"), SNAPSHOTS, columns)
+        daily = speed_pages.multiplied(site.store, Path(name, "daily.db"), SNAPSHOTS, columns, DAYS)
+        count, daily_count = (len(each.snapshots()) for each in (at_once, daily))
+        print(f"A page has {sum(map(len, pages)) / len(pages) / 1e3:.0f} kB of HTML.", end=" ")
+        print(f"Capture takes {site.capture_seconds * 1e3:.0f} ms a page on {CORES} cores.", end=" ")
+        print(f"Reading takes {reading_seconds(site.store) * 1e3:.0f} ms of one core.\n")
+        print(
+            f"| {count:,} snapshots | Best peer | To Arrow | Daily store | To dicts | Command | Pays after |"
+        )
+        print("| --- |" + " ---: |" * 6)
+        ratios = {}
+        for title, shape in site.shapes.items():
+            theirs, peer = min((peer_seconds(each, pages, count), peer) for peer, each in shape.peers.items())
+            ours = our_seconds(at_once, daily, shape.query)
+            ours["Daily store"] *= count / daily_count
+            saved = theirs - ours["To Arrow"]
+            queries = f"{site.capture_seconds * count / saved:,.0f} queries" if saved > 0 else "never"
+            cells = " | ".join(
+                f"{seconds * 1e3:.0f} ms, {theirs / seconds:.1f}x" for seconds in ours.values()
+            )
+            print(f"| `{title}` | {peer}, {theirs * 1e3:.0f} ms | {cells} | {queries} |", flush=True)
+            ratios[title] = round(theirs / ours["To Arrow"], 1)
+    print(f"\n{json.dumps(ratios)}")
 
 
 if __name__ == "__main__":

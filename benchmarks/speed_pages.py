@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from collections.abc import Collection, Mapping
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -10,24 +12,7 @@ import duckdb
 from raq2sql import Store
 
 TISSUES = ["bladder:", "blood:", "bone:", "brain:", "eye:", "heart:", "liver:", "lung:", "mouth:", "skin:"]
-_WORDS = [
-    "alpha",
-    "brook",
-    "cedar",
-    "delta",
-    "ember",
-    "fjord",
-    "grove",
-    "haven",
-    "inlet",
-    "jetty",
-    "knoll",
-    "larch",
-    "marsh",
-    "north",
-    "oasis",
-]
-_QUERIED = ("layouts", "elements", "readings")
+_WORDS = "alpha brook cedar delta ember fjord grove haven inlet jetty knoll larch marsh north".split()  # noqa: SIM905
 _LABELS = ("Maker", "Model", "Weight", "Price", "Stock code", "Colour")
 
 
@@ -56,17 +41,24 @@ def generated_page(seed: int) -> bytes:
     ).encode()
 
 
-def with_table(html: bytes, seed: int) -> bytes:
-    """Few sites have a table like the paper's, so every page gets one."""
+def with_table_and_cards(html: bytes, seed: int) -> bytes:
+    """Every page gets a table like the paper's and a list of cards, so all sites run the same queries."""
     random = Random(seed)
     rows = "".join(
         f"<tr><td>{tissue}</td><td>{random.uniform(1, 9):.2f}</td><td>{random.randrange(99999)}</td></tr>"
         for tissue in TISSUES
     )
     head = "<tr><th>Tissue</th><th>Normalized Expression (%)</th><th>Clones</th></tr>"
-    table = f'<table class="expression" style="clear:both">{head}{rows}</table>'.encode()
+    cards = "".join(
+        f'<li><a href="https://shop.example/item/{random.randrange(10**6)}">'
+        f"{' '.join(random.sample(_WORDS, 3))}</a>"
+        f"<p><b>Ships from:</b> {random.choice(_WORDS)}</p></li>"
+        for _ in range(10)
+    )
+    table = f'<table class="expression" style="clear:both">{head}{rows}</table>'
+    added = f'{table}<h2>Also bought</h2><ul class="also">{cards}</ul>'.encode()
     ends = [match.start() for match in re.finditer(rb"(?i)</body", html)] or [len(html)]
-    return html[: ends[-1]] + table + html[ends[-1] :]
+    return html[: ends[-1]] + added + html[ends[-1] :]
 
 
 def write_pages(source: Path | None, folder: Path, most: int = 100) -> list[Path]:
@@ -79,28 +71,39 @@ def write_pages(source: Path | None, folder: Path, most: int = 100) -> list[Path
     folder.mkdir()
     files = [folder / f"{number:04}.html" for number in range(len(pages))]
     for number, (file, html) in enumerate(zip(files, pages, strict=True)):
-        file.write_bytes(with_table(html, number))
+        file.write_bytes(with_table_and_cards(html, number))
     return files
 
 
-def multiplied(small: Store, path: Path, snapshots: int, tables: tuple[str, ...] = _QUERIED) -> Store:
-    """Copy the snapshots up to that many. Each copy is a page of its own, with its own rows of boxes."""
+def multiplied(
+    small: Store, path: Path, snapshots: int, columns: Mapping[str, Collection[str] | None], days: int = 1
+) -> Store:
+    """Copy the snapshots up to that many, each with rows of its own in these tables.
+
+    A table keeps only the columns named, if any are: others take long to write, and a query skips them.
+    With `days`, the same pages come again on each day, and each day is written to the file before the next.
+    """
     with duckdb.connect(shutil.copy(small.path, path)) as database:
         database.execute("SET enable_progress_bar = false")
-        [(count, step)] = database.execute(
-            "SELECT count(*), max(layout_id) - min(layout_id) + 1 FROM snapshots"
-        ).fetchall()
-        renamed = ", page || '#{0}' AS page, snapshot_id || '-{0}' AS snapshot_id"
-        for table in (*tables, "snapshots"):
-            database.execute(f"CREATE OR REPLACE TEMP TABLE originals AS FROM {table}")
-            changes = f"layout_id + {{0}} * {step} AS layout_id{renamed if table == 'snapshots' else ''}"
-            copies = [
-                f"SELECT * REPLACE ({changes.format(copy)}) FROM originals"
-                for copy in range(1, -(-snapshots // count))
-            ]
-            database.begin()
-            for copy in copies:
-                database.execute(f"INSERT INTO {table} {copy}")
-            database.commit()
-        database.execute("CHECKPOINT")
+        [(count, step)] = database.execute("SELECT count(*), max(layout_id) FROM snapshots").fetchall()
+        for table, kept in {**columns, "snapshots": None}.items():
+            for name in {*database.table(table).columns} - {*kept} if kept else ():
+                database.execute(f'ALTER TABLE {table} DROP COLUMN "{name}"')
+            database.execute(f"CREATE TEMP TABLE first_{table} AS FROM {table}")
+        daily = -(-snapshots // count // days)
+
+        def copy_of(table: str, copy: int) -> str:
+            changes = f"layout_id + {copy * step} AS layout_id"
+            if table == "snapshots":
+                changes += f", page || '{f'#{copy % daily}' if copy % daily else ''}' AS page"
+                changes += f", snapshot_id || '-{copy}' AS snapshot_id"
+                changes += f", captured_at + INTERVAL {copy // daily} DAY AS captured_at"
+            return f"SELECT * REPLACE ({changes}) FROM first_{table}"
+
+        for day in range(days):
+            copies = range(max(day * daily, 1), (day + 1) * daily)
+            for table, start in product([*columns, "snapshots"], range(0, len(copies), 100)):
+                rows = " UNION ALL ".join(copy_of(table, copy) for copy in copies[start : start + 100])
+                database.execute(f"INSERT INTO {table} {rows}")
+            database.execute("CHECKPOINT")
     return Store(path)

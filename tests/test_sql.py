@@ -10,7 +10,7 @@ from typing import get_args
 
 import pytest
 
-from raq2sql import InputError
+from raq2sql import InputError, compile
 from raq2sql.language.plan import RELATIONS, Direction
 
 VIEWS = {"Match": "boxes", "Text": "phrases"}
@@ -96,6 +96,31 @@ def test_to_number_agrees_with_number(store):
     assert read == sorted((row["t"], row["n"]) for row in compiled)
     assert {number for _, number in read} >= {1.234, 1234, -1200}
     assert defaults == [(1234, 1.234)]
+
+
+@pytest.mark.parametrize(
+    ("query", "most"),
+    [
+        ('return {price: number(field("Net price" or "Price")), weight: field("Weight")}', 1200),
+        ('for r in Record("Carrier", "Cost") return {carrier: r["Carrier"], cost: number(r["Cost"])}', 1500),
+        (
+            'for carrier_head in Text("Carrier"), cost_head in Text("Cost"), carrier in Text(*)'
+            " where carrier in_column carrier_head"
+            " let cost := nearest Text(*) right_of carrier and below cost_head"
+            " return {carrier: carrier, cost: number(cost)}",
+            4000,
+        ),
+    ],
+)
+def test_compiled_sql_is_short(query, most):
+    assert len(compile(query)) <= most
+
+
+def test_both_forms_of_compiled_sql_run_in_a_plain_client(store):
+    query = 'for t in Text("A") let v := nearest Text(*) below t return {v: v, price: field("Price")}'
+    forms = [f"SELECT v, _page FROM ({compile(query, expanded=each)})" for each in (False, True)]
+    expected = [(row["v"], row["_page"]) for row in store.run(query)]
+    assert in_a_plain_client(store, forms) == [expected] * 2 != [[]] * 2
 
 
 def test_an_exported_folder_has_the_macros_too(store, raq2sql, tmp_path):

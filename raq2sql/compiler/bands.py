@@ -47,7 +47,10 @@ def join_boxes(
     conditions: Callable[[Columns], list[Sql]],
     how: str | None = None,
 ) -> tuple[exp.Select, Columns]:
-    """Each row with each of a variable's boxes that meets the conditions, and the columns of both."""
+    """Each row with each of a variable's boxes that meets the conditions, and the columns of both.
+
+    `how` is SEMI for each row that meets a box, and RIGHT SEMI for each box that meets a row.
+    """
 
     def row(key: Key) -> Sql:
         return boxes(key) if key[0] is variable else rows(key)
@@ -68,6 +71,8 @@ def join_boxes(
             on.append(build.equal(exp.Paren(this=rows(_BAND) > _ANYWHERE), exp.Paren(this=by_pane)))
         on.insert(0, build.equal(rows(_BAND), boxes(_BAND) if panes else band))
     on = [build.equal(boxes(LAYOUT), rows(LAYOUT)), *on, *conditions(row)]
+    if how == "RIGHT SEMI":
+        return build.select(boxes.table(), build.join(rows.table(), on, "SEMI")), boxes
     return build.select(rows.table(), build.join(boxes.table(), on, how)), row
 
 

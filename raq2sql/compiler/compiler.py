@@ -12,24 +12,31 @@ from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, ascending, constant, equal
 from raq2sql.compiler.expressions import condition, value
 from raq2sql.compiler.lookups import Lookups, by_owner
-from raq2sql.compiler.optimiser import RULES, Optimisation, optimise
+from raq2sql.compiler.optimiser import RULES, Optimisation, optimise, sort_snapshots_first
 from raq2sql.compiler.scope import select_snapshots
-from raq2sql.compiler.sources import late_text
+from raq2sql.compiler.sources import Layouts
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement
 from raq2sql.compiler.steps import StepCompiler
 from raq2sql.language.answers import gives_value
-from raq2sql.language.plan import Constant, Plan, is_whole, metadata_sought, with_anchors
+from raq2sql.language.plan import (
+    Constant,
+    Plan,
+    Property,
+    Variable,
+    is_whole,
+    metadata_sought,
+    walk,
+    with_anchors,
+)
 from raq2sql.language.sources import Source
 from raq2sql.model.scope import Scope
 
 SNAPSHOT_FIELDS = {"_page": "page", "_snapshot": "snapshot_id", "_captured_at": "captured_at"}
 
-# The lowest and highest layout_id in scope, if known. Scans then skip the others.
-LayoutRange = tuple[int, int] | None
-
 _SQL_TYPES = {"text": "VARCHAR", "number": "DOUBLE", "boolean": "BOOLEAN", "date": "DATE"}
 _ROW_ORDER = {Source.TEXT: ("line", "x1", "phrase_id"), Source.MATCH: ("y1", "x1", "twin_id")}
 _SNAPSHOT_ORDER: list[Key] = [(None, "page"), (None, "captured_at"), (None, "snapshot_id")]
+_NUMBER: Key = (None, "number")
 _POSITION: Key = (None, "position")
 _BRANCH: Key = (None, "branch")
 _ANSWERS: Key = (None, "answers")
@@ -39,14 +46,14 @@ def compile_plan(
     plan: Plan,
     scope: Scope,
     rules: Iterable[Optimisation] = RULES,
-    layouts: LayoutRange = None,
+    layouts: Layouts | None = None,
     whole_boxes: bool = False,
 ) -> exp.Select:
     """The fields and then SNAPSHOT_FIELDS, in the order of a query's rows.
 
     With `whole_boxes` it is the short form to read, which calls the store's macros.
     """
-    statement = Statement(whole_boxes)
+    statement, rules = Statement(whole_boxes), tuple(rules)
     by_view = whole_boxes and scope == Scope()
     snapshots = (
         statement.view("latest_snapshots") if by_view else _in_scope(statement, select_snapshots(scope))
@@ -57,11 +64,12 @@ def compile_plan(
         and bool(plan.steps)
         and all(step.variable.lookup for step in plan.steps)
     )
-    select, row, order = _rows(
-        plan, statement, snapshots, tuple(rules), layouts, snapshots if is_direct else None
-    )
+    select, row, order = _rows(plan, statement, snapshots, rules, layouts, snapshots if is_direct else None)
+    first: list[Key] = _SNAPSHOT_ORDER
+    if not whole_boxes and optimise(plan, {sort_snapshots_first} & {*rules}).numbers_snapshots:
+        snapshots, first = _numbered(statement, snapshots), [_NUMBER]
     about = row if is_direct else _give_to(snapshots, select, row)
-    select.set("order", exp.Order(expressions=[*map(ascending, [*map(about, _SNAPSHOT_ORDER), *order])]))
+    select.set("order", exp.Order(expressions=[*map(ascending, [*map(about, first), *order])]))
     columns = [build.named(row(_field(name)), name, quoted=True) for name in plan.fields]
     columns += [build.named(about((None, stored)), name) for name, stored in SNAPSHOT_FIELDS.items()]
     select.set("expressions", columns)
@@ -80,7 +88,7 @@ def rows_by_layout(
         listed, bounds = _in_scope(statement, select_snapshots(layouts)), None
     else:
         listed = _in_scope(statement, _listed(layouts))
-        bounds = (min(layouts), max(layouts)) if layouts else None
+        bounds = Layouts(min(layouts), max(layouts)) if layouts else None
     select, row, _ = _rows(plan, statement, listed, tuple(rules), bounds)
     columns = [build.named(row(_field(name)), name, quoted=True) for name in plan.fields]
     extra = {"_layout": LAYOUT, "_position": _POSITION, "_branch": _BRANCH}
@@ -88,7 +96,7 @@ def rows_by_layout(
     return statement.ending_in(select)
 
 
-def compile_doubts(plan: Plan, scope: Scope, layouts: LayoutRange = None) -> exp.Select | None:
+def compile_doubts(plan: Plan, scope: Scope, layouts: Layouts | None = None) -> exp.Select | None:
     """The lookups that are null because two values differ, or None if the plan looks up no label.
 
     A row is a page, a snapshot_id, the lookup as a query writes it, and the two values.
@@ -142,6 +150,13 @@ def _in_scope(statement: Statement, snapshots: exp.Select) -> Stage:
     return statement.add("in_scope", snapshots, lambda key: build.column(key[1]))
 
 
+def _numbered(statement: Statement, snapshots: Stage) -> Stage:
+    number = build.over(exp.RowNumber(), [], [ascending(snapshots(key)) for key in _SNAPSHOT_ORDER])
+    return statement.add(
+        "in_order", build.select(snapshots.table()), lambda key: number if key == _NUMBER else snapshots(key)
+    )
+
+
 def _listed(layouts: Collection[int]) -> exp.Select:
     """The ids go in one string, which is read far faster than as many constants."""
     ids = exp.Split(this=constant(",".join(map(str, layouts))), expression=constant(","))
@@ -165,7 +180,7 @@ def _rows(
     statement: Statement,
     scope: Stage,
     rules: tuple[Optimisation, ...],
-    layouts: LayoutRange,
+    layouts: Layouts | None,
     start: Stage | None = None,
 ) -> tuple[exp.Select, Columns, list[Sql]]:
     """A select with no columns yet, the columns that it can have, and the order of a layout's rows."""
@@ -183,7 +198,17 @@ def _rows(
 
 def _branch(whole: Plan, index: int, compiler: StepCompiler) -> tuple[exp.Select, Columns, list[Sql]]:
     plan = compiler.strategy.plan
-    select, rows = compiler.statement.continued(compiler.rows())
+    finished = compiler.rows()
+    returned = (each for each in walk([*plan.fields.values()]) if isinstance(each, Property))
+    shown = [each.box for each in returned if each.name == "text" and each.box.source is Source.MATCH]
+    lists = {step.variable for step in plan.steps if step.pick == "all"}
+    late = dict.fromkeys(each for each in shown if compiler.strategy.text_last and each not in lists)
+    select, rows = (
+        (build.select(finished.table()), finished) if late else compiler.statement.continued(finished)
+    )
+    texts: dict[Variable | None, Sql] = {
+        each: compiler.sources.late_text(select, finished, each) for each in late
+    }
     names, types = {_field(name): name for name in plan.fields}, column_types(whole)
 
     def order() -> list[Sql]:
@@ -195,9 +220,7 @@ def _branch(whole: Plan, index: int, compiler: StepCompiler) -> tuple[exp.Select
 
     def box(key: Key) -> Sql:
         variable, name = key
-        if compiler.strategy.text_last and name == "text" and variable and variable.source is Source.MATCH:
-            return late_text(select, rows, variable, compiler.sources.layouts)
-        return rows(key)
+        return texts[variable].copy() if variable in texts and name == "text" else rows(key)
 
     def row(key: Key) -> Sql:
         if key == _BRANCH:

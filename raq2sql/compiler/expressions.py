@@ -1,5 +1,6 @@
 """A plan's values and conditions as SQL. A condition that is null counts as false."""
 
+import re
 from collections.abc import Mapping
 from typing import assert_never
 
@@ -18,6 +19,8 @@ from raq2sql.language.sources import COLUMNS, Source
 from raq2sql.model.folding import fold, stem, text_key
 from raq2sql.model.snapshot import LEAD, PHRASE, REST
 
+# The words that a pattern must start with, which are several times quicker to test for than it is.
+_FIXED_START = re.compile(r"\^(?!.*\|)([\w -]{2,})(?![?*{])", re.S)
 _COMPARISONS = {"=": exp.EQ, "!=": exp.NEQ, "<": exp.LT, "<=": exp.LTE, ">": exp.GT, ">=": exp.GTE}
 
 
@@ -78,7 +81,10 @@ def condition(node: Condition, row: Columns, found: Mapping[int, Sql] | None = N
         case plan.Compare(operator, left, right):
             return _COMPARISONS[operator](this=value(left, row), expression=value(right, row))
         case plan.Search(text, pattern):
-            return exp.RegexpLike(this=value(text, row), expression=constant(pattern))
+            search = exp.RegexpLike(this=value(text, row), expression=constant(pattern))
+            if isinstance(text, plan.Property) and (start := _FIXED_START.match(pattern)):
+                return every(exp.StartsWith(this=value(text, row), expression=constant(start[1])), search)
+            return search
         case plan.IsNull(subject):
             tested = row(identity(subject)) if isinstance(subject, plan.Variable) else value(subject, row)
             return is_null(exp.Paren(this=tested) if isinstance(tested, exp.Binary) else tested)

@@ -109,6 +109,7 @@ def _follows(left: Box, right: Box) -> Sql:
 
 def _under(upper: Box, lower: Box) -> Sql:
     return every(
+        lower.y1 > upper.y1,  # implied, as in `_in_line`
         lower.y1 * 2 > upper.y1 + upper.y2,
         lower.y1 + lower.y2 > upper.y2 * 2,
         _in_line((upper.slot_x1, upper.slot_x2), (lower.slot_x1, lower.slot_x2)),

@@ -46,6 +46,7 @@ class Lookups:
         owner = next(iter(group.values())).owner
         select, stored = sources.scan(LABELS_TABLE, True)
         self._stored, self._by_macro = stored, statement.whole_boxes
+        has_sides = any(len(each.labels) > 1 for each in group.values())
         sought = {
             "stem": sorted({stem(label) for lookup in group.values() for label in lookup.labels}),
             "position": sorted({each.position for each in group.values() if each.position is not None}),
@@ -53,8 +54,14 @@ class Lookups:
         build.restrict(
             select,
             equal(stored("owner_kind"), OWNER_KINDS[owner and owner.source]),
-            build.either(*(build.one_of(stored(name), each) for name, each in sought.items() if each)),
-            *([stored("value_count") > 0] if any(len(each.labels) > 1 for each in group.values()) else []),
+            build.either(
+                *(
+                    sources.in_the_scan(build.one_of(stored(name), each))
+                    for name, each in sought.items()
+                    if each
+                )
+            ),
+            *([stored("value_count") > 0] if has_sides else []),
         )
 
         def row(key: Key) -> Sql:
@@ -66,7 +73,9 @@ class Lookups:
 
         ranks: dict[Variable, Callable[[], Sql]] = {each: partial(self._rank, group[each]) for each in group}
         name = f"{owner.name if owner else 'page'}_fields"
-        self.pivot = Pivot.of(statement, name, select, row, [owner] if owner else [], ranks)
+        self.pivot = Pivot.of(
+            statement, name, select, row, [owner] if owner else [], ranks, is_unique=not has_sides
+        )
 
     def doubts(self, rows: Stage) -> Iterator[tuple[exp.Select, Columns]]:
         """The lookups of these rows that have two values, as the columns `lookup`, `one` and `other`."""

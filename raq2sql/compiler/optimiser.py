@@ -12,6 +12,7 @@ from raq2sql.language.plan import (
     Test,
     Variable,
     free_variables,
+    metadata_sought,
     seeks_struck,
     sought_labels,
     sought_texts,
@@ -35,7 +36,9 @@ class Strategy:
     on_bands: bool = False
     near_first: set[Variable] = field(default_factory=set)
     semi_joined: set[Variable] = field(default_factory=set)
+    filtered_by_earlier: set[Variable] = field(default_factory=set)  # nothing bound before them is used again
     text_last: bool = False
+    numbers_snapshots: bool = False
 
     @property
     def tests(self) -> list[Test]:
@@ -170,13 +173,24 @@ def semi_join_unreturned(strategy: Strategy) -> None:
     for index, step in enumerate(strategy.steps):
         later = [strategy.steps[index + 1 :], list(strategy.plan.fields.values())]
         simple = not any(isinstance(node, Step) for node in walk(step.tests))
-        if index and simple and not step.pick and step.variable not in free_variables(later):
-            strategy.semi_joined.add(step.variable)
+        if index and simple and not step.pick:
+            used = free_variables(later)
+            if step.variable not in used:
+                strategy.semi_joined.add(step.variable)
+            elif not metadata_sought(later) and all(
+                each.variable not in used for each in strategy.steps[:index]
+            ):
+                strategy.filtered_by_earlier.add(step.variable)
 
 
 def fetch_text_last(strategy: Strategy) -> None:
     """An element's text is cut from the page's only for the rows that are returned."""
     strategy.text_last = True
+
+
+def sort_snapshots_first(strategy: Strategy) -> None:
+    """Where a snapshot has many rows, they are sorted by its number, not by its page's long name."""
+    strategy.numbers_snapshots = bool(strategy.plan.keys)
 
 
 Optimisation = Callable[[Strategy], None]
@@ -192,6 +206,7 @@ RULES: tuple[Optimisation, ...] = (
     search_near_first,
     semi_join_unreturned,
     fetch_text_last,
+    sort_snapshots_first,
 )
 
 

@@ -13,7 +13,7 @@ from raq2sql.compiler import build
 from raq2sql.compiler.build import Sql, constant, equal
 from raq2sql.compiler.expressions import condition, is_own
 from raq2sql.compiler.optimiser import Strategy
-from raq2sql.compiler.sources import Sources, has_text_among
+from raq2sql.compiler.sources import Sources
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement, identity, same_boxes
 from raq2sql.language.plan import Step, Variable, with_anchors
 from raq2sql.language.sources import Source
@@ -36,7 +36,14 @@ class Pivot:
         row: Columns,
         owners: list[Variable],
         ranks: dict[Variable, Callable[[], Sql]],
+        is_unique: bool = False,
     ) -> "Pivot":
+        """With `is_unique`, no variable has a rank in two rows of an owner."""
+        if is_unique and len(ranks) == 1 and not statement.whole_boxes:
+            [rank] = ranks.values()
+            build.restrict(select, build.not_null(rank()))
+            return cls(statement.add(name, select, row), owners, ranks)
+
         def columns(key: Key) -> Sql:
             return build.of_lowest(row(key), ranks[key[0]]()) if key[0] and key[0] in ranks else row(key)
 
@@ -50,7 +57,7 @@ class Pivot:
 def firsts(statement: Statement, sources: Sources, variables: list[Variable]) -> Pivot:
     """`first Text("…")` for each of these."""
     select, stored = sources.scan(Source.TEXT.table, True)
-    build.restrict(select, has_text_among(stored, variables))
+    build.restrict(select, sources.has_text_among(stored, variables))
 
     def row(key: Key) -> Sql:
         return stored(key[1])

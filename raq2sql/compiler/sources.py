@@ -1,6 +1,7 @@
 """The boxes that pass each variable's filters."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sqlglot import exp
 
@@ -10,27 +11,33 @@ from raq2sql.compiler.expressions import condition, is_own, key_of
 from raq2sql.compiler.markdown import with_markdown
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.stages import LAYOUT, WHOLE, Columns, Key, Stage, Statement
-from raq2sql.language.plan import Call, LineReading, Variable, exactly, free_variables, sought_texts
+from raq2sql.language.plan import (
+    Call,
+    Condition,
+    LineReading,
+    Variable,
+    exactly,
+    free_variables,
+    sought_texts,
+)
 from raq2sql.language.sources import ATTRIBUTES_TABLE, Source
 from raq2sql.model.snapshot import LEAD
 
 Stored = Callable[[str], Sql]  # gives a table's columns by name
-Layouts = tuple[int, int] | None
+
+_EXACT: Key = (None, "exact")
 
 
-def has_text_among(stored: Stored, variables: list[Variable]) -> Sql:
-    texts = dict.fromkeys(text for each in variables for text in sought_texts(each))
-    return exp.In(this=stored("text_key"), expressions=[*map(key_of, texts)])
+class Layouts(NamedTuple):
+    """The lowest and highest layout_id in scope. Scans skip the others."""
+
+    low: int
+    high: int
+    is_dense: bool = False  # so few between them are out of scope that it is enough to drop their rows last
 
 
-def late_text(select: exp.Select, rows: Columns, element: Variable, layouts: Layouts) -> Sql:
-    """An element's text, for a select of finished rows. A short text needs none of its page's."""
-    short, page = (element, "short_text"), f"page_of_{len(select.args.get('joins', ()))}"
-    # No page has a negative id, so DuckDB skips the whole scan if every text is short.
-    wanted = build.case([(build.is_null(rows(short)), rows(LAYOUT))], -rows(LAYOUT))
-    on = [equal(column("layout_id", page), wanted), *_among(layouts, page)]
-    select.append("joins", build.join(build.table("layouts", page), on, "LEFT"))
-    return build.coalesce(rows(short), _cut(column("text", page), lambda name: rows((element, name))))
+def _is_in(value: Sql, select: exp.Select) -> Sql:
+    return exp.In(this=value, query=exp.Subquery(this=select))
 
 
 def _cut(page_text: Sql, element: Stored) -> Sql:
@@ -38,20 +45,22 @@ def _cut(page_text: Sql, element: Stored) -> Sql:
     return build.call("DECODE", build.call("ARRAY_SLICE", page_text, first, last))
 
 
-def _among(layouts: Layouts, table: str) -> list[Sql]:
-    return [build.between(column("layout_id", table), *map(constant, layouts))] if layouts else []
+def _among(layouts: Layouts | None, table: str) -> list[Sql]:
+    return [build.between(column("layout_id", table), *map(constant, layouts[:2]))] if layouts else []
 
 
 class Sources:
-    def __init__(self, statement: Statement, scope: Stage, layouts: Layouts, strategy: Strategy) -> None:
+    def __init__(
+        self, statement: Statement, scope: Stage, layouts: Layouts | None, strategy: Strategy
+    ) -> None:
         self._statement = statement
         self._scope = scope
-        self.layouts = layouts
+        self._layouts = layouts
         self._shared: dict[Variable, tuple[Stage, Variable]] = {}
         for source in Source:
             if variables := [each for each in strategy.shared_scan if each.source is source]:
                 select, stored = self.scan(source.table, True)
-                build.restrict(select, has_text_among(stored, variables))
+                build.restrict(select, self.has_text_among(stored, variables))
                 sought = statement.add("sought", select, _by_name(stored), prefixed=False)
                 self._shared |= dict.fromkeys(variables, (sought, Variable("box", source)))
         calls = [each for each in strategy.nodes if isinstance(each, Call) and each.name == "markdown"]
@@ -75,19 +84,50 @@ class Sources:
                 select.set("qualify", exp.Qualify(this=_own(variable, stored)))
         elif source is Source.FIELD:  # the table also has the parts of records that have no label
             where.append(build.not_null(stored("label")))
-        if strict := [
-            condition(exactly(each), columns) for each in variable.filters if exactly(each) != each
-        ]:
-            # Where some box has the labels exactly, those that only resemble them drop out.
-            is_exact = build.case([(build.every(*strict), constant(1))], constant(0))
-            best = build.over(exp.Max(this=is_exact.copy()), [stored("layout_id")])
-            select.set("qualify", exp.Qualify(this=equal(is_exact, best)))
         build.restrict(select, *where)
-        boxes = self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
+        if strict := [exactly(each) for each in variable.filters if exactly(each) != each]:
+            boxes = self._exact_first(variable, select, columns, strict)
+        else:
+            boxes = self._statement.add(f"{variable.name}_boxes", select, columns, prefixed=False)
         if variable not in self.needing_markdown:
             return boxes
         phrase = Variable("phrase", Source.TEXT)
         return with_markdown(self._statement, boxes, variable, self.matches(phrase, False, True), phrase)
+
+    def _exact_first(
+        self, variable: Variable, select: exp.Select, columns: Columns, strict: list[Condition]
+    ) -> Stage:
+        """Where some box has the labels exactly, those that only resemble them drop out."""
+
+        def marked(key: Key) -> Sql:
+            is_exact = (condition(each, columns) for each in strict)
+            return build.coalesce(build.every(*is_exact), exp.false()) if key == _EXACT else columns(key)
+
+        alike = self._statement.add(f"{variable.name}_alike", select, marked, prefixed=False)
+        has_exact = build.select(alike.table(), columns=[alike(LAYOUT)], where=[alike(_EXACT)])
+        kept = build.either(alike(_EXACT), exp.Not(this=_is_in(alike(LAYOUT), has_exact)))
+        return self._statement.add(
+            f"{variable.name}_boxes", build.select(alike.table(), where=[kept]), alike, prefixed=False
+        )
+
+    def has_text_among(self, stored: Stored, variables: list[Variable]) -> Sql:
+        texts = dict.fromkeys(text for each in variables for text in sought_texts(each))
+        return self.in_the_scan(exp.In(this=stored("text_key"), expressions=[*map(key_of, texts)]))
+
+    def in_the_scan(self, test: Sql) -> Sql:
+        """DuckDB tests a plain IN only after it has read every other column, and this form before."""
+        is_plain = self._statement.whole_boxes or len(test.expressions) < 2
+        return test if is_plain else exp.Is(this=exp.Paren(this=test), expression=exp.true())
+
+    def late_text(self, select: exp.Select, rows: Stage, element: Variable) -> Sql:
+        """An element's text, for a select of finished rows. Only a long one is cut from its page's."""
+        short = (element, "short_text")
+        texts, stored = self.scan("layouts", False)
+        needing = build.select(rows.table(), columns=[rows(LAYOUT)], where=[build.is_null(rows(short))])
+        build.restrict(texts, _is_in(stored("layout_id"), needing))
+        pages = self._statement.add(f"{element.name}_pages", texts, _by_name(stored))
+        select.append("joins", build.join(pages.table(), [equal(pages(LAYOUT), rows(LAYOUT))], "LEFT"))
+        return build.coalesce(rows(short), _cut(pages((None, "text")), lambda name: rows((element, name))))
 
     def places(self, replaced_too: bool) -> Stage:
         """Whatever may stand next to an anchor."""
@@ -97,11 +137,11 @@ class Sources:
         return self._statement.add("places", select, _by_name(stored), prefixed=False)
 
     def scan(self, table: str, in_scope: bool) -> tuple[exp.Select, Stored]:
-        select = build.select(build.table(table), where=_among(self.layouts, table))
+        select = build.select(build.table(table), where=_among(self._layouts, table))
         stored = self._columns(select, table)
-        if in_scope:
+        if in_scope and not (self._layouts and self._layouts.is_dense):
             scoped = build.select(self._scope.table(), columns=[column("layout_id")])
-            build.restrict(select, exp.In(this=stored("layout_id"), query=exp.Subquery(this=scoped)))
+            build.restrict(select, _is_in(stored("layout_id"), scoped))
         return select, stored
 
     def joined(
@@ -110,7 +150,7 @@ class Sources:
         """The columns of another table, which is joined once: by layout, and by the column `by`."""
         if not any(join.this.name == table for join in select.args.get("joins", ())):
             on = [equal(column(name, table), stored(name)) for name in ("layout_id", by) if name]
-            select.append("joins", build.join(build.table(table), [*on, *_among(self.layouts, table)], how))
+            select.append("joins", build.join(build.table(table), [*on, *_among(self._layouts, table)], how))
         return self._columns(select, table, how)
 
     def _columns(self, select: exp.Select, table: str, how: str | None = None) -> Stored:

@@ -20,7 +20,17 @@ from raq2sql.model.errors import QueryError
 # CHR agrees only on ASCII, and UNICODE only on text that is not empty: notation/ asks no more of them.
 _SAME_ON_SPARK = (
     *(exp.And, exp.Or, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.Cast, exp.TryCast),
-    *(exp.Min, exp.Max, exp.Count, exp.Least, exp.Greatest, exp.Abs, exp.RowNumber, exp.Rank, exp.Struct),
+    *(
+        exp.Min,
+        exp.Max,
+        exp.Count,
+        exp.Least,
+        exp.Greatest,
+        exp.Abs,
+        exp.RowNumber,
+        exp.StartsWith,
+        exp.Struct,
+    ),
     *(exp.Array, exp.ArrayConcat, exp.ArrayContains, exp.ArrayToString, exp.Explode, exp.Transform),
     *(
         exp.Length,

@@ -1,12 +1,15 @@
 """SQL for DuckDB about the snapshots in a scope, and about a compiled query's rows."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
+from raq2sql.compiler import build
 from raq2sql.compiler.compiler import duckdb_sql
 from raq2sql.compiler.scope import select_snapshots
-from raq2sql.language.sources import TABLES
+from raq2sql.language.sources import LABELS_TABLE, TABLES
 from raq2sql.model.scope import Scope
 
+_RANGE = "count(layout_id), count(DISTINCT layout_id), min(layout_id), max(layout_id)"
 _TROUBLED = "error IS NOT NULL OR redirected"
 
 
@@ -22,14 +25,21 @@ def ordered_snapshots(scope: Scope, *columns: str, failed_too: bool = False) -> 
 
 
 def layout_range(scope: Scope) -> str:
-    """One row: the number of good snapshots in scope, and their lowest and highest layout_id."""
-    return f"SELECT count(*), min(layout_id), max(layout_id) FROM ({snapshots_sql(scope, 'layout_id')})"
+    """One row: the number of good snapshots in scope, of their layouts, and the lowest and highest id."""
+    return f"SELECT {_RANGE} FROM ({snapshots_sql(scope, 'layout_id')})"
 
 
 def attempt_totals(scope: Scope) -> str:
-    """One row: the number of attempts to capture, and whether any of them failed or was redirected."""
-    attempts = snapshots_sql(replace(scope, all=True), "error", "redirected", failed_too=True)
-    return f"SELECT count(*), bool_or({_TROUBLED}) FROM ({attempts})"
+    """One row about every attempt to capture, latest or not.
+
+    It has their number, whether any failed or was redirected, whether a page may have several good ones,
+    and then what `layout_range` gives for the good ones.
+    """
+    attempts = snapshots_sql(
+        replace(scope, all=True), "page", "layout_id", "error", "redirected", failed_too=True
+    )
+    repeats = "true" if scope.all else "count(DISTINCT hash(page)) < count(*)"
+    return f"SELECT count(*), bool_or({_TROUBLED}), {repeats}, {_RANGE} FROM ({attempts})"
 
 
 def latest_attempts(scope: Scope, troubled_only: bool) -> str:
@@ -41,6 +51,13 @@ def latest_attempts(scope: Scope, troubled_only: bool) -> str:
         f" FROM ({latest}) LEFT JOIN ({good}) AS good USING (page)"
         f" WHERE {_TROUBLED if troubled_only else 'true'} ORDER BY page"
     )
+
+
+def any_doubt(stems: Iterable[str], low: int, high: int) -> str:
+    """A row if two values claim one of these labels in that range of layouts. It is quick to ask."""
+    has_stem = duckdb_sql(build.one_of(build.column("stem"), sorted(stems)))
+    doubted = f"value_count > 1 AND layout_id BETWEEN {low:d} AND {high:d}"
+    return f"SELECT 1 FROM {LABELS_TABLE} WHERE {doubted} AND {has_stem} LIMIT 1"
 
 
 def latest_doubts(doubts: str) -> str:

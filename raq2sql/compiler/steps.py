@@ -16,7 +16,7 @@ from raq2sql.compiler.metadata import with_metadata
 from raq2sql.compiler.optimiser import Strategy
 from raq2sql.compiler.picks import Picker, Side, anchors_of, shape, takes_whatever_is_next
 from raq2sql.compiler.pivots import firsts, neighbours
-from raq2sql.compiler.sources import Sources
+from raq2sql.compiler.sources import Layouts, Sources
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement, identity
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Step, Variable
@@ -28,7 +28,7 @@ class StepCompiler:
         self,
         statement: Statement,
         scope: Stage,
-        layouts: tuple[int, int] | None,
+        layouts: Layouts | None,
         strategy: Strategy,
         start: Stage | None = None,
     ) -> None:
@@ -96,6 +96,10 @@ class StepCompiler:
         if overlap:  # a row could match in several bands
             self.strategy.semi_joined.discard(variable)
         how = "SEMI" if variable in self.strategy.semi_joined else None
+        if variable in self.strategy.filtered_by_earlier and not (overlap and overlap.panes):
+            how = "RIGHT SEMI"
+            loops = [step.variable for step in self.strategy.steps]
+            self.strategy.semi_joined.update(loops[: loops.index(variable)])
         select, row = join_boxes(
             self.statement,
             rows,

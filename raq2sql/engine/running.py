@@ -112,7 +112,8 @@ class _Running:
             yield reader.schema
             for batch in reader:
                 filled = reduce(compute.or_, (is_filled(batch[name]) for name in self.plan.fields))
-                answered.update(batch["_snapshot"].filter(filled).unique().to_pylist())
+                snapshots = batch["_snapshot"].filter(filled) if filled.false_count else batch["_snapshot"]
+                answered.update(compute.run_end_encode(snapshots).values.to_pylist())
                 has_nulls = has_nulls or any(column.null_count for column in batch.columns)
                 yield batch
             self._finish(survey, answered, has_nulls)

@@ -13,9 +13,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import TYPE_CHECKING, Any
 
+from sqlglot import exp
+
 from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan
-from raq2sql.compiler.optimiser import RULES, Optimisation, search_near_first
+from raq2sql.compiler.optimiser import RULES, Optimisation, search_near_first, sort_snapshots_first
 from raq2sql.compiler.spark import cut_out_stages, spark_sql, tables_read
 from raq2sql.compiler.statements import rows_in_scope
 from raq2sql.engine.targets import Target
@@ -90,8 +92,8 @@ def sql(plan: Plan, scope: Scope, rules: Iterable[Optimisation] = RULES) -> str:
 
 
 def _for_spark(rules: Iterable[Optimisation]) -> list[Optimisation]:
-    """Searching in rounds would cost a shuffle for each."""
-    return [each for each in rules if each is not search_near_first]
+    """Searching in rounds would cost a shuffle for each, and numbering all snapshots needs one machine."""
+    return [each for each in rules if each not in (search_near_first, sort_snapshots_first)]
 
 
 def session(master: str | None = None) -> "SparkSession":
@@ -151,33 +153,30 @@ def _as_pattern(folder: Path) -> str:
 def _dataframe(
     spark: "SparkSession", plan: Plan, scope: Scope, folder: str, rules: Iterable[Optimisation] = RULES
 ) -> "DataFrame":
-    for name, needed in _NEEDED_SETTINGS.items():
-        if str(spark.conf.get(name)).lower() != needed:
-            raise InputError(f"raq2sql needs the Spark setting {name} to be {needed}")
-    spark.conf.set(_INFERENCE, "false")
     tree = compile_plan(plan, scope, _for_spark(rules))
     stages, last = cut_out_stages(tree)
-    views: dict[str, str] = {}
+    with _explained():
+        for name, needed in _NEEDED_SETTINGS.items():
+            if str(spark.conf.get(name)).lower() != needed:
+                raise InputError(f"raq2sql needs the Spark setting {name} to be {needed}")
+        spark.conf.set(_INFERENCE, "false")
+        tables = _read(spark, folder, tables_read(tree))
+        for name, stage in stages.items():
+            tables[name] = _query(spark, stage, tables).localCheckpoint(eager=False)
+        return _query(spark, last, tables)
 
-    def offer(name: str, rows: "DataFrame") -> None:
-        views[name] = f"raq2sql_{os.urandom(8).hex()}"
-        rows.createTempView(views[name])
 
-    try:
-        with _explained():
-            for name, rows in _read(spark, folder, tables_read(tree)).items():
-                offer(name, rows)
-            for name, stage in stages.items():
-                offer(name, spark.sql(spark_sql(stage, views)).localCheckpoint(eager=False))
-            return spark.sql(spark_sql(last, views))
-    finally:
-        for view in views.values():
-            spark.catalog.dropTempView(view)
+def _query(spark: "SparkSession", tree: exp.Query, tables: dict[str, "DataFrame"]) -> "DataFrame":
+    """The tables go as arguments. Spark Connect looks a view up only when the rows are asked for."""
+    mark = f"raq2sql_{os.urandom(8).hex()}_"
+    written = spark_sql(tree, {name: mark + name for name in tables}).replace("{", "{{").replace("}", "}}")
+    used: dict[str, Any] = {
+        name: tables[name.removeprefix(mark)] for name in re.findall(rf"{mark}\w+", written)
+    }
+    return spark.sql(re.sub(rf"{mark}\w+", r"{\g<0>}", written), **used)
 
 
 def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str, "DataFrame"]:
-    from pyspark.sql import Window, functions
-
     # Snapshots are listed first, since an export that is running writes them last.
     tables = {table: spark.read.parquet(f"{folder}/{table}") for table in ("snapshots", *wanted)}
     names = {table: {file.rpartition("/")[2] for file in rows.inputFiles()} for table, rows in tables.items()}
@@ -188,9 +187,8 @@ def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str
         if missing := names["snapshots"] - names[table]:
             raise InputError(f"the export in {folder} is not whole: {table}/{min(missing)} is missing")
     if len(names["snapshots"]) > 1:  # folders exported apart and then copied together may repeat a snapshot
-        identity = Window.partitionBy("page", "captured_at", "snapshot_id").orderBy("layout_id")
-        copy = functions.row_number().over(identity)
-        tables["snapshots"] = tables["snapshots"].withColumn("copy", copy).where("copy = 1").drop("copy")
+        copy = "row_number() OVER (PARTITION BY page, captured_at, snapshot_id ORDER BY layout_id) AS copy"
+        tables["snapshots"] = tables["snapshots"].selectExpr("*", copy).where("copy = 1").drop("copy")
     return tables
 
 

@@ -8,9 +8,11 @@ from typing import Any
 from raq2sql.compiler import statements
 from raq2sql.compiler.compiler import compile_doubts, compile_plan, duckdb_sql
 from raq2sql.compiler.optimiser import RULES, Optimisation
+from raq2sql.compiler.sources import Layouts
 from raq2sql.engine.targets import Target
-from raq2sql.language.plan import Plan
+from raq2sql.language.plan import Lookup, Plan, walk
 from raq2sql.language.printer import quoted
+from raq2sql.model.folding import stem
 from raq2sql.model.scope import Scope
 from raq2sql.model.wording import shortened
 from raq2sql.output.results import Notice
@@ -48,22 +50,28 @@ class Survey:
         self.database = database
         self.scope = scope
         self._just_captured = just_captured
-        [(count, low, high)] = database.rows(statements.layout_range(scope))
+        [(self._attempts, self._is_troubled, repeats, *found)] = database.rows(
+            statements.attempt_totals(scope)
+        )
+        # Where no page has two snapshots, none need be chosen as the latest.
+        self._chosen = scope if repeats else replace(scope, all=True)
+        count, different, low, high = (
+            found if self._chosen.all else database.rows(statements.layout_range(scope))[0]
+        )
         self.count: int = count
-        self.layouts: tuple[int, int] | None = (low, high) if count else None
+        self.layouts = Layouts(low, high, is_dense=different > 0.8 * (high - low)) if count else None
 
     def compile(self, plan: Plan, rules: tuple[Optimisation, ...] = RULES) -> str:
-        return duckdb_sql(compile_plan(plan, self.scope, rules, self.layouts))
+        return duckdb_sql(compile_plan(plan, self._chosen, rules, self.layouts))
 
     def troubles(self) -> Iterator[Notice]:
         """Tell what went wrong in each page's latest capture. Warnings are given only for a new capture."""
-        [(attempts, is_troubled)] = self.database.rows(statements.attempt_totals(self.scope))
-        if not attempts:
+        if not self._attempts:
             narrowed = self.scope != Scope(all=self.scope.all)
             yield Notice(
                 None, "no snapshot matches that page and time" if narrowed else "the store has no snapshots"
             )
-        if not (is_troubled or self._just_captured):
+        if not (self._is_troubled or self._just_captured):
             return
         latest = statements.latest_attempts(self.scope, troubled_only=not self._just_captured)
         for page, error, redirected_to, warnings, last_good in self.database.rows(latest):
@@ -73,7 +81,13 @@ class Survey:
 
     def doubts(self, plan: Plan) -> Iterator[Notice]:
         """Name each value that is null because two different ones claim its label, once for each page."""
-        if select := compile_doubts(plan, self.scope, self.layouts):
+        lookups = (each for each in walk(plan) if isinstance(each, Lookup))
+        stems = {stem(label) for lookup in lookups for label in lookup.labels}
+        if not (
+            stems and self.layouts and self.database.rows(statements.any_doubt(stems, *self.layouts[:2]))
+        ):
+            return
+        if select := compile_doubts(plan, self._chosen, self.layouts):
             rows = self.database.rows(statements.latest_doubts(duckdb_sql(select)))
             for page, lookup, *values in rows:
                 both = " and ".join(quoted(shortened(each, _LONGEST_VALUE)) for each in values)

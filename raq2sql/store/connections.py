@@ -42,10 +42,11 @@ def _spill_folder() -> tempfile.TemporaryDirectory[str]:
     return tempfile.TemporaryDirectory(prefix="raq2sql-", ignore_cleanup_errors=True)
 
 
-def cursor(connection: Connection) -> Connection:
+def cursor(connection: Connection, search_path: str) -> Connection:
     """Another session on the same database, which draws nothing and can't see Python's variables."""
     return connection.cursor().execute(
-        "SET enable_progress_bar = false; SET python_enable_replacements = false; SET TimeZone = 'UTC'"
+        "SET enable_progress_bar = false; SET python_enable_replacements = false; SET TimeZone = 'UTC';"
+        f" SET search_path = {literal(search_path)}"
     )
 
 

@@ -2,13 +2,13 @@
 
 import json
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from raq2sql.model.errors import InputError
 from raq2sql.store import connections, readonly, schema
-from raq2sql.store.connections import Connection, explained, identifier, interruptible, literal
+from raq2sql.store.connections import Connection, explained, identifier, interruptible
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -72,8 +72,9 @@ class Stream:
 class Database:
     """Snapshots to query. Each statement has a session of its own, so several streams can be open."""
 
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, release: Callable[[], None]) -> None:
         self._connection = connection
+        self._release = release
         self._sessions: list[Connection] = []
         self._scratch: str | None = None
         self.catalog = connections.catalog(connection)
@@ -134,7 +135,7 @@ class Database:
             session.close()
         if self._scratch:  # the instance may outlive us
             self._connection.execute(f"DETACH {self._scratch}")
-        self._connection.close()
+        self._release()
 
     def _create(self, kind: str, name: str, sql: str) -> None:
         if name.lower() in (*schema.TABLES, "boxes", "phrases", "screenshots"):
@@ -145,10 +146,8 @@ class Database:
             _started(session, f"CREATE OR REPLACE {kind} {identifier(name)} AS {sql}")
 
     def _session(self) -> Connection:
-        session = connections.cursor(self._connection)
-        if self._scratch:
-            session.execute(f"SET search_path = {literal(f'{self._scratch}.main,{self.catalog}.main')}")
-        return session
+        catalogs = filter(None, (self._scratch, self.catalog))
+        return connections.cursor(self._connection, ",".join(f"{each}.main" for each in catalogs))
 
     def _lasting_session(self) -> Connection:
         self._sessions.append(session := self._session())

@@ -8,7 +8,7 @@ import os
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
@@ -16,7 +16,7 @@ import duckdb
 from raq2sql.model.errors import InputError
 from raq2sql.model.paths import local_path
 from raq2sql.model.progress import log
-from raq2sql.store import connections, schema
+from raq2sql.store import attaching, connections, schema
 from raq2sql.store.connections import Connection, StrPath, explained, literal
 
 WAIT_SECONDS = 30.0
@@ -123,22 +123,25 @@ def create_if_missing(path: Path, macros: schema.Macros | None) -> None:
         sync(path.parent)
 
 
-def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -> Connection:
+def _when_free(
+    path: Path, wait: float, attempt: Callable[[Path], AbstractContextManager[Connection]], held: ExitStack
+) -> Connection:
+    """The connection lasts until `held` closes."""
     deadline = time.monotonic() + wait
     while True:
         try:
             with _opening:
                 inode = path.stat().st_ino
-                connection = attempt(path)
+                connection = held.enter_context(attempt(path))
             if path.stat().st_ino == inode:
                 return connection
-            connection.close()  # a prune replaced the file as we opened it
+            held.close()  # a prune replaced the file as we opened it
         except duckdb.Error as error:
             cause = str(error)
             if "not a valid DuckDB database" in cause or "sqlite_scanner" in cause:
                 raise InputError(f"{path} is not a raq2sql store") from error
-            held = isinstance(error, duckdb.ResourceInUseException | duckdb.ConnectionException)
-            if not held and "Could not set lock" not in cause and "already open in" not in cause:
+            is_held = isinstance(error, duckdb.ResourceInUseException | duckdb.ConnectionException)
+            if not is_held and "Could not set lock" not in cause and "already open in" not in cause:
                 raise InputError(f"can't open {path}: {cause}") from error
             if time.monotonic() >= deadline:
                 holder = cause.partition("lock is held in ")[2].partition(". ")[0] or "another connection"
@@ -146,8 +149,10 @@ def _when_free(path: Path, wait: float, attempt: Callable[[Path], Connection]) -
         time.sleep(POLL_SECONDS)
 
 
-def _share(path: Path) -> Connection:
+def _share(path: Path) -> AbstractContextManager[Connection]:
     """Join the instance that this process has on the file, if any: two would drop each other's lock."""
+    if attaching.can_attach(path):
+        return attaching.attached(path)
     try:
         return connections.connect(path, read_only=True)
     except duckdb.ConnectionException:  # it has other settings, so it may be the user's own
@@ -156,23 +161,35 @@ def _share(path: Path) -> Connection:
         return duckdb.connect(path)
 
 
-def open_to_read(path: Path, wait: float) -> Connection:
+def _take(path: Path) -> Connection:
+    if attaching.is_attached(
+        path
+    ):  # DuckDB would refuse too, but only after it had dropped the reader's lock
+        raise duckdb.ResourceInUseException(f"this process is reading {path}")
+    return connections.connect(path)
+
+
+@contextmanager
+def open_to_read(path: Path, wait: float) -> Iterator[Connection]:
     require(path)
-    connection = _when_free(path, wait, _share)
-    try:
+    with ExitStack() as held:
+        connection = _when_free(path, wait, _share, held)
         with explained(f"can't read {path}"):
             schema.stored_format(connection, path)
-            return connection
-    except BaseException:
-        connection.close()
-        raise
+        yield connection
+
+
+def require_store(path: Path, wait: float) -> None:
+    with open_to_read(path, wait):
+        pass
 
 
 @contextmanager
 def open_to_write(path: Path, wait: float) -> Iterator[Connection]:
     """Hold the store alone."""
     # Opening a file to write can change it, so what is not ours must be refused before that.
-    open_to_read(path, wait).close()
-    with _when_free(path, wait, connections.connect) as connection:
+    require_store(path, wait)
+    with ExitStack() as held:
+        connection = _when_free(path, wait, _take, held)
         _remove_drafts(path)
         yield connection

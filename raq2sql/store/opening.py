@@ -42,11 +42,12 @@ def open_if_current(path: StrPath, macros: Macros | None) -> Database | None:
     """None if some of its pages must be read again first. The caller closes it."""
     path = files.locate(path)
     with explained(f"can't read {path}"), ExitStack() as cleanup:
+        held = cleanup.enter_context(ExitStack())
         if path.is_dir():
-            connection, show = connections.connect(), _show_folder
+            connection, show = held.enter_context(connections.connect()), _show_folder
         else:
-            connection, show = _connect(path, macros), _show_store
-        database = cleanup.enter_context(closing(Database(connection)))
+            connection, show = _connect(path, macros, held), _show_store
+        database = cleanup.enter_context(closing(Database(connection, held.close)))
         if not show(database, connection, path, macros):
             return None
         cleanup.pop_all()
@@ -59,7 +60,7 @@ def in_memory(snapshots: Iterable[Snapshot], macros: Macros | None = None) -> It
     from raq2sql.store.building import BatchBuilder
 
     connection = connections.connect()
-    with closing(Database(connection)) as database:
+    with closing(Database(connection, connection.close)) as database:
         schema.create_tables(connection)
         schema.create_views(connection, macros)
         remaining, count = iter(snapshots), 0
@@ -100,9 +101,9 @@ def _copied(path: Path, copy: Path) -> Path:
     return copy
 
 
-def _connect(path: Path, macros: Macros | None) -> Connection:
+def _connect(path: Path, macros: Macros | None, held: ExitStack) -> Connection:
     """If the store is free, first do what a query can do without, for the sake of other clients."""
-    connection = files.open_to_read(path, files.WAIT_SECONDS)
+    connection = held.enter_context(files.open_to_read(path, files.WAIT_SECONDS))
     if not files.is_writable(path) or schema.stored_format(connection, path) < schema.FORMAT:
         return connection
     state = schema.state(connection)
@@ -111,10 +112,10 @@ def _connect(path: Path, macros: Macros | None) -> Connection:
     is_due = should_merge or state.has_old_views(macros) or state.has_remnants
     if not is_due or not updating.is_current(connection, path):
         return connection
-    connection.close()
+    held.close()
     with suppress(InputError):  # the store is busy or the disk is full, which `_show_store` makes up for
         updating.update(path, macros, wait=0, tidy=state.has_remnants)
-    return files.open_to_read(path, files.WAIT_SECONDS)
+    return held.enter_context(files.open_to_read(path, files.WAIT_SECONDS))
 
 
 def _show_store(database: Database, connection: Connection, path: Path, macros: Macros | None) -> bool:

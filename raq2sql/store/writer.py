@@ -51,7 +51,7 @@ class Writer:
     def __enter__(self) -> Self:
         files.create_if_missing(self.path, self._macros)
         with suppress(BusyError):
-            files.open_to_read(self.path, wait=0).close()  # what is no store is refused as that
+            files.require_store(self.path, wait=0)  # what is no store is refused as that
         if not files.is_writable(self.path):
             raise InputError(f"can't write to {self.path}: it or its folder is read-only")
         # Here, and not in the saver's thread, Ctrl-C can stop the reading of old pages under new rules.
