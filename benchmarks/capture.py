@@ -20,7 +20,7 @@ from benchmarks.capture_site import serving
 from raq2sql import Store
 from raq2sql.capture import CaptureOptions, launch_options, sources
 
-PAGES = 60
+PAGES = 48
 _LIST_ELEMENTS = """() => [...document.querySelectorAll("*")].map(element => {
     const box = element.getBoundingClientRect(), style = getComputedStyle(element);
     return {

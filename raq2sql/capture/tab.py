@@ -229,11 +229,11 @@ class Tab:
                 await asyncio.wait_for(self.has_loaded.wait(), _POLL)
             last_event, awaited = traffic.last_event, traffic.awaited(patience)
             state = "busy" if awaited or time.monotonic() < traffic.refresh_by else await self._state()
+            now = time.monotonic()
+            if self.has_loaded.is_set() and not (traffic.pending or traffic.failed_document):
+                self.on_quiet(now - max(start, traffic.last_event))
             if traffic.failed_document or (state == "idle" and traffic.last_event == last_event):
                 break
-            now = time.monotonic()
-            if self.has_loaded.is_set() and not traffic.pending:
-                self.on_quiet(now - max(start, traffic.last_event))
             is_slow = awaited and now - traffic.pending.get(awaited[0], now) > 0.5
             if state == "loading" or (is_slow and not self.keeps_changing):
                 give_up = now + _LONGEST_CHANGE
