@@ -266,10 +266,13 @@ def test_no_message_repeats_a_credential(arguments, shop, raq2sql):
 
 
 def test_a_long_batch_logs_its_progress(monkeypatch, capsys):
+    from datetime import datetime
+
+    from raq2sql.capture import capture
     from raq2sql.cli import terminal
+    from raq2sql.model.snapshot import Snapshot
 
     monkeypatch.setattr(terminal, "_SECONDS_BETWEEN_LINES", 0)
-    watch = terminal.progress([f"https://shop.example/{n}" for n in range(3)])
-    assert [*watch(iter("abc"))] == [*"abc"]
+    assert len([*terminal.progress(capture([Snapshot("page", datetime(2020, 1, 1))] * 3))]) == 3
     lines = [line.partition(" in ")[0] for line in capsys.readouterr().err.splitlines()]
     assert lines == ["rendered 1 of 3 pages", "rendered 2 of 3 pages"]

@@ -5,7 +5,7 @@ import queue
 import sys
 import threading
 from collections import defaultdict, deque
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
@@ -22,9 +22,23 @@ from raq2sql.model.snapshot import Snapshot, new_snapshot_id
 _DEFAULTS = CaptureOptions()
 
 
+class Snapshots(Iterator[Snapshot]):
+    """A generator that tells `operator.length_hint` how many snapshots it gives in all."""
+
+    def __init__(self, snapshots: Generator[Snapshot, None, None], count: int) -> None:
+        self._snapshots, self._count = snapshots, count
+        self.close = snapshots.close
+
+    def __next__(self) -> Snapshot:
+        return next(self._snapshots)
+
+    def __length_hint__(self) -> int:
+        return self._count
+
+
 def capture(
     pages: Any, options: CaptureOptions = _DEFAULTS, *, name: str | None = None, at: datetime | None = None
-) -> Generator[Snapshot, None, None]:
+) -> Snapshots:
     """One snapshot for each page, as each is done. A page that fails gives one with an error.
 
     `pages` is one or several of: a URL, a file, a folder, a Source, a sync Playwright page, or what
@@ -35,7 +49,8 @@ def capture(
         (is_live, list(group) if is_live else sources(group))
         for is_live, group in groupby(pages if is_many else [pages], _is_live)
     ]
-    if name is not None and (count := sum(len(group) for _, group in groups)) > 1:
+    count = sum(len(group) for _, group in groups)
+    if name is not None and count > 1:
         raise InputError(f"a name is for one page, but there are {count}")
     named = NamedFiles([page for is_live, group in groups if not is_live for page in group])
 
@@ -46,7 +61,7 @@ def capture(
             else:
                 yield from _Batch(group, named, options, name, at).results()
 
-    return snapshots()
+    return Snapshots(snapshots(), count)
 
 
 async def capture_live(

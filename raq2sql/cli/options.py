@@ -151,4 +151,4 @@ def target(pages: tuple[str, ...], db: str | None, scope: Given, rendering: Give
         return targets.stored(db, Scope.of(**scope))
     if scope:
         raise InputError(f"--{next(iter(scope))} picks among stored snapshots, so it needs --db")
-    return targets.rendered(pages, progress([*pages]), **rendering)
+    return targets.rendered(pages, progress, **rendering)

@@ -53,7 +53,7 @@ def capture(
         follow=follow,
         params=params,
         resume=resume,
-        watch=progress(every),
+        watch=progress,
         screenshot=screenshot,
         **rendering,
     )

@@ -3,10 +3,10 @@
 import sys
 import time
 from collections.abc import Iterable, Iterator
+from operator import length_hint
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
-    from raq2sql.engine.targets import Watcher
     from raq2sql.output.results import Notice, Result
 
 T = TypeVar("T")
@@ -45,28 +45,18 @@ def write_rows(result: "Result", output: dict[str, Any]) -> int:
     return report(result.notices)
 
 
-def progress(pages: list[str]) -> "Watcher":
-    def watch(snapshots: Iterator[T]) -> Iterator[T]:
-        from raq2sql.capture import sources
-
-        total = len(sources(pages))
-        if not sys.stderr.isatty():
-            yield from _logged(snapshots, total)
-            return
+def progress(snapshots: Iterator[T]) -> Iterator[T]:
+    """A bar on a terminal, and a line now and then in a log."""
+    total = length_hint(snapshots)
+    if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import track
 
         yield from track(snapshots, "Rendering", total, console=Console(stderr=True), transient=True)
-
-    return watch
-
-
-def _logged(snapshots: Iterator[T], total: int) -> Iterator[T]:
+        return
     start = said = time.monotonic()
     for done, snapshot in enumerate(snapshots, 1):
         yield snapshot
-        if (now := time.monotonic()) - said >= _SECONDS_BETWEEN_LINES and done != total:
-            # Followed addresses come on top of those that were named.
-            pages = f"{done:,} of {total:,}" if done < total else f"{done:,}"
-            say(f"rendered {pages} pages in {now - start:,.0f} s")
+        if (now := time.monotonic()) - said >= _SECONDS_BETWEEN_LINES and done < total:
+            say(f"rendered {done:,} of {total:,} pages in {now - start:,.0f} s")
             said = now
