@@ -79,7 +79,34 @@ def recipe(*items, heading="You need"):
     return f"<h1>Pancake</h1><h2>{heading}</h2><ul>{listed}</ul><h2>Steps</h2><ol><li>Beat<li>Fry</ol>"
 
 
+def court(*rows, message=""):
+    menu = "".join(f"<a href=/{word}>{word}</a> | " for word in ("Home", "Judges", "Forms", "Contact us"))
+    body = "".join("<tr><td>" + "<td>".join(row) for row in rows)
+    return f"<nav>{menu}</nav><h1>Opinions</h1><table width=700>{body}</table>{message}<footer>Updated daily"
+
+
+DOCKETS = [("CV-101", "Ames v. Birch", "$10"), ("CV-102", "In re Cole", "$25"), ("CR-7", "Dunn v. Ek", "$5")]
+LATER = [
+    ("CR-2210", "State v. Fox and others", "$120"),
+    ("CV-9", "Gray v. Ho", "$7"),
+    ("P-31", "Re Ito", "$8"),
+]
+PARTS = "for r in Record(main) return {docket: r[1], name: r[2], fee: number(r[3])}"
+PATTERN = 'for t in Text(text ~ "^C[VR]-") return t'
 PAGES = {
+    "dockets": court(*DOCKETS),
+    "later dockets": court(*LATER),
+    "waived": court(*[(docket, name, "Waived") for docket, name, _ in DOCKETS]),
+    "fee ranges": court(*[(docket, name, f"{fee}-$90") for docket, name, fee in DOCKETS]),
+    "words": court(*[(word, *row[1:]) for word, row in zip(["View", "Print", "Share"], LATER, strict=True)]),
+    "shifted": court(*[(name, docket, fee) for docket, name, fee in DOCKETS]),
+    "renumbered": court(*[(f"2026/{docket}", name, fee) for docket, name, fee in LATER]),
+    "no dockets": court(message="<p>No opinions today"),
+    "failed": court(message="<p>Sorry, something went wrong."),
+    "failed items": recipe().replace("<ul>", "<p>We could not load this list.<ul>"),
+    "other recipe": recipe("Flour", "Butter", "Brown sugar"),
+    "stacked": "<h1>Kettle</h1><p><b>Cost</b><p>$100<p><b>Weight</b><p>3 kg",
+    "unavailable": record(Cost="Temporarily unavailable"),
     "0": record(Cost="$0"),
     "two costs": record(Cost="$100", cost="$90"),
     "big price": "<h1>Kettle</h1><p style='font-size:30px'>$100",
@@ -88,6 +115,7 @@ PAGES = {
     "fee offers": offers(1, 2, 3, label="Fee"),
     "ann": table(("Ann", 30)),
     "ageless": table(("Ann", ""), ("Bob", "")),
+    "one age": table(("Ann", 30), ("Bob", "")),
     "two years": table(("Ann", 30), ("Bob", 40), heads=("Name", "Years")),
     "recipe": recipe("2 eggs", "Milk", "Salt"),
     "sweet": recipe("2 eggs", "Milk", "Sugar"),
@@ -156,7 +184,8 @@ def story(text):
 STORIES = {
     RECORD: [
         "100: first; 100: unchanged; restyled: unchanged; 120: changed",
-        "100: first; no value: changed; 100: changed",
+        "100: first; no value: changed; 100: changed; unavailable: changed",
+        "100: first; stacked: new break",
         "100: first; renamed: new break; renamed: continuing break; 100: recovered, unchanged",
         "100: first; down: new break; down: continuing break; 120: recovered, changed; down: new break",
         "100: first; error: new break; down: continuing break; error: continuing break",
@@ -181,14 +210,30 @@ STORIES = {
     RECORDS: [
         "people: first; years: new break",
         "people: first; older: changed; nobody: changed; nobody: unchanged; two years: new break",
-        "people: first; ageless: changed; error: new break; nobody: recovered, changed",
+        "people: first; ageless: new break; error: new break; nobody: recovered, changed",
     ],
-    COLUMN: ["people: first; ageless: changed; two years: new break; nobody: recovered, changed"],
+    COLUMN: ["people: first; one age: changed; two years: new break; nobody: recovered, changed"],
     OFFERS: [
         "offers: first; no offers: changed; no offers: unchanged; fee offers: new break",
         "offers: first; error: new break",
     ],
-    SECTION: ["recipe: first; sweet: changed; no items: changed; ingredients: new break"],
+    SECTION: [
+        "recipe: first; sweet: changed; no items: changed; ingredients: new break",
+        "recipe: first; other recipe: changed; failed items: new break",
+    ],
+    PARTS: [
+        "dockets: first; later dockets: changed; waived: changed; no dockets: changed; dockets: changed",
+        "dockets: first; words: new break; words: continuing break; words: continuing break;"
+        " later dockets: recovered, changed",
+        "dockets: first; no dockets: changed; words: new break",
+        "dockets: first; shifted: new break",
+        "dockets: first; fee ranges: new break; fee ranges: continuing break",
+        "dockets: first; failed: new break; failed: continuing break; error: new break",
+    ],
+    PATTERN: [
+        "dockets: first; no dockets: changed; later dockets: changed",
+        "dockets: first; renumbered: new break; failed: continuing break; error: continuing break",
+    ],
     EITHER: [
         "100: first; big price: unchanged; 120: changed; renamed: new break; big price: recovered, changed",
         "100: first; no value: changed; error: new break",
@@ -299,6 +344,22 @@ def test_a_break_says_what_stands_there_now(query, versions, anchor, words, hist
     [cause] = outcome.causes
     assert (cause.anchor, outcome.changes) == (anchor, [])
     assert words in cause.message
+
+
+@pytest.mark.parametrize(
+    ("version", "field", "words"),
+    [
+        ("words", "docket", 'docket had values like "CV-101", and has "View"'),
+        ("fee ranges", "fee", "fee is null in every row"),
+        ("failed", "docket", 'the page says "Sorry, something went wrong."'),
+    ],
+)
+def test_values_of_another_kind_are_a_break_that_names_mend(version, field, words, history):
+    store = history("dockets", version)
+    [outcome] = found = store.diff(PARTS)
+    assert [(each.kind, each.anchor, each.message) for each in outcome.causes] == [("values", field, words)]
+    assert f"raq2sql mend QUERY --db {store.path}" in str(found.notices[-1])
+    assert labels(store.diff(PARTS, optional=["docket", "name", "fee"])) == ["changed"]
 
 
 def test_an_optional_anchor_may_go(history):

@@ -17,12 +17,6 @@ def rows_in_turn(plan: Plan, layouts: Sequence[int]) -> str:
     )
 
 
-def fingerprints(plan: Plan, layouts: Collection[int]) -> str:
-    """Each layout that has rows, with a number that is equal for the same rows in any order."""
-    fields = "*COLUMNS(* EXCLUDE (_layout, _position, _branch))"
-    return f"SELECT _layout, sum(hash(row({fields}))::HUGEINT) FROM {_rows(plan, layouts)} GROUP BY _layout"
-
-
 def filled_fields(plan: Plan, layouts: Collection[int]) -> str:
     """Each layout that has rows, and for each field whether any of them has it."""
     filled = ", ".join(f"count({duckdb_sql(build.name(name, quoted=True))}) > 0" for name in plan.fields)

@@ -1,8 +1,8 @@
 """What changed in a query's rows, told apart from an extraction that broke.
 
-`history` judges each version of a page by the `evidence` on its `anchors`, and pairs it with the last good
-one. `changes` matches their rows up. `passes` joins these, `causes` explains a break, and `result` and
-`report` write it all out.
+`history` judges each version of a page by the `evidence` on its `anchors` and by its `contents`, and pairs it
+with the last good one. `changes` matches their rows up. `passes` joins these, `causes` explains a break, and
+`result` and `report` write it all out.
 """
 
 from collections.abc import Collection, Sequence
@@ -44,7 +44,7 @@ def diff(
     "2%". `optional` names the fields or variables whose absence is no break.
     """
     terms = Terms.of(load_plan(query, params), None, key, threshold, optional)
-    old, new = pair = _rendered(old_page, new_page, options)
+    old, new = pair = rendered_pair(old_page, new_page, options)
     target = Target(lambda: store.in_memory(pair, macros), Scope(all=True))
     with target.open() as database:
         return Diff(
@@ -64,15 +64,10 @@ def diff_stored(
     optional: str | Collection[str] = (),
 ) -> Diff:
     terms, scope = Terms.of(plan, against, key, threshold, optional), target.scope
-    if (old is None) != (new is None):
-        raise InputError("give two snapshots, the old and the new, or none")
-    if old is not None and (against or scope != Scope()):
-        raise InputError(
-            "two snapshots leave nothing else to choose", "give either them, or the other options"
-        )
+    pair = chosen_pair(old, new, bool(against) or scope != Scope())
     with target.open() as database:
-        if old is not None and new is not None:
-            return Diff(terms, target, database, passes.between(terms, database, old.strip(), new.strip()))
+        if pair:
+            return Diff(terms, target, database, passes.between(terms, database, *pair))
         each = passes.across_queries if against else passes.through_history
         found = Diff(terms, target, database, each(terms, database, scope))
         if not len(found):
@@ -80,7 +75,19 @@ def diff_stored(
         return found
 
 
-def _rendered(old: Any, new: Any, options: dict[str, Any]) -> list[Snapshot]:
+def chosen_pair(old: str | None, new: str | None, has_options: bool) -> tuple[str, str] | None:
+    """The ids of two snapshots, if they were given."""
+    if old is None and new is None:
+        return None
+    if old is None or new is None:
+        raise InputError("give two snapshots, the old and the new, or none")
+    if has_options:
+        hint = "give either them, or the other options"
+        raise InputError("two snapshots leave nothing else to choose", hint)
+    return old.strip(), new.strip()
+
+
+def rendered_pair(old: Any, new: Any, options: dict[str, Any]) -> list[Snapshot]:
     from raq2sql.capture import sources
 
     named = {}
@@ -88,8 +95,8 @@ def _rendered(old: Any, new: Any, options: dict[str, Any]) -> list[Snapshot]:
         if isinstance(page, str | PathLike):
             if len(found := sources([page])) > 1:
                 raise InputError(
-                    f"{page} holds {len(found)} pages, and diff compares one with one",
-                    "capture them into a store, and diff that with --db",
+                    f"{page} holds {len(found)} pages, where one is needed",
+                    "capture them into a store, and give that with --db",
                 )
             named[found[0].page] = side
     # One browser serves both, but ends in any order, and renders a page that is named twice only once.

@@ -52,7 +52,9 @@ class Causes:
                     anchor, last, version.layout, version.snapshot
                 )
             causes.append(self._said[version.page, anchor])
-        return causes
+        # An error page breaks every field in the same way.
+        fields = {reason: name for name, reason in reversed(verdict.faults)}
+        return causes + [Cause("values", reason, name) for reason, name in reversed(fields.items())]
 
     def _explain(self, anchor: Variable, old: int | None, new: int, snapshot: str) -> Cause:
         [anchors] = (each for each in self._evidence.alternatives if anchor in each.all)

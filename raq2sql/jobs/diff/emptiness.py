@@ -30,9 +30,14 @@ def is_emptied(
         )
 
     # The labels of cards go with them, so only the rest of the page can vouch for the list.
-    is_same_page = (around & now).total() > around.total() / 2
     most_others = min(inside.total() / 2, _LONGEST_MESSAGE + _USUAL_CHANGE * around.total())
-    return is_same_page and others.total() <= most_others
+    return is_same_page(before, area, after) and others.total() <= most_others
+
+
+def is_same_page(before: list[StoredPhrase], area: Rect, after: list[StoredPhrase]) -> bool:
+    """Whether most of what stood around the area is still there."""
+    around = Counter(each.key for each in before if each.kind == PHRASE and not _is_in(each.box, area))
+    return (around & Counter(each.key for each in after)).total() >= around.total() / 2
 
 
 def _is_in(box: Rect, area: Rect) -> bool:

@@ -57,9 +57,9 @@ class Evidence:
             for anchors in reversed(self.alternatives):
                 self.readers |= dict.fromkeys(self._with_a_value(anchors.query, new), anchors)
 
-    def fingerprints(self, layouts: Collection[int]) -> dict[int, int]:
-        """Layouts with the same rows have the same one. A layout with no rows has none."""
-        return dict(self.database.rows(diffing.fingerprints(self.plan, layouts))) if layouts else {}
+    def reader_of(self, layout: int) -> Anchors:
+        """The alternative that gives a layout its rows."""
+        return self.readers.get(layout, self.alternatives[-1])
 
     def pruned_labels(self, keys: Collection[int]) -> dict[str, list[int]]:
         return dict(self.database.rows(diffing.pruned_labels(keys))) if keys else {}

@@ -51,7 +51,7 @@ class Change(NamedTuple):
 class Cause:
     """Why an extraction broke."""
 
-    kind: Literal["capture", "redirect", "request", "anchor"]
+    kind: Literal["capture", "redirect", "request", "anchor", "values"]
     message: str
     anchor: str | None = None  # the name that `--optional` takes
     was: str | None = None  # its text in the last good version

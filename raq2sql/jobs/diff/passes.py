@@ -1,16 +1,16 @@
 """The three ways to diff: through pages' histories, between two snapshots, and between two queries."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from operator import attrgetter
 
 from raq2sql.jobs.diff.anchors import Anchors, anchors_of
 from raq2sql.jobs.diff.causes import Causes
 from raq2sql.jobs.diff.changes import Threshold, Tracker, Values
 from raq2sql.jobs.diff.evidence import Evidence, rows_in_turn
-from raq2sql.jobs.diff.history import Assessor, Verdict, layouts_of, versions
+from raq2sql.jobs.diff.history import Assessor, Verdict, layouts_of, pair_of, versions
 from raq2sql.jobs.diff.outcomes import Outcome, Version
 from raq2sql.jobs.diff.wording import row_text, when
 from raq2sql.language.plan import Plan
@@ -30,7 +30,7 @@ class Terms:
     key: tuple[str, ...]
     threshold: Threshold
     anchors: list[Anchors]  # of each alternative
-    optional_requests: list[str]
+    optional: Collection[str]
 
     @classmethod
     def of(
@@ -52,7 +52,7 @@ class Terms:
         optional = [optional] if isinstance(optional, str) else optional
         requests = [each for each in optional if each not in plan.fields and {*each} & {*"./"}]
         anchors = anchors_of(plan, [each for each in optional if each not in requests])
-        return cls(plan, against or plan, names, Threshold.of(threshold), anchors, requests)
+        return cls(plan, against or plan, names, Threshold.of(threshold), anchors, optional)
 
     @property
     def fields(self) -> list[str]:
@@ -73,25 +73,20 @@ def through_history(terms: Terms, database: Database, scope: Scope) -> Iterator[
             asked.update(each.snapshot for each in wanted)
             histories.append((history, 0 if reads_all else max(0, len(history) - len(wanted) - 1)))
     evidence = Evidence(database, terms.old_plan, terms.anchors)
-    assessor = Assessor(evidence, terms.optional_requests)
-    verdicts = [
+    assessor = Assessor(evidence, terms.optional)
+    verdicts = (
         verdict
         for verdict in assessor.verdicts(assessor.shortened(histories))
         if verdict.version.snapshot in asked or (reads_all and not verdict.is_broken)
-    ]
+    )
     return (each for each in _outcomes(terms, evidence, verdicts, asked) if each.new.snapshot in asked)
 
 
 def between(terms: Terms, database: Database, old_id: str, new_id: str) -> Iterator[Outcome]:
-    found = {each.snapshot: each for each in versions(database, Scope(snapshots=(old_id, new_id)))}
-    if missing := [each for each in (old_id, new_id) if each not in found]:
-        raise InputError(
-            f"the store has no snapshot {missing[0]!r}", "list their ids with: raq2sql snapshots --db FILE"
-        )
     evidence = Evidence(database, terms.old_plan, terms.anchors)
-    assessor = Assessor(evidence, terms.optional_requests)
-    first, second = assessor.verdicts([[found[old_id], found[new_id]]], with_pruned=False)
-    return _outcomes(terms, evidence, [first if first.is_broken else second], found)
+    assessor = Assessor(evidence, terms.optional)
+    first, second = assessor.verdicts([pair_of(database, old_id, new_id)], with_pruned=False)
+    return _outcomes(terms, evidence, [first if first.is_broken else second], (old_id, new_id))
 
 
 def across_queries(terms: Terms, database: Database, scope: Scope) -> Iterator[Outcome]:
@@ -112,13 +107,12 @@ def across_queries(terms: Terms, database: Database, scope: Scope) -> Iterator[O
 
 
 def _outcomes(
-    terms: Terms, evidence: Evidence, verdicts: list[Verdict], asked: Collection[str]
+    terms: Terms, evidence: Evidence, verdicts: Iterable[Verdict], asked: Collection[str]
 ) -> Iterator[Outcome]:
     """A page's rows are followed through all its verdicts, but its key is checked only in those asked for."""
-    compared = chain.from_iterable(_compared(each) for each in verdicts if not each.is_broken)
-    rows = rows_in_turn(evidence.database, terms.old_plan, layouts_of(compared))
     causes, tracker = Causes(evidence), terms.tracker()
-    for verdict, following in zip(verdicts, [*verdicts[1:], None], strict=False):
+    for verdict, following in pairwise(chain(verdicts, [None])):
+        assert verdict
         outcome = Outcome(verdict.baseline, verdict.version, "first")
         is_last = following is None or following.version.page != outcome.page
         if verdict.is_broken:
@@ -126,20 +120,15 @@ def _outcomes(
             outcome.causes = causes.of(verdict, afresh=is_last or not outcome.continuing)
         else:
             outcome.recovered = verdict.follows_break
-            sides = [next(rows) for _ in _compared(verdict)]
-            for version, side in zip(_compared(verdict), sides, strict=True):
-                if outcome.new.snapshot in asked:
-                    _refuse_duplicates(terms, version, side)
+            for version, rows in ((verdict.baseline, verdict.old_rows), (verdict.version, verdict.rows)):
+                if version and outcome.new.snapshot in asked:
+                    _refuse_duplicates(terms, version, rows)
             if verdict.baseline:
-                outcome.changes = tracker.changes(*sides)
+                outcome.changes = tracker.changes(verdict.old_rows, verdict.rows)
                 outcome.status = "changed" if outcome.changes else "unchanged"
         yield outcome
         if is_last:
             tracker = terms.tracker()
-
-
-def _compared(verdict: Verdict) -> list[Version]:
-    return [verdict.baseline, verdict.version] if verdict.baseline else [verdict.version]
 
 
 def _refuse_duplicates(terms: Terms, version: Version, rows: list[Values]) -> None:

@@ -1,6 +1,7 @@
 """A diff, and the ways to write it."""
 
 import os
+import shlex
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -72,7 +73,7 @@ class Diff:
                 with_nulls[outcome.page] = outcome.new.snapshot
             # A page that was rendered just now has had no other chance to give its warnings.
             if outcome.is_news or self.target.path is None:
-                notices |= dict.fromkeys(_notices(outcome))
+                notices |= dict.fromkeys(_notices(outcome, self.target.path))
             self.counts[outcome.label if outcome.status == "broken" else outcome.status] += 1
             self.counts["recovered"] += outcome.recovered
             yield [outcome, *outcome.changes]
@@ -178,14 +179,17 @@ class Diff:
         )
 
 
-def _notices(outcome: Outcome) -> Iterator[Notice]:
+def _notices(outcome: Outcome, store: Path | None) -> Iterator[Notice]:
     """Tell what may have made a change or a break, other than the page itself."""
     for version in (outcome.old, outcome.new):
         if version and version.warnings and not outcome.continuing:
             yield Notice(version.page, version.warnings, always_named=False)
+    if any(cause.kind in ("anchor", "values") for cause in outcome.causes):
+        pages = "OLD NEW" if store is None else f"--db {shlex.quote(str(store))}"
+        yield Notice(None, f"hint: to find where the values went, run: raq2sql mend QUERY {pages}")
     for cause in outcome.causes:
         if cause.anchor and outcome.continuing:
-            fix = f"edit the query, or if it may come and go, add --optional {cause.anchor}"
+            fix = f"if it may come and go, add --optional {cause.anchor}"
             yield Notice(None, f"hint: no change is reported on a page while it lacks {cause.anchor}: {fix}")
 
 
