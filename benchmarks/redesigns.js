@@ -176,10 +176,33 @@ function addHiddenCopy() {
   return 1;
 }
 
-function reword(labels) {
-  const nodes = texts().filter((node) => labels.includes(node.data.split(":")[0].trim()));
-  for (const node of nodes) node.data = node.data.replace(/\S/, (letter) => `Item ${letter.toLowerCase()}`);
+const labelOf = (node) => node.data.split(":")[0].trim();
+
+function reword(wordings) {
+  const nodes = texts().filter((node) => Object.hasOwn(wordings, labelOf(node)));
+  for (const node of nodes) node.data = node.data.replace(labelOf(node), wordings[labelOf(node)]);
   return nodes.length;
+}
+
+// A label goes with the column that it heads, or else with the rest of its line or the value that follows it.
+function removeField({ label, values }) {
+  const nodes = texts().sort((a, b) => (a.compareDocumentPosition(b) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1));
+  const found = nodes.filter((node) => labelOf(node) === label);
+  const isValue = (text) => !/\w/.test(text) || values.some((value) => value.includes(text) || text.includes(value));
+  for (const node of found) {
+    const heading = node.parentElement.closest("thead th");
+    if (heading) {
+      const at = heading.cellIndex;
+      for (const row of heading.closest("table").rows) row.cells[at]?.remove();
+      continue;
+    }
+    for (const next of nodes.slice(nodes.indexOf(node) + 1)) {
+      if (!isValue(next.data.replace(/\s+/g, " ").trim())) break;
+      next.remove();
+    }
+    node.remove();
+  }
+  return found.length;
 }
 
 function freeze(sheets) {
@@ -193,7 +216,7 @@ function freeze(sheets) {
   return 1;
 }
 
-function redesign({ change, seed = 0, labels, sheets }) {
+function redesign({ change, seed = 0, wordings, removed, sheets }) {
   let state = [...change].reduce((sum, letter) => (sum * 31 + letter.charCodeAt()) % 2147483646, seed) + 1;
   random = () => (state = (state * 48271) % 2147483647) / 2147483647;
   const changes = {
@@ -214,7 +237,8 @@ function redesign({ change, seed = 0, labels, sheets }) {
     split: () => keepingLook(split),
     reordered: () => keepingLook((looks) => rebuild(looks, "grid", true)),
     hidden_copy: addHiddenCopy,
-    reworded: () => reword(labels),
+    reworded: () => reword(wordings),
+    removed: () => removeField(removed),
     stacked: () => all("td, dd").length && addStyle("td, th, dt, dd { display: block !important; float: none !important }"),
     mirrored: () => addStyle("html { direction: rtl }"),
   };

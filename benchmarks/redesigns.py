@@ -4,7 +4,7 @@ python -m benchmarks.redesigns PAGE FOLDER
 """
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -62,12 +62,13 @@ def redesign(
     folder: Path,
     changes: Iterable[str] = CHANGES,
     seed: int = 0,
-    labels: Sequence[str] = (),
+    wordings: Mapping[str, str] | None = None,
+    removed: Mapping[str, object] | None = None,
 ) -> dict[str, Path]:
     """Write `folder`/CHANGE.html for the original and for each change that finds something to alter.
 
     The original is the page after its scripts ran, without them, and with its style sheets inside it.
-    `labels` are the texts that "reworded" alters.
+    "reworded" gives labels their `wordings`, and "removed" takes out the `label` and `values` of `removed`.
     """
     folder.mkdir(parents=True, exist_ok=True)
     files = {}
@@ -82,7 +83,7 @@ def redesign(
     write(ORIGINAL, change=ORIGINAL, sheets=_local_sheets(tab))
     for name in changes:
         tab.goto(files[ORIGINAL].as_uri())
-        write(name, change=name, seed=seed, labels=list(labels))
+        write(name, change=name, seed=seed, wordings=dict(wordings or {}), removed=removed)
     return files
 
 

@@ -3,6 +3,7 @@
 python -m benchmarks.robustness [FOLDER [PAGES_PER_SITE]]
 
 FOLDER holds swde, coverage-history or both. Without it, a few generated pages are used.
+`robustness_mending` measures what `mend` makes of the changes that break a query.
 """
 
 import sys
@@ -16,7 +17,7 @@ from playwright.sync_api import Page
 from benchmarks import redesigns
 from benchmarks.redesigns import CHANGES, ORIGINAL, offline_tab, redesign
 from benchmarks.robustness_peers import PEERS
-from benchmarks.robustness_tasks import Field, Tasks, from_corpora, samples
+from benchmarks.robustness_tasks import Field, Tasks, from_corpora, samples, wordings
 from benchmarks.scoring import Outcome, table, tally
 from raq2sql import Store
 
@@ -38,8 +39,7 @@ def measure(tasks: Tasks, scratch: Path) -> Results:
     with offline_tab() as tab:
         for seed, (page, fields) in enumerate(tasks.items()):
             print(f"{seed + 1} of {len(tasks)}: {page}", file=sys.stderr)
-            labels = [field.column or field.label for field in fields]
-            versions = redesign(tab, page, scratch / f"page-{seed}", seed=seed, labels=labels)
+            versions = redesign(tab, page, scratch / f"page-{seed}", seed=seed, wordings=wordings(fields))
             pages.append((page, versions, fields))
             for peer, outcome in _peers(tab, versions, fields):
                 results[peer].append(outcome)

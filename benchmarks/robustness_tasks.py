@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks import coverage_history, swde
-from benchmarks.scoring import label_query
 
 
 @dataclass(frozen=True)
@@ -14,20 +13,50 @@ class Field:
     label: str
     truth: tuple[str, ...]
     column: str | None = None
-    anchor: str | None = None
 
     @property
     def query(self) -> str:
         if self.column is None:
-            return label_query(self.anchor or f'Text("{self.label}")')
-        return f"""
-            let row := first Text("{self.label}")
-            let column := first Text("{self.column}")
-            let value := nearest Text(*) right_of row and below column
-            return value"""
+            return f'return {{value: field("{self.label}")}}'
+        return f'let value := first Field("{self.column}", row="{self.label}") return value'
 
 
 Tasks = dict[Path, list[Field]]
+
+# What a redesign might make of each label (model-labelled). Some share no word with it, and are no synonym.
+REWORDINGS = {
+    "MSRP": "Sticker price",
+    "MPG": "Fuel economy",
+    "Engine": "Motor",
+    "ISBN-13": "ISBN",
+    "Publisher": "Published by",
+    "Date": "Release date",
+    "By": "Author",
+    "Publication Date": "Published",
+    "Vendor": "Supplier",
+    "Manufacturer": "Brand",
+    "Product Name": "Model",
+    "Price": "Our price",
+    "Company": "Employer",
+    "Location": "Based in",
+    "Title": "Job title",
+    "Director": "Directed by",
+    "Genres": "Categories",
+    "Motion Picture Rating (MPAA)": "Rated",
+    "Height": "Ht",
+    "Weight": "Wt",
+    "Listed height": "Height",
+    "Listed weight": "Weight",
+    "Address": "Find us",
+    "Cuisine": "Food",
+    "Phone": "Telephone",
+    "statements": "stmts",
+    "Net price": "Cost",
+    "Colour": "Shade",
+    "Stock": "Left",
+    "Age": "Years",
+    "Floor": "Level",
+}
 
 _PAIRS = {"Weight": "3 kg", "Net price": "$12.50", "Colour": "Dark red", "Stock": "7"}
 _LAYOUTS = {
@@ -40,14 +69,17 @@ _LAYOUTS = {
 _STAFF = "<table><tr><th>Name<th>Age<th>Floor<tr><td>Ada Berg<td>34<td>1<tr><td>Bo Chen<td>51<td>2</table>"
 
 
+def wordings(fields: list[Field]) -> dict[str, str]:
+    return {label: REWORDINGS[label] for label in (each.column or each.label for each in fields)}
+
+
 def from_corpora(folder: Path, pages_per_site: int) -> Tasks:
     """The first pages of each SWDE site that labels values, and reports spread over the years."""
     tasks: Tasks = {}
     for site in swde.sites(folder):
         for page in site.pages[:pages_per_site] if site.labels else ():
             tasks[page] = [
-                Field(label, tuple(site.truth[page][name]), anchor=site.anchor(name))
-                for name, label in site.labelled_on(page).items()
+                Field(label, tuple(site.truth[page][name])) for name, label in site.labelled_on(page).items()
             ]
     reports = [page for page in coverage_history.versions(folder) if coverage_history.statements(page)]
     for page in reports[:: max(1, -(-len(reports) // (3 * pages_per_site)))]:
