@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from raq2sql.api.store import Store
     from raq2sql.capture import capture_live
     from raq2sql.jobs.diff import diff
+    from raq2sql.jobs.mend import mend
     from raq2sql.output.results import Result
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "extract",
     "fields",
     "learn",
+    "mend",
     "records",
     "show",
     "tables",
@@ -46,6 +48,7 @@ _MODULES = {
     "capture_live": "capture",
     "diff": "jobs.diff",
     "learn": "api.learning",
+    "mend": "jobs.mend",
 }
 
 

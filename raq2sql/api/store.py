@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from raq2sql.jobs.diff import Diff
     from raq2sql.jobs.explain.comparing import Comparison
     from raq2sql.jobs.explain.explaining import Explanation
+    from raq2sql.jobs.mend import Mended
     from raq2sql.jobs.structure import Found, Structure, Table
 
 SomeResult = TypeVar("SomeResult", bound=Result)
@@ -183,6 +184,25 @@ class Store:
             threshold=threshold,
             optional=optional,
         )
+
+    def mend(
+        self,
+        query: Query,
+        old: str | None = None,
+        new: str | None = None,
+        *,
+        optional: str | Sequence[str] = (),
+        params: Parameters = None,
+        **scope: Any,
+    ) -> "Mended":
+        """A query that also reads each page whose latest snapshot is broken, or two snapshots given by id."""
+        from raq2sql.jobs.diff import chosen_pair
+        from raq2sql.jobs.mend import mend_on
+
+        text, target = load_plan(query, params).text, self.target(**scope)
+        pair = chosen_pair(old, new, target.scope != Scope())
+        with target.open() as database:
+            return mend_on(database, text, target.scope, pair=pair, optional=optional, params=params)
 
     def sql(self, sql: str, *, with_: Mapping[str, Query] | None = None, params: Parameters = None) -> Result:
         """Run read-only SQL. `with_` offers queries' rows, over all snapshots, as tables."""

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from raq2sql.cli import diffing, inspecting, learning, querying, storing, structure
+from raq2sql.cli import diffing, inspecting, learning, mending, querying, storing, structure
 from raq2sql.cli.terminal import say
 from raq2sql.model.errors import Error
 
@@ -37,6 +37,7 @@ for _command in (
     querying.run,
     storing.capture,
     diffing.diff,
+    mending.mend,
     querying.sql,
     inspecting.show,
     inspecting.explain,
