@@ -56,7 +56,7 @@ def test_regions(name, text, region):
     assert [regions[phrase.index] for phrase in page.phrases if phrase.text == text] == [region]
 
 
-def test_a_row_keeps_a_main_link_that_no_cell_gives(tmp_path):
+def test_a_row_keeps_the_links_that_no_cell_gives(tmp_path):
     rows = "".join(
         f"<tr><td>{name}<td><a href=https://example.test/{name}.pdf><img src=pdf.png width=16 height=16></a>"
         f" <a href=https://example.test/{name}.zip>Download</a>"
@@ -69,3 +69,4 @@ def test_a_row_keeps_a_main_link_that_no_cell_gives(tmp_path):
         "https://example.test/Tides.pdf",
         "https://example.test/Tides.zip",
     )
+    assert row["urls"] == ["https://example.test/Tides.pdf", "https://example.test/Tides.zip"]

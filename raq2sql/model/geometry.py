@@ -11,8 +11,10 @@ IN_LINE_SHARE = (2, 5)
 
 
 def in_line(start: int, end: int, other_start: int, other_end: int) -> bool:
-    shared = min(end, other_end) - max(start, other_start)
-    return IN_LINE_SHARE[1] * shared > IN_LINE_SHARE[0] * min(end - start, other_end - other_start)
+    # This runs very often, and min and max take twice as long.
+    shared = (end if end < other_end else other_end) - (start if start > other_start else other_start)
+    part, whole = IN_LINE_SHARE
+    return whole * shared > part * (end - start) or whole * shared > part * (other_end - other_start)
 
 
 def union(rects: Iterable[Rect]) -> Rect:

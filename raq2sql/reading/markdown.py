@@ -17,7 +17,7 @@ def markdown_of(page: Page, phrase: Phrase) -> str:
     """Its text with its links and line breaks."""
     runs, href, box_id = range(phrase.first, phrase.last + 1), page.tree.href, page.tree.runs.box_id
     link = href[box_id[phrase.first]]
-    if all(href[box_id[run]] == link and page.gaps[run] <= Gap.SPACE for run in runs[1:]):
+    if len(runs) == 1 or all(href[box_id[run]] == link and page.gaps[run] <= Gap.SPACE for run in runs[1:]):
         return _linked(_escaped(phrase.text), link)
     written = ""
     for link, group in groupby(runs, lambda run: href[box_id[run]]):

@@ -130,6 +130,8 @@ class Page:
 
     def join(self, phrases: list[Phrase]) -> str:
         """The text of several phrases, with the bars and dots that stand between them on a line."""
+        if len(phrases) == 1:
+            return phrases[0].text
         pieces = [phrase.text for phrase in phrases[:1]]
         for previous, phrase in pairwise(phrases):
             pieces += [*self.marks_between(previous, phrase), phrase.text]

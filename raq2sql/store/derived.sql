@@ -189,6 +189,7 @@ CREATE TABLE layout_lists (
     main BOOLEAN NOT NULL,
     size INTEGER NOT NULL,       -- in records
     links INTEGER NOT NULL,      -- how many of them have a main link
+    more_links BOOLEAN NOT NULL, -- whether a cell of theirs has several
     stems VARCHAR[] NOT NULL,    -- of the labels that it has
     heading VARCHAR,             -- of the section that it starts in
     first_text VARCHAR           -- how its first record starts

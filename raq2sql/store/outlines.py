@@ -11,6 +11,7 @@ class ListOutline(NamedTuple):
     main: bool
     size: int
     links: int
+    more_links: bool
     stems: list[str]
     heading: str | None
     first_text: str | None

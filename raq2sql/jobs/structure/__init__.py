@@ -13,8 +13,8 @@ from raq2sql.compiler.statements import snapshots_sql
 from raq2sql.engine import targets
 from raq2sql.engine.survey import snapshots_in, surveyed
 from raq2sql.jobs.structure.found import Asked, Found, Table, run_each
-from raq2sql.jobs.structure.queries import ColumnNames, labelled, numbered, values_of
-from raq2sql.language.plan import Call, Compare, Constant, Property, Step, Value, Variable
+from raq2sql.jobs.structure.queries import ColumnNames, all_links, labelled, numbered, values_of
+from raq2sql.language.plan import Call, Compare, Constant, Each, Placed, Property, Step, Value, Variable
 from raq2sql.language.printer import query_text
 from raq2sql.language.sources import Source
 from raq2sql.model.errors import InputError
@@ -81,6 +81,7 @@ class Structure:
             in_cells = sum(column.main_links for column in columns) if is_table else 0
             if ours.links > in_cells:
                 values["url"] = Property(record, "href")
+            values |= all_links(record) if ours.more_links else {}
             asked.append(Asked(snapshot.snapshot_id, _query(record, values)))
         if number and self.snapshots and not asked:
             raise InputError(str(notices[-1]))
@@ -155,7 +156,7 @@ class Structure:
 
         figures: set[str] = set()
         if numbers:
-            every = {name for _, _, values in parts for name in values}
+            every = {name for _, _, values in parts for name in values if not isinstance(values[name], Each)}
             rows = list(run_each(Found, self.target, list(asked(every, " #")), []))
             figures = {
                 name for name in every if _are_figures([(row[name], row[f"{name} #"]) for row in rows])
@@ -170,7 +171,11 @@ class Structure:
         if is_alone and table.list_id:
             record.filters = labelled(record, table.list_id, self._lists[snapshot.layout_id], columns)
         record.filters = record.filters or numbered(record, "table", table.table_id)
-        return record, dict(values_of(record, columns, names, True, links))
+        values = dict(values_of(record, columns, names, True, links))
+        has_more = any(
+            each.more_links for each in self._lists[snapshot.layout_id] if each.list_id == table.list_id
+        )
+        return record, values | (all_links(record) if links and has_more else {})
 
     def _listing(self, types: dict[str, str], rows: Batch) -> Found:
         columns, sql_types = [*types, *SNAPSHOT_FIELDS], [*types.values(), "VARCHAR", "VARCHAR", "TIMESTAMP"]
@@ -201,7 +206,9 @@ class Structure:
 
 
 def _query(record: Variable, values: dict[str, Value]) -> str:
-    return query_text([Step(record)], values or {"text": Property(record, "text")})
+    lists = (value.box for value in values.values() if isinstance(value, Each))
+    steps = [Step(box, "all", [[Placed(box, "inside", record, None)]]) for box in lists]
+    return query_text([Step(record), *steps], values or {"text": Property(record, "text")})
 
 
 def _are_figures(cells: list[tuple[str | None, float | None]]) -> bool:

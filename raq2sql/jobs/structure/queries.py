@@ -3,8 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from raq2sql.language.plan import Compare, Condition, Constant, HasLabel, Lookup, Property, Value, Variable
+from raq2sql.language.plan import (
+    Compare,
+    Condition,
+    Constant,
+    Each,
+    HasLabel,
+    Lookup,
+    Property,
+    Value,
+    Variable,
+)
 from raq2sql.language.printer import looked_up
+from raq2sql.language.sources import Source
 from raq2sql.model.folding import stem
 from raq2sql.model.wording import printable
 from raq2sql.store.outlines import ColumnOutline, ListOutline
@@ -30,12 +41,18 @@ def labelled(
     return []
 
 
+def all_links(record: Variable) -> dict[str, Value]:
+    link = Variable("links", Source.MATCH)
+    link.filters = [Compare("=", Property(link, "tag"), Constant("a"))]
+    return {"urls": Each(link, Property(link, "href"))}
+
+
 class ColumnNames:
     """A part with no label is known by its look, so that it gets the same name on every page."""
 
     def __init__(self) -> None:
         self._names: dict[tuple[object, ...], str] = {}
-        self._taken = {"url"}
+        self._taken = {"url", "urls"}
         self._numbers: Counter[str] = Counter()
 
     def of(self, key: tuple[object, ...], wanted: str, is_numbered: bool = False) -> str:

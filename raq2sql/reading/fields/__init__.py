@@ -2,7 +2,7 @@
 
 from raq2sql.reading.fields.cells import Grid, cell_fields, names_of, totals
 from raq2sql.reading.fields.features import Evidence
-from raq2sql.reading.fields.owners import assign_owners, card_titles, like_headings
+from raq2sql.reading.fields.owners import assign_owners, card_titles, like_headings, varying_parts
 from raq2sql.reading.fields.pairs import find_pairs
 from raq2sql.reading.fields.values import drop_replaced, is_part_of_a_section, whole_value
 from raq2sql.reading.page import Page
@@ -24,7 +24,7 @@ def find_fields(
         fields += totals(table, grid.places(table))
     governed = {section.heading.index: section.phrases for section in sections}
     titles = card_titles(page, lists)
-    pairs = find_pairs(page, grid, Evidence(page, grid, sections, titles))
+    pairs = find_pairs(page, grid, Evidence(page, grid, sections, titles | varying_parts(lists)))
     ends = {pair.label.first for pair in pairs} | {each.heading.first for each in sections if each.phrases}
     for pair in pairs:
         value = whole_value(page, pair, ends) + (grid.unit_after(pair.cell) if pair.cell else [])

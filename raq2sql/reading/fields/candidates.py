@@ -26,7 +26,7 @@ class Pair:
 
 def possible_labels(page: Page, grid: Grid) -> Iterator[Phrase]:
     for phrase in page.phrases:
-        if grid.heads_a_column(phrase) or _is_plain_link(page, grid, phrase):
+        if grid.is_heading_or_value(phrase) or _is_plain_link(page, grid, phrase):
             continue
         leads = [part for part in phrase.parts if part.kind == Kind.LEAD] if phrase.is_divided else []
         # "<b>Weight</b> (kg)" may be one label, but "Weight: 3 kg" is not.

@@ -34,9 +34,13 @@ class Grid:
         row = self._places[self._tables[cell]][cell.row]
         return row[cell.column + cell.column_span] if cell.column + cell.column_span < len(row) else None
 
-    def heads_a_column(self, phrase: Phrase) -> bool:
+    def is_heading_or_value(self, phrase: Phrase) -> bool:
+        """Whether it heads a column, or is just a value under a heading."""
         cell = self.cell_of(phrase)
-        return cell is not None and self._tables[cell].rows[cell.row] is RowKind.HEADING
+        if cell is None or self._tables[cell] not in self._headed:
+            return False
+        is_value = len(cell.phrases) == 1 and not (phrase.parts or phrase.ends_in_colon)
+        return is_value or self._tables[cell].rows[cell.row] is RowKind.HEADING
 
     def holds_values(self, cell: Cell) -> bool:
         """Whether it is the second, fourth and so on of its row, counted from the row's end."""

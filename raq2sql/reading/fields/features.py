@@ -22,12 +22,12 @@ def _is_grey(color: str) -> bool:
 
 
 class Evidence:
-    def __init__(self, page: Page, grid: Grid, sections: list[Section], titles: Container[int]) -> None:
-        """`titles` has the indexes of the phrases that name cards."""
+    def __init__(self, page: Page, grid: Grid, sections: list[Section], of_cards: Container[int]) -> None:
+        """`of_cards` has the indexes of the phrases that are values of a card."""
         self._long_sections = {
             each.heading.index for each in sections if each.phrases[weights.SHORT_SECTION :]
         }
-        self._titles = titles
+        self._of_cards = of_cards
         self.page = page
         self.tree = page.tree
         self.grid = grid
@@ -36,6 +36,7 @@ class Evidence:
         features = self._of_label(pair.label)
         features["beside"] = pair.position is Position.BESIDE
         features["over"] = pair.position is Position.OVER
+        features["tells_of_a_card"] &= not features["over"]
         features["cells_of_a_row"] = pair.cell is not None and self.grid.holds_values(pair.cell)
         if pair.value:
             features |= self._of_value(pair, pair.value) | self._of_place(pair, pair.value)
@@ -55,7 +56,7 @@ class Evidence:
             "is_link": self.page.is_link(label) and not (colon or marked),
             "is_button": self.page.has_tag(label, {"button", "input", "select", "option"}),
             "is_title": label.index == self._title,
-            "names_a_card": label.index in self._titles and not (colon or marked),
+            "tells_of_a_card": label.index in self._of_cards and not (colon or marked),
         }
 
     def _of_value(self, pair: Pair, value: Phrase) -> dict[str, bool]:

@@ -4,11 +4,17 @@ from collections import defaultdict
 from itertools import takewhile
 
 from raq2sql.model.folding import fold, stem
-from raq2sql.reading.fields.weights import CARD_PICTURE, CARD_RANK, MOST_ODD_LABELS, SURE_SCORE
-from raq2sql.reading.marks import DIGIT
-from raq2sql.reading.page import Page
+from raq2sql.reading.fields.weights import (
+    CARD_PICTURE,
+    CARD_RANK,
+    MOST_CARD_TEXTS,
+    MOST_ODD_LABELS,
+    SURE_SCORE,
+)
+from raq2sql.reading.marks import DIGIT, could_be_label
+from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.scoring import mostly
-from raq2sql.reading.structure import Field, Position, Record, RecordList, Region, Section
+from raq2sql.reading.structure import Field, Position, Record, RecordList, Region, RowKind, Section
 from raq2sql.reading.tree import HEADINGS
 
 
@@ -32,6 +38,31 @@ def card_titles(page: Page, lists: list[RecordList]) -> set[int]:
         if has_picture or (title.href and page.has_tag(title, HEADINGS)):
             titles.add(title.index)
     return titles
+
+
+def varying_parts(lists: list[RecordList]) -> set[int]:
+    """The texts that follow a record's name and differ in each, as a town or a category does."""
+    columns: dict[tuple[RecordList, int], list[Phrase]] = defaultdict(list)
+    for each in (each for each in lists if each.records[2:]):
+        is_odd = (
+            each.table is not None and each.table.column_count == 3 and RowKind.HEADING not in each.table.rows
+        )
+        for record in (record for record in each.records if 2 < len(record.phrases) <= MOST_CARD_TEXTS):
+            styles = [phrase.style for phrase in record.phrases]
+            if is_odd and len(styles) == 3:
+                columns[each, 1].append(record.phrases[1])
+            name = next((phrase for phrase in record.phrases if could_be_label(phrase.text)), None)
+            for part in record.parts:
+                # Several texts of one look in a record may be the labels of a group of facts.
+                own = (one for one in part.phrases if one is not name and styles.count(one.style) == 1)
+                columns[each, part.column] += own
+    return {
+        phrase.index
+        for (each, _), phrases in columns.items()
+        if len({phrase.text for phrase in phrases}) > 2 and 2 * len(phrases) > len(each.records)
+        for phrase in phrases
+        if not phrase.is_divided
+    }
 
 
 def like_headings(sections: list[Section], lists: list[RecordList]) -> set[int]:

@@ -17,7 +17,7 @@ def whole_value(page: Page, pair: Pair, labels: Container[int]) -> list[Phrase]:
     if pair.value is None:
         return []
     value = [pair.value]
-    is_mid_line = pair.value.kind == Kind.REST and pair.value is not page.phrases[pair.value.index].parts[-1]
+    is_mid_line = pair.value in page.phrases[pair.value.index].parts[:-1]
     if pair.position is not Position.OVER and not is_mid_line:
         for phrase in _continuations(page, pair, pair.value):
             has_label = any(each.first in labels for each in (phrase, *phrase.parts))

@@ -15,7 +15,7 @@ PAIR = {
     "is_link": -3.0,
     "is_button": -5.0,
     "is_title": -4.0,
-    "names_a_card": -4.0,
+    "tells_of_a_card": -6.0,  # it is a card's title, or differs from card to card
     "heads_a_section": -3.0,
     # The value
     "figure": 2.0,
@@ -59,5 +59,6 @@ SHORT_SECTION = 2  # phrases; a heading over more is seldom a label
 MOST_ODD_LABELS = 2  # that one card has alone, or that all cards give the same values
 CARD_PICTURE = 4  # lines of room over a card's text; less holds only an icon
 CARD_RANK = 3  # Headings under a lesser heading of the page name other things than it does.
+MOST_CARD_TEXTS = 40
 MOST_HINTS = 2  # phrases that may follow a label in its own box
 MOST_ROWS_OF_PAIRS = 60  # in a table of two columns whose first is looked up as labels

@@ -14,7 +14,7 @@ def find_lists(
 ) -> list[RecordList]:
     """The page's lists in reading order."""
     contents = Contents(page)
-    candidates = find_candidates(page, regions)
+    candidates = find_candidates(page, tables, regions)
     tables = without_pieces(page, tables, candidates)
     lists = table_lists(page, tables)
     chosen = choose_lists(page, candidates, tables, lists, sections)

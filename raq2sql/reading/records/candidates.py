@@ -9,16 +9,27 @@ from statistics import median
 from raq2sql.model.geometry import SLACK, union
 from raq2sql.reading.blocks import Block, joined, overlap
 from raq2sql.reading.marks import could_be_label
-from raq2sql.reading.page import Page, Phrase
+from raq2sql.reading.page import Page
 from raq2sql.reading.records import weights
-from raq2sql.reading.structure import Region
+from raq2sql.reading.structure import Region, RowKind, Table, outermost_first
+from raq2sql.reading.tree import HEADINGS
 
 Candidate = list[Block]  # the blocks that would be its records, in document order
 
 
-def find_candidates(page: Page, regions: list[Region]) -> list[Candidate]:
+def find_candidates(page: Page, tables: list[Table], regions: list[Region]) -> list[Candidate]:
+    cells = {
+        phrase.index: (table, cell)
+        for table in outermost_first(tables)
+        if RowKind.HEADING in table.rows
+        for cell in table.cells
+        for phrase in cell.phrases
+    }
     found: list[Candidate] = []
     for block in page.blocks.branches:
+        one, other = cells.get(block.start), cells.get(block.end - 1)
+        if one and other and one[0] is other[0] and one[1] is not other[1]:
+            continue  # The rows of a table with headings are a list already.
         found += _like_siblings(block.children)
         # Items that are marked as such are whole records, however their looks take turns.
         if len(block.children) > 3 and not all(child.marked for child in block.children):
@@ -163,7 +174,7 @@ def _continued(page: Page, candidates: list[Candidate], regions: list[Region]) -
 
 class _Cousins:
     def __init__(self, page: Page, candidates: list[Candidate], regions: list[Region]) -> None:
-        self.phrases, self.regions = page.phrases, regions
+        self.page, self.regions = page, regions
         self.kind = {block: blocks for blocks in reversed(candidates) for block in blocks}
         # For each direction, the blocks that one meets on coming to each phrase.
         self.met: dict[int, dict[int, list[Block]]] = {1: defaultdict(list), -1: defaultdict(list)}
@@ -180,7 +191,7 @@ class _Cousins:
             best = _likest(model, met) or (_likest(found[-1], met) if found else None)
             if best and self.regions[index] is self.regions[model.start]:
                 kind = self.kind.get(best, [best])
-                if best.size > 1 or _lines_go_on(self.phrases, blocks, best, kind, abs(index - edge)):
+                if best.size > 1 or _lines_go_on(self.page, blocks, best, kind, abs(index - edge)):
                     ahead = [
                         each
                         for each in kind[::step]
@@ -210,9 +221,9 @@ def _likest(model: Block, others: list[Block]) -> Block | None:
     return best
 
 
-def _lines_go_on(phrases: list[Phrase], blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
+def _lines_go_on(page: Page, blocks: Candidate, line: Block, kind: Candidate, cut: int) -> bool:
     """Single lines all look alike, so indent, labels and length must tell ingredients from the steps."""
-    first = blocks[0]
+    first, phrases = blocks[0], page.phrases
     are_long = min(len(blocks), len(kind)) > weights.MOST_CARD_LINES
     joins_many = are_long or (line.parent is first.parent and len(blocks) > weights.FEW_RECORDS)
     is_shifted = min(abs(line.ink[0] - first.ink[0]), abs(line.ink[2] - first.ink[2])) > SLACK
@@ -221,8 +232,15 @@ def _lines_go_on(phrases: list[Phrase], blocks: Candidate, line: Block, kind: Ca
         return False
     if sum(all(phrases[block.start].label for block in each[:2]) for each in (blocks, kind)) == 1 < len(kind):
         return False
-    if line.linked_letters or are_long:
+    upper, lower = sorted((blocks, kind), key=lambda each: each[0].start)
+    if are_long or (line.linked_letters and not _is_new_subject(page, upper[0].start, lower[0].start)):
         return True
     lengths = [median(block.letters for block in each[: weights.SAMPLE]) for each in (blocks, kind)]
     is_stray = is_bare(line) and len(kind) == 1 and not joins_many
     return min(lengths) >= weights.LIKE_LENGTH * max(lengths) and not is_stray
+
+
+def _is_new_subject(page: Page, upper: int, lower: int) -> bool:
+    """Whether the lower lines have a heading unlike any over the upper ones, as "Offices" under "Staff"."""
+    over, cut = (page.phrases[max(start - weights.LONGEST_CUT, 0) : start] for start in (upper, lower))
+    return bool(cut) and page.has_tag(cut[-1], HEADINGS) and all(each.style != cut[-1].style for each in over)

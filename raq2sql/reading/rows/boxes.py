@@ -97,6 +97,13 @@ class Boxes:
     def of_unit(self, phrases: list[Phrase], rect: Rect, elements: list[int], href: str | None) -> Row:
         """A unit is some phrases, some whole elements, or both."""
         page, tree = self.page, self.page.tree
+        if len(phrases) == 1 and len(elements) < 2:  # as nearly every field is
+            [only] = phrases
+            holders = list(dict.fromkeys(only.holders + elements))
+            row = self.common(only.text, rect, holders, only.style, href, self.limits[only.index])
+            outer = elements[0] if elements else only.holders[-1]
+            row["box_id"], row["last_id"], row["parts_figures"] = outer, tree.last_id[outer], False
+            return row
         if phrases:
             main = max(phrases, key=lambda each: len(each.text)).style
             style = main._replace(bold=main.bold and all(each.style.bold for each in phrases))
@@ -107,8 +114,6 @@ class Boxes:
             limits = Limits(element, element)
         outermost = elements or [phrase.holders[-1] for phrase in phrases]
         holders = elements[:1] or phrases[0].holders
-        if len(phrases) == 1 and len(elements) < 2:
-            holders = list(dict.fromkeys([*phrases[0].holders, *elements]))
         row = self.common(page.join(phrases) or None, rect, holders, style, href, limits)
         row["box_id"], row["last_id"] = min(outermost), max(tree.last_id[each] for each in outermost)
         row["parts_figures"] = any(
@@ -118,8 +123,13 @@ class Boxes:
 
     def markdown(self, phrases: list[Phrase], text: str | None, href: str | None) -> Row:
         """It is written out only where it is more than the text, or than the text as one link."""
-        written = "".join(
-            self.openings[each.index] * bool(at) + self._markdown_of(each) for at, each in enumerate(phrases)
+        written = (
+            self._markdown_of(phrases[0])
+            if len(phrases) == 1
+            else "".join(
+                self.openings[each.index] * bool(at) + self._markdown_of(each)
+                for at, each in enumerate(phrases)
+            )
         )
         is_link = bool(href) and written == f"[{text}]({href})"
         return {"is_link": is_link, "other_markdown": None if is_link or written in (text, "") else written}

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from raq2sql.model.folding import fold, stem
 from raq2sql.reading.columns import Lookups, Positions
-from raq2sql.reading.page import Phrase
+from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.rows.boxes import Row, edges
-from raq2sql.reading.structure import Field, Reading, RecordList, RowKind
+from raq2sql.reading.structure import Field, Reading, RecordList, RowKind, Table
 
 _NEAR = 12  # phrases from a heading to a table that it may name
 _PREVIEW = 6  # phrases of a list's first record
@@ -31,10 +31,22 @@ def list_rows(reading: Reading) -> Iterator[Row]:
             "main": each.main,
             "size": len(each.records),
             "links": sum(record.href is not None for record in each.records),
+            "more_links": any(
+                _has_several_links(reading.page, table)
+                for table in {record.table for record in each.records}
+                if table
+            ),
             "stems": list({stem(label): None for label in each.labels}),
             "heading": heading and heading.text,
             "first_text": first and reading.page.join(first.phrases[:_PREVIEW]),
         }
+
+
+def _has_several_links(page: Page, table: Table) -> bool:
+    """Whether a cell has more links than the one that its field gives."""
+    tree = page.tree
+    elements = (cell.element for cell in table.cells if table.rows[cell.row] is RowKind.DATA)
+    return any(len({*tree.href[each : tree.last_id[each] + 1]} - {None}) > 1 for each in elements if each)
 
 
 def table_rows(reading: Reading) -> Iterator[Row]:
