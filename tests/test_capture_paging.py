@@ -41,6 +41,13 @@ def flat(rows):
     return "".join(f"<h3>{name}</h3><p>{price}</p><p>In stock</p>" for name, price in rows)
 
 
+def pinned(rows):
+    columns = ("".join(f"<div>{cell}</div>" for cell in column) for column in zip(*rows, strict=True))
+    return "<div style='display:flex;gap:40px'><section>{}</section><div><div>{}</div></div></div>".format(
+        *columns
+    )
+
+
 def link(label, extra=""):
     return lambda page, last: f"<p><a href='?page={page + 1}' {extra}>{label}</a></p>" * (page < last)
 
@@ -98,7 +105,9 @@ WAYS = {
     "more": scripted("<button id=on>Load more</button>", "add"),
 }
 TWINS = [[ROWS[0], ROWS[1], ROWS[1], ROWS[2]], [ROWS[3], ROWS[0], ROWS[4]]]
+STOCK = [(name, "Yes" if place % 5 != 1 else "No") for place, name in enumerate(NAMES)]
 OTHERS = {
+    "pinned": paged(parts=[STOCK[:5], STOCK[5:]], draw=pinned),
     "twins": paged(parts=TWINS, draw=table),
     "empty": paged(lambda page, _: link("Next")(page, 99), parts=[*PARTS, []]),
     "alone": FRAME.format(
@@ -158,6 +167,11 @@ def test_no_decoy_and_no_refused_address_is_asked_for(seen, site):
 
 def test_equal_rows_stay_two(seen):
     assert rows(seen["twins"]) == TWINS[0] + TWINS[1]
+
+
+def test_columns_in_lists_of_their_own_stay_in_line(seen):
+    lines = [tuple(phrase.text for phrase in line) for line in read_page(seen["pinned"].seen).page.lines]
+    assert [line for line in lines if line[0] in NAMES] == STOCK
 
 
 def test_an_empty_page_ends_the_list(seen):

@@ -102,8 +102,10 @@ class Reader:
         if "need" in seen:
             return None
         self._is_feed |= seen["grew"]
-        if seen["isUnread"]:
-            self.warnings.append("some rows of a list that drops those out of view could not be read")
+        if seen["unread"]:
+            self.warnings.append(
+                f"some {seen['unread']} of a list that drops those out of view could not be read"
+            )
         self._boxes += len(seen["elements"]["tag"])
         # Last first, so that the places of the others stay true.
         for index, inner in reversed(list(enumerate(seen["frames"]))):

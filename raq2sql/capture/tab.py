@@ -314,7 +314,13 @@ class Tab:
     async def _scroll_through(self, snapshot: Snapshot, world: World) -> None:
         """Let the page answer each move of walker/scrolling.js. A prompt page is not waited for."""
         last_event, is_working = self.traffic.last_event, await world.call("answersLater")
+        give_up = time.monotonic() + 3 * self.options.timeout
         while is_working is not None:
+            if time.monotonic() > give_up:
+                if await world.call("hasVirtualList"):  # the rest of its rows would look removed
+                    raise PageError("its list is too long to scroll through in time: raise --timeout")
+                snapshot.warnings.append("scrolling stopped with more to come")
+                return
             if is_working or self.traffic.last_event != last_event:
                 self.deadline = time.monotonic() + self.options.timeout
                 await self._settle(snapshot)

@@ -53,6 +53,7 @@ globalThis.raq2sql = {
   scrollBack,
   answersLater,
   scrollFurther,
+  hasVirtualList: () => virtualLists.length > 0,
   forgetScrolling,
   awaitChoice,
   findWayOn,

@@ -61,13 +61,13 @@ function stopsIn(scroller, { listens, watched }) {
   return [...new Set(listens ? [...stops, end - view] : stops)];
 }
 
-let sweep = null, scrolling = { grew: false, isUnread: false };
+let sweep = null, scrolling = { grew: false, unread: null };
 
 // The next part of a list starts afresh.
 function forgetScrolling() {
   sweep = null;
   virtualLists.length = 0;
-  scrolling = { grew: false, isUnread: false };
+  scrolling = { grew: false, unread: null };
 }
 
 // Makes the first move, if there is anywhere to scroll to.
@@ -77,7 +77,9 @@ function startScrolling() {
   return !sweep.next().done;
 }
 
-// Each `yield` lets the page answer a move. Yielding true asks for it to settle in full.
+// Each `yield` lets the page answer a move: draw its next frames, also finish what work that has started, or settle.
+const [DRAW, FINISH, SETTLE] = ["draw", "finish", "settle"];
+
 function* visitScrollers() {
   const page = pageScroller(), watchers = findWatchers();
   if (!watchers.listens && !watchers.watched.length) return;
@@ -89,31 +91,37 @@ function* visitScrollers() {
   }
   if (!hasMoved || !scrollTopOf(page)) return;
   scrollerTo(page, 0);
-  yield;
+  yield FINISH;
 }
 
 function* visitStops(scroller, stops) {
   if (!stops.length) return false;
-  let changes = [], reached = -1;
+  let changes = [], reached = -1, missed = 0;
   const observer = new MutationObserver((records) => (changes = changes.concat(records)));
   for (const root of [scroller, ...[...deepElements(scroller)].map(shadowRootOf), shadowRootOf(scroller)]) {
     if (root) observer.observe(root, { subtree: true, childList: true, characterData: true });
   }
   const extent = scrollHeightOf(scroller);
+  const blank = emptyStretches(scroller).find(([top, bottom]) => bottom - top > viewHeightOf(scroller))?.[0] ?? 0;
+  // What was drawn at the start has gone, though no rows can be told apart.
+  const isPassed = ([top, bottom]) => bottom - top > viewHeightOf(scroller) && top < blank - viewHeightOf(scroller) / 2;
   for (const stop of stops) {
     // What has loaded so far has pushed the rest down.
     const top = stop + scrollHeightOf(scroller) - extent;
     if (top <= reached) continue;
     scrollerTo(scroller, top);
-    yield;
+    yield FINISH;
     const lists = yield* findVirtualLists(scroller, changes);
     if (lists.length) reached = yield* collectRows(scroller, lists);
     else scrolling.grew ||= scrollHeightOf(scroller) > extent && changes.some(lengthensList);
+    if (lists.length) missed = 0;
+    else if (changes.filter(({ removedNodes }) => removedNodes.length).length > 3 && emptyStretches(scroller).some(isPassed)) missed++;
     changes = [];
   }
+  if (missed > 1) scrolling.unread = "rows";
   observer.disconnect();
   scrollerTo(scroller, 0);
-  yield;
+  yield FINISH;
   return true;
 }
 
@@ -135,5 +143,5 @@ async function answersLater() {
 // Makes the next move. Gives null after the last, and else whether the page is to settle.
 async function scrollFurther() {
   const { done, value } = sweep.next();
-  return done ? null : (await answersLater()) || Boolean(value);
+  return done ? null : value === SETTLE || ((await answersLater()) && value === FINISH);
 }

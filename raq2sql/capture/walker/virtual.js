@@ -2,6 +2,7 @@
 // stand in for its rows while the page is walked.
 
 const MOST_SCREENS = 1000;
+const TRIAL_SCREENS = 3;
 const MOST_GROWTH = 4; // its height may be a guess, but one that grows more than this is a feed
 const virtualLists = []; // each is {scroller, holder, depth, rows}; the rows lie `depth` levels under the holder
 
@@ -35,12 +36,12 @@ function rowsOf(list) {
 // The boxes that lost text in a move, and that hold other rows once the move is taken back.
 function* findVirtualLists(scroller, changes) {
   const view = viewHeightOf(scroller), holders = new Set();
-  const losers = changes.filter(({ type, removedNodes }) => type === "characterData" || [...removedNodes].some((node) => deepText(node).trim()));
-  for (const target of new Set(losers.map((change) => change.target.host ?? change.target))) {
-    const chain = target instanceof Element ? [target] : [parentOf(target)?.host ?? parentOf(target)].filter(Boolean);
-    if (!chain[0]?.isConnected) continue;
-    chain.push(...ancestorsOf(chain[0]));
-    holders.add(chain.find((each) => each === scroller || heightOf([each, ...childrenOf(each)]) > view / 2));
+  const losses = changes.filter(({ type, removedNodes }) => type === "characterData" || removedNodes.length);
+  for (const target of new Set(losses.map((change) => change.target.host ?? change.target))) {
+    if (!target.isConnected) continue;
+    const element = target instanceof Element ? target : parentOf(target).host ?? parentOf(target);
+    holders.add([element, ...ancestorsOf(element)].find((each) =>
+      each === scroller || heightOf([each, ...childrenOf(each)]) > view / 2));
   }
   const lists = [...holders].filter(Boolean).map((holder) => listAround(scroller, holder, holders))
     .filter((list, at, all) => list && !all.some((other, place) =>
@@ -48,7 +49,7 @@ function* findVirtualLists(scroller, changes) {
   if (!lists.length) return [];
   const there = lists.map(rowsOf), top = scrollTopOf(scroller);
   scrollerTo(scroller, 0);
-  yield true;
+  yield SETTLE;
   const middle = (rows) => rows.reduce((sum, row) => sum + row.top, 0) / rows.length;
   const found = lists.filter((list, at) => {
     const here = rowsOf(list), texts = new Set(here.map(({ text }) => text));
@@ -63,7 +64,7 @@ function listAround(scroller, holder, holders) {
   // Tall rows that change in place are holders themselves, one under another.
   const isRow = holder !== scroller && [...holders].some((other) => other && other !== holder &&
     parentOf(other) === parentOf(holder) && boundsOf(other).left === boundsOf(holder).left);
-  const list = { scroller, holder: isRow ? parentOf(holder) : holder, depth: 0, rows: [] };
+  const list = { scroller, holder: isRow ? parentOf(holder) : holder, depth: 0, rows: [], drift: 0 };
   for (let parent = list.holder; ; list.depth++) {
     const children = shownChildren(parent), tallest = tallestChild(parent);
     if (!tallest) return null;
@@ -77,52 +78,82 @@ function listAround(scroller, holder, holders) {
 function* collectRows(scroller, lists) {
   virtualLists.push(...lists);
   const view = viewHeightOf(scroller), extent = scrollHeightOf(scroller);
-  for (let screens = 0; ; screens++) {
-    const top = scrollTopOf(scroller), falls = (list) => !(rowsOf(list).at(-1)?.bottom >= top + view - 40);
-    if (lists.some(falls)) yield true; // its rows may be on their way
-    const ends = lists.map((list) => keepRows(list, top, view));
+  const texts = () => lists.flatMap(rowsOf).map(({ text }) => text).join();
+  for (let screens = 0, isPrompt = true, drawsInSteps = false; ; screens++) {
+    // Many lists set a timer at each move. One that has drawn its first screens without it is not waited for.
+    const isTrial = screens <= TRIAL_SCREENS;
+    let early = texts();
+    for (let before, frames = 0; (isTrial || drawsInSteps) && early !== before && frames < 10; frames++) {
+      yield DRAW;
+      [before, early] = [early, texts()];
+      drawsInSteps ||= early !== before;
+    }
+    if (isTrial || !isPrompt || lists.some(awaitsRows)) yield SETTLE;
+    isPrompt &&= !isTrial || early === texts();
+    const top = scrollTopOf(scroller), ends = lists.map((list) => keepRows(list, top, view));
     if (ends.every((end) => end < top)) break;
     // Rows beyond the view need not be scrolled to, unless some have turned out to change there.
-    const mayLeap = screens > 2 && !lists.some((list) => list.fillsLate);
-    scrollerTo(scroller, Math.max(top + 0.8 * view, mayLeap ? Math.min(...ends, top + 5 * view) - 0.2 * view : 0));
+    const mayLeap = !isTrial && !lists.some((list) => list.fillsLate);
+    scrollerTo(scroller, Math.max(top + view, mayLeap ? Math.min(...ends) : 0) - 0.15 * view);
     if (scrollTopOf(scroller) <= top) break;
     if (screens >= MOST_SCREENS || top > MOST_GROWTH * extent) {
-      scrolling.isUnread = true;
+      scrolling.unread = "rows";
       return Infinity;
     }
-    yield;
+    yield DRAW;
   }
-  scrolling.isUnread ||= lists.some(hasGaps);
+  if (lists.some(hasGaps)) scrolling.unread = "rows";
+  else if (lists.some(dropsColumns)) scrolling.unread = "columns";
   return scrollTopOf(scroller);
+}
+
+const looksEmpty = (row, at, rows) => PLACEHOLDER.test(row.text.trim()) || row.text === rows[at + 1]?.text;
+
+// Whether its rows fall short of the view, or some that it has not shown before look like stand-ins.
+function awaitsRows(list) {
+  const rows = rowsOf(list), top = scrollTopOf(list.scroller);
+  return !(rows.at(-1)?.bottom >= top + 0.9 * viewHeightOf(list.scroller)) || rows[0].top > top + 40 ||
+    rows.some((row, at) => row.bottom > top && looksEmpty(row, at, rows));
 }
 
 // Copies the rows that are new, and gives the place down to which all are surely loaded.
 // A row is known by its place, so equal rows stay two.
 function keepRows(list, top, view) {
   const rows = rowsOf(list), recent = list.rows.slice(-2 * rows.length - 50);
-  const at = (row, drift) => recent.find((known) => Math.abs(known.left - row.left) < 4 &&
-    Math.abs(known.top - row.top - drift) < Math.min(row.bottom - row.top, known.bottom - known.top) / 2);
-  // A list that measures its rows as they come moves them all, which a row with a text of its own shows.
-  const only = (among, text) => among.filter((each) => each.text === text).length === 1;
-  const anchor = rows.find((row) => only(rows, row.text) && only(recent, row.text));
-  if (anchor && !rows.some((row) => at(row, list.drift ?? 0)?.text === row.text)) {
-    const drift = recent.find(({ text }) => text === anchor.text).top - anchor.top;
-    if (Math.abs(drift - (list.drift ?? 0)) < view / 2) list.drift = drift;
-  }
-  const drift = list.drift ?? 0;
+  const offBy = (known, row) => Math.abs(known.top - row.top - list.drift);
+  const withText = (among, row) => among.filter((each) => each.text === row.text && Math.abs(each.left - row.left) < 4);
   for (const row of rows) {
-    const known = at(row, drift), wasInView = row.bottom > top && row.top < top + view;
+    // A list that measures its rows as they come moves them, which a row with a text of its own shows.
+    const [twin, other] = withText(recent, row);
+    const isMoved = twin && !other && withText(rows, row).length === 1 && offBy(twin, row) < view / 2;
+    if (isMoved) list.drift = twin.top - row.top;
+    const known = recent.find((each) => Math.abs(each.left - row.left) < 4 &&
+      offBy(each, row) < Math.min(row.bottom - row.top, each.bottom - each.top) / 2);
+    const wasInView = row.bottom > top && row.top < top + view;
     if (known && (known.text === row.text || (known.wasInView && !wasInView))) {
       known.wasInView ||= wasInView;
       continue;
     }
-    const kept = { ...row, top: row.top + drift, bottom: row.bottom + drift, wasInView, element: copyOf(row.element) };
+    const place = { top: row.top + list.drift, bottom: row.bottom + list.drift };
+    const kept = { ...row, ...place, wasInView, element: copyOf(row.element) };
     if (known) Object.assign(known, kept);
     else list.rows.push(kept);
     list.fillsLate ||= Boolean(known);
   }
-  const waiting = rows.find((row, place) => row.top > top + view && (PLACEHOLDER.test(row.text.trim()) || row.text === rows[place + 1]?.text));
-  return waiting?.top ?? rows.at(-1)?.bottom ?? (list.rows.at(-1)?.bottom ?? top + view);
+  const waiting = rows.find((row, at) => row.top > top + view && looksEmpty(row, at, rows));
+  return waiting?.top ?? rows.at(-1)?.bottom ?? list.rows.at(-1)?.bottom ?? top + view;
+}
+
+// Whether it can be scrolled far to the side, where it has drawn nothing.
+function dropsColumns(list) {
+  const parent = parentOfRows(list) ?? list.holder;
+  const wide = [parent, ...ancestorsOf(parent)].find((each) => scrolls(getComputedStyle(each).overflowX));
+  const cells = rowsOf(list).slice(0, 40).flatMap(({ element }) => [element, ...deepElements(element)])
+    .filter((each) => !childrenOf(each).length);
+  if (!wide || !cells.length) return false;
+  const { scrollWidth, clientWidth } = metricsOf(wide);
+  const drawn = Math.max(...cells.map((each) => boundsOf(each).right)) - boundsOf(wide).left;
+  return scrollWidth - Math.max(drawn, clientWidth) > 300;
 }
 
 // Whether rows are missing between those that were copied or after them, or were still loading.
@@ -173,7 +204,12 @@ function showAllRows() {
     }
     for (const { element } of rows) (shadowRootOf(parent) ?? parent).appendChild(element);
     const shifts = rows.map(({ element, top }) => top + origin - boundsOf(element).top);
-    rows.forEach(({ element }, at) => Math.abs(shifts[at]) > 2 && force(element, { translate: `0 ${shifts[at]}px` }));
+    let shift = shifts[0];
+    rows.forEach(({ element, top, bottom }, at) => {
+      // Rows that flow stay together, though the list had guessed their places.
+      if (isPlaced || Math.abs(shifts[at] - shift) > 4 * (bottom - top)) shift = shifts[at];
+      if (Math.abs(shift) > 2) force(element, { translate: `0 ${shift}px` });
+    });
     undo.push(() => rows.forEach(({ element }) => element.remove()));
   }
   const mine = undo.splice(before);

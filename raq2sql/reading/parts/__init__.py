@@ -14,7 +14,8 @@ def join_parts(seen: Seen) -> Seen:
         return seen
     joined = replace(seen, later_parts=[])
     parts = Part.each_of([joined, *seen.later_parts])
+    every = find_holders(parts)
     # The last first, so that the ids of the others stay true.
-    for holders in sorted(find_holders(parts), key=lambda each: -each[0].element):
-        joined = with_rows(joined, holders, new_items(holders))
+    for holders in sorted(every, key=lambda each: -each[0].element):
+        joined = with_rows(joined, holders, new_items(holders, every))
     return joined

@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate, compress, pairwise
 
-from raq2sql.model.seen import Seen
+from raq2sql.model.seen import Runs, Seen
 from raq2sql.reading.tree import CONTROLS, INLINE, Tree
 
 _LIKE_SHAPE = 0.5  # the share of their kinds of text that two rows have in common
@@ -33,12 +33,22 @@ class Part:
             cls(
                 part,
                 Tree(part),
-                [0, *accumulate(len(text) * (2 * texts[text] <= len(parts)) for text in part.runs.text)],
+                _new_letters(part.runs, [2 * texts[text] <= len(parts) for text in part.runs.text]),
                 [texts[text] == len(parts) for text in part.runs.text],
                 [forms[_form(text)] == len(parts) for text in part.runs.text],
             )
             for part in parts
         ]
+
+
+def _new_letters(runs: Runs, is_rare: list[bool]) -> list[int]:
+    """A value that many rows have, such as "Yes", is new where it stands in line with a rare text."""
+    tops, counts = {*compress(runs.y1, is_rare)}, Counter(runs.text)
+    each = zip(runs.text, runs.y1, is_rare, strict=True)
+    return [
+        0,
+        *accumulate(len(text) * (rare or (top in tops and counts[text] > 2)) for text, top, rare in each),
+    ]
 
 
 def _form(text: str) -> str:

@@ -29,17 +29,32 @@ class Item:
         return *texts[has_rank:], *addresses
 
 
-def new_items(holders: list[Box]) -> list[list[Item]]:
-    """The first holder's rows, and for each other holder those that it adds."""
+def new_items(holders: list[Box], every: list[list[Box]]) -> list[list[Item]]:
+    """The first holder's rows, and for each other holder those that it adds.
+
+    A grid may keep its pinned columns in a list of their own. Rows are then compared across both.
+    """
+    lists = _rows(holders)
+    level = [_rows(other) for other in every if other is not holders and _top(other) == _top(holders)]
+    columns = [lists, *(other for other in level if [*map(len, other)] == [*map(len, lists)])]
+    keys: list[list[Hashable]] = [
+        [tuple(item.key for item in row) for row in zip(*part, strict=True)]
+        for part in zip(*columns, strict=True)
+    ]
+    start = _count_pinned(keys)
+    end = _count_pinned([each[start:][::-1] for each in keys])
+    keys = [each[start : len(each) - end] for each in keys]
+    slid = [0, *(_count_slid(earlier, later) for earlier, later in pairwise(keys))]
+    return [items[start + count : len(items) - end] for items, count in zip(lists, slid, strict=True)]
+
+
+def _top(holders: list[Box]) -> int:
+    return holders[0].part.seen.elements.y1[holders[0].element]
+
+
+def _rows(holders: list[Box]) -> list[list[Item]]:
     models = [*{(row.tag, row.shape): row for holder in holders for row in holder.row_models}.values()]
-    lists = [_without_furniture(_items(holder), models) for holder in holders]
-    start = _count_pinned(lists)
-    end = _count_pinned([items[start:][::-1] for items in lists])
-    lists = [items[start : len(items) - end] for items in lists]
-    chosen = lists[:1]
-    for earlier, later in pairwise(lists):
-        chosen.append(later[_count_slid([item.key for item in earlier], [item.key for item in later]) :])
-    return chosen
+    return [_without_furniture(_items(holder), models) for holder in holders]
 
 
 def _items(holder: Box) -> list[Item]:
@@ -81,13 +96,14 @@ def _without_furniture(items: list[Item], models: list[Box]) -> list[Item]:
     return items[start:end]
 
 
-def _count_pinned(lists: list[list[Item]]) -> int:
+def _count_pinned(parts: list[list[Hashable]]) -> int:
     """How many rows stand first in every part and nowhere else, as a table's headings do."""
-    counts = [Counter(item.key for item in items) for items in lists if items]
-    for place, items in enumerate(zip(*filter(None, lists), strict=False)):
-        if any(item.key != items[0].key for item in items) or any(each[items[0].key] > 1 for each in counts):
+    parts = [keys for keys in parts if keys]
+    counts = [*map(Counter, parts)]
+    for place, keys in enumerate(zip(*parts, strict=False)):
+        if len({*keys}) > 1 or any(each[keys[0]] > 1 for each in counts):
             return place
-    return max(min(map(len, lists)) - 1, 0)
+    return 0  # one part is the start of all the others, so the list has only grown
 
 
 def _count_slid(earlier: list[Hashable], later: list[Hashable]) -> int:
