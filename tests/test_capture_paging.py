@@ -107,6 +107,7 @@ WAYS = {
 TWINS = [[ROWS[0], ROWS[1], ROWS[1], ROWS[2]], [ROWS[3], ROWS[0], ROWS[4]]]
 STOCK = [(name, "Yes" if place % 5 != 1 else "No") for place, name in enumerate(NAMES)]
 OTHERS = {
+    "single": paged(parts=[[row] for row in ROWS[:3]]),
     "pinned": paged(parts=[STOCK[:5], STOCK[5:]], draw=pinned),
     "twins": paged(parts=TWINS, draw=table),
     "empty": paged(lambda page, _: link("Next")(page, 99), parts=[*PARTS, []]),
@@ -117,6 +118,10 @@ OTHERS = {
 BROKEN = {
     "gone": (paged(instead={3: reply("Gone", 404)}), "page 3: HTTP 404"),
     "challenge": (paged(instead={2: reply("<h1>Are you human?</h1>")}), "page 2: what came in its place"),
+    "excuse": (
+        paged(instead={2: reply(FRAME.format(page=2, head="", body="<div>Try again later</div>"))}),
+        "none of the list",
+    ),
     "no-data": (scripted("<button id=on>Next</button>", "show", "/no"), "page 2: a script or request"),
     "abroad": (paged(lambda *_: "<a href='http://localhost:1/wrong'>Next page</a>"), "another site"),
     "robots": (paged(lambda *_: "<a href=/wrong/secret>Next page</a>"), "robots.txt disallows it"),
@@ -172,6 +177,10 @@ def test_equal_rows_stay_two(seen):
 def test_columns_in_lists_of_their_own_stay_in_line(seen):
     lines = [tuple(phrase.text for phrase in line) for line in read_page(seen["pinned"].seen).page.lines]
     assert [line for line in lines if line[0] in NAMES] == STOCK
+
+
+def test_pages_of_one_row_are_joined(seen):
+    assert [text for text in read_page(seen["single"].seen).page.texts if text in NAMES] == NAMES[:3]
 
 
 def test_an_empty_page_ends_the_list(seen):

@@ -4,6 +4,7 @@ The parts make one snapshot. A list that breaks off fails it, since its missing 
 """
 
 import asyncio
+import re
 from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -24,6 +25,11 @@ from raq2sql.model.snapshot import Snapshot
 
 MOST_PAGES = 100
 _MOST_CHANGES = 3  # texts that "Load more" may replace, such as a counter
+_NO_NEWS = ("a", "button", "img")
+_SAYS_NONE = re.compile(
+    r"(?i)\b(no|nothing|not found|empty|end of|kein\w*|aucun\w*|sin|nenhum\w*|nessun\w*|geen|нет|ничего)\b"
+    r"|没有|沒有|ありません|없습니다"
+)
 
 Place = tuple[str, ...]  # the tags of a text's element and of its nearest ancestors
 Step = Callable[[Snapshot], Awaitable[None]]
@@ -67,7 +73,7 @@ class Pager:
     def __init__(self, tab: Tab, snapshot: Snapshot, visit: Visit) -> None:
         self.tab, self.snapshot, self.visit = tab, snapshot, visit
         self.parts: list[_Part] = []
-        self.places: set[Place] = set()  # where the list's texts stand
+        self.changes = Counter[Place]()  # these tell where the list's texts stand
         self.addresses = {tab.page.url}
         self.was_link: bool | None = None
         self.start = ""  # the first part's address, once that has been read
@@ -161,26 +167,40 @@ class Pager:
         """Whether it is "kept", or else a "repeat", an "empty" page of the list or a "foreign" page."""
         last = self.parts[-1]
         gone = [(place, text) for place, text in part.lacks(last) if text not in way["label"]]
-        if len(part.texts) > len(last.texts) and len(gone) <= _MOST_CHANGES * way["adds"]:
+        has_lost = sum(place[0] != "img" for place, _ in gone) > _MOST_CHANGES if way["adds"] else bool(gone)
+        if len(part.texts) > len(last.texts) and not has_lost:
             self.parts[-1] = part  # the list has grown in place
             return "kept"
-        self.places = self.places or _places_of_rows(gone, last)
-        rows = part.texts_in(self.places)
-        if not gone or any(rows == each.texts_in(self.places) for each in self.parts):
+        self.changes = self.changes or _changes_by_place(gone, last)
+        most = max(self.changes.values(), default=0)
+        busiest = {place for place, count in self.changes.items() if 2 * count > most}
+        rows, came = part.texts_in(busiest), last.lacks(part)
+        if not gone or (rows and any(rows == each.texts_in(busiest) for each in self.parts)):
             return "repeat"
-        if not any(place in self.places for place, _ in last.lacks(part)) and not (
-            rows and way["isPromised"]
-        ):
-            return "repeat" if rows else "foreign" if {*part.texts}.isdisjoint(last.texts) else "empty"
-        self.parts.append(part)
-        return "kept"
+        if rows or any(self.changes[place] > 1 for place, _ in came):
+            self.parts.append(part)
+            return "kept"
+        return "empty" if _is_past_the_end(part, last) else "foreign"
 
 
-def _places_of_rows(gone: list[tuple[Place, str]], first: _Part) -> set[Place]:
-    """The places that changed most from the first part to the second, of those that it has more than once."""
+def _changes_by_place(gone: list[tuple[Place, str]], first: _Part) -> Counter[Place]:
+    """How many texts changed from the first part to the second. A lone text is seldom a row."""
     counts = Counter(place for place, _ in first.texts)
-    changes = Counter(place for place, _ in gone if counts[place] > 1) or Counter(place for place, _ in gone)
-    return {place for place, count in changes.items() if 2 * count > max(changes.values())}
+    return Counter(place for place, _ in gone if counts[place] > 1) or Counter(place for place, _ in gone)
+
+
+def _is_past_the_end(part: _Part, last: _Part) -> bool:
+    """Whether a page without rows is the list's own, and has no other news than that."""
+    counters = (re.search(r"(?i)page (\d{1,6}) (?:of|/|sur) (\d{1,6})", text) for _, text in last.texts)
+    if any(each and int(each[1]) < int(each[2]) for each in counters) or {*part.texts}.isdisjoint(last.texts):
+        return False
+    forms = {re.sub(r"\d+", "", text) for _, text in last.texts}
+    news = [
+        text
+        for (tag, *_), text in part.texts
+        if tag not in _NO_NEWS and re.sub(r"\d+", "", text) not in forms
+    ]
+    return not news or any(map(_SAYS_NONE.search, news))
 
 
 async def _scroll_again(tab: Tab, _: Snapshot) -> None:

@@ -23,7 +23,9 @@ class Item:
     def key(self) -> Hashable:
         """Equal for two sightings of one row. If it has a link, its rank, such as "31.", may differ."""
         elements = self.part.seen.elements
-        links = (elements.attrs[each].get("href") or elements.src[each] for each in self.elements)
+        links = (elements.attrs[each].get("href") for each in self.elements)
+        if not self.runs:  # a picture's address may change as it loads, so it counts only for want of text
+            return (*links, *(elements.src[each] for each in self.elements))
         texts, addresses = self.part.seen.runs.text[self.runs.start : self.runs.stop], [*filter(None, links)]
         has_rank = bool(addresses and texts and re.fullmatch(r"\d+\.|#\d+", texts[0]))
         return *texts[has_rank:], *addresses
@@ -53,7 +55,8 @@ def _top(holders: list[Box]) -> int:
 
 
 def _rows(holders: list[Box]) -> list[list[Item]]:
-    models = [*{(row.tag, row.shape): row for holder in holders for row in holder.row_models}.values()]
+    rows = (row for holder in holders if holder.is_list for row in holder.row_models)
+    models = [*{(row.tag, row.shape): row for row in rows}.values()]
     return [_without_furniture(_items(holder), models) for holder in holders]
 
 
@@ -80,9 +83,13 @@ def _without_furniture(items: list[Item], models: list[Box]) -> list[Item]:
         if item.box is None:
             return not item.part.is_shared[item.runs.start]
         is_row = any(map(item.box.is_like, models)) and not item.box.is_pager
-        return is_row or not item.box.is_furniture or bool(item.box.new_letters and not models)
+        return (
+            is_row or not item.box.is_furniture or item.box.has_list() or (not models and _is_entry(item.box))
+        )
 
     places = [place for place, item in enumerate(items) if matters(item)]
+    if not models:  # nothing says which of its new texts is the row
+        places = places or [place for place, item in enumerate(items) if item.box and item.box.new_letters]
     if not places:
         return [item for item in items if not item.runs] if not models else []
     start, end = places[0], places[-1] + 1
@@ -94,6 +101,12 @@ def _without_furniture(items: list[Item], models: list[Box]) -> list[Item]:
     while end < len(items) and belongs[end]:
         end += 1
     return items[start:end]
+
+
+def _is_entry(box: Box) -> bool:
+    """Whether it is or holds a new item of a list, which may be a page's only one."""
+    tags = box.part.seen.elements.tag[box.element : box.part.tree.last_id[box.element] + 1]
+    return bool(box.new_letters) and not box.is_pager and not {"li", "tr", "article"}.isdisjoint(tags)
 
 
 def _count_pinned(parts: list[list[Hashable]]) -> int:
