@@ -30,27 +30,25 @@ USUAL_SHARE = 0.85  # of a language's regions, for their order of day and month 
 WIDESPREAD = {"en", "de", "es", "fr", "it", "nl", "pt", "ru", "sv"}
 COMMON_WORDS = {"set", "min", "mile", "miles", "den", "din", "ALL", "CUP", "TOP"}
 SHORTEST_WORD = 3  # A shorter one means something only in its own language or region.
-WELL_KNOWN_SIGNS = {"Rs", "kr", "Kr", "Fr", "Ft", "TL", "元"}  # though they leave the currency in doubt
+WELL_KNOWN_SIGNS = {
+    "Rs",
+    "kr",
+    "Kr",
+    "Fr",
+    "Ft",
+    "TL",
+    "Dhs",
+    "元",
+}  # though they leave the currency in doubt
 # What pages write and CLDR lacks.
 MORE_FILLERS = ["st", "nd", "rd", "th", "of", "the", "day", "er", "o", "del", "года", "року"]
 MORE_MONTHS = {"sept": 9, "mrz": 3, "setiembre": 9}
-MORE_SIGNS = dict(
-    pair.split(":")
-    for pair in [
-        *("Tk:BDT", "RM:MYR", "Rp:IDR", "RMB:CNY", "SFr:CHF", "NIS:ILS", "BTC:XBT", "₿:XBT", "C$:CAD"),
-        *("S$:SGD", "Euro:EUR", "euro:EUR", "euros:EUR", "£:GBP", "₩:KRW", "lei:RON", "руб:RUB", "円:JPY"),
-        *("원:KRW", "đ:VND", "VNĐ:VND", "บาท:THB"),
-    ]
-)
-MORE_LOCAL_SIGNS = [
-    ("元", "CN"),
-    ("元", "TW"),
-    ("Fr", "CH"),
-    ("Rs", "IN"),
-    ("р", "RU"),
-    ("Kr", "NO"),
-    ("TL", "TR"),
-]
+_MORE_SIGNS = """
+Tk:BDT RM:MYR Rp:IDR RMB:CNY SFr:CHF NIS:ILS BTC:XBT ₿:XBT C$:CAD S$:SGD Euro:EUR euro:EUR euros:EUR £:GBP
+₩:KRW lei:RON руб:RUB 円:JPY 원:KRW đ:VND VNĐ:VND บาท:THB KSh:KES Tsh:TZS Php:PHP
+"""
+MORE_SIGNS = dict(pair.split(":") for pair in _MORE_SIGNS.split())
+MORE_LOCAL_SIGNS = "元:CN 元:TW Fr:CH Rs:IN р:RU Kr:NO TL:TR N:NG Dhs:AE SR:SA QR:QA KD:KW LE:EG"
 
 
 @cache
@@ -193,7 +191,7 @@ def currency_signs() -> dict[str, Choices]:
                 meanings[_sign(symbol)].add(code)
                 if code in in_use.get(locale.territory, ()):
                     local[_sign(symbol)][locale.territory].add(code)
-    for sign, region in MORE_LOCAL_SIGNS:
+    for sign, region in (pair.split(":") for pair in MORE_LOCAL_SIGNS.split()):
         meanings[sign].add(in_use[region][0])
         local[sign][region].add(in_use[region][0])
     meanings |= {code: {code} for code in codes} | {sign: {code} for sign, code in MORE_SIGNS.items()}

@@ -485,46 +485,48 @@ CURRENCY_SIGNS = """\
  am:ETB be:BYN ti:ETB |Bs= -bo:BOB |BsS= *:VES |C$= *:CAD -ni:NIO |CA$= *:CAD |CAD= *:CAD |CDF= *:CDF\
  |CF= -km:KMF |CFP= *:XPF |CFPF= *:XPF |CHF= *:CHF |CLP= *:CLP |CNY= *:CNY |CN¥= *:CNY |COP= *:COP\
  |CRC= *:CRC |CUC= *:CUC |CVE= *:CVE |CZK= *:CZK |Cg= -cw:XCG -sx:XCG |D= -gm:GMD |DA= -dz:DZD |DJF=\
- *:DJF |DKK= *:DKK |DOP= *:DOP |DT= -tn:TND |DZD= *:DZD |Db= -st:STN |Dkr= *:DKK |E= -sz:SZL |EC$=\
- *:XCD |EGP= *:EGP |EG£= *:EGP |ERN= *:ERN |ETB= *:ETB |EUR= *:EUR |Euro= *:EUR |FBu= *:BIF |FC=\
- -cd:CDF ln:CDF |FCFA= *:? -bf:XOF -bj:XOF -cf:XAF -cg:XAF -ci:XOF -cm:XAF -ga:XAF -gq:XAF -gw:XOF\
- -ml:XOF -ne:XOF -sn:XOF -td:XAF -tg:XOF sg:XAF wo:XOF |FCFP= *:XPF |FG= -gn:GNF |FJ$= *:FJD |FJD=\
- *:FJD |FKP= *:FKP |Fdj= *:DJF |Fr= *:? -ch:CHF rm:CHF |Ft= *:? -hu:HUF hu:HUF |G= -ht:HTG ht:HTG\
- |GBP= *:GBP |GB£= *:GBP |GEL= *:GEL |GHS= *:GHS |GH₵= *:GHS |GIP= *:GIP |GMD= *:GMD |GNF= *:GNF\
- |GTQ= *:GTQ |GYD= *:GYD |Gs= -py:PYG gn:PYG |HK$= *:HKD |HKD= *:HKD |HNL= *:HNL |HRK= *:HRK |HTG=\
- *:HTG |HUF= *:HUF |IDR= *:IDR |ILS= *:ILS |INR= *:INR |IQD= *:IQD |IRR= *:IRR |ISK= *:ISK |Ikr=\
- *:ISK |JM$= *:JMD |JMD= *:JMD |JOD= *:JOD |JPY= *:JPY |JP¥= *:JPY |K= -mm:MMK -pg:PGK -zm:ZMW my:MMK\
- |KES= *:KES |KGS= *:KGS |KHR= *:KHR |KM= -ba:BAM bs:BAM |KMF= *:KMF |KPW= *:KPW |KRW= *:KRW |KR₩=\
- *:KRW |KWD= *:KWD |KYD= *:KYD |KZT= *:KZT |Kr= *:? -no:NOK nb:NOK nn:NOK no:NOK se:NOK |Ksh= *:KES\
- |Kz= -ao:AOA |Kč= *:CZK |L= -hn:HNL -md:MDL |LAK= *:LAK |LBP= *:LBP |LKR= *:LKR |LRD= *:LRD |LS=\
- -sy:SYP |LSL= *:LSL |LYD= *:LYD |Le= -sl:SLE |Lekë= *:ALL |M= -ls:LSL |MAD= *:MAD |MDL= *:MDL |MGA=\
- *:MGA |MK= -mw:MWK ny:MWK |MKD= *:MKD |MMK= *:MMK |MNT= *:MNT |MOP= *:MOP |MOP$= *:MOP |MRO= *:MRO\
- |MRU= *:MRU |MTn= *:MZN |MUR= *:MUR |MVR= *:MVR |MWK= *:MWK |MX$= *:MXN |MXN= *:MXN |MYR= *:MYR\
- |MZN= *:MZN |NAD= *:NAD |NAf= *:ANG |NGN= *:NGN |NIO= *:NIO |NIS= *:ILS |NOK= *:NOK |NPR= *:NPR\
- |NT$= *:TWD |NZ$= *:NZD |NZD= *:NZD |NZD$= *:NZD |Nfk= *:ERN |Nkr= *:NOK |Nu= -bt:BTN dz:BTN |OMR=\
- *:OMR |P= -bw:BWP |PAB= *:PAB |PEN= *:PEN |PGK= *:PGK |PHP= *:PHP |PKR= *:PKR |PLN= *:PLN |PYG=\
- *:PYG |Q= -gt:GTQ |QAR= *:QAR |R= -ls:ZAR -na:ZAR -za:ZAR af:ZAR nr:ZAR ss:ZAR st:ZAR tn:ZAR ts:ZAR\
- ve:ZAR xh:ZAR zu:ZAR |R$= *:BRL |RD$= *:DOP |RF= -rw:RWF rw:RWF |RM= *:MYR |RMB= *:CNY |RON= *:RON\
- |RSD= *:RSD |RUB= *:RUB |RWF= *:RWF |Rf= -mv:MVR dv:MVR |Rp= *:IDR |Rs= *:? -in:INR -lk:LKR -mu:MUR\
- -pk:PKR as:INR gu:INR hi:INR kn:INR ks:INR ml:INR mr:INR or:INR sa:INR si:LKR te:INR |S= -so:SOS\
- so:SOS |S$= *:SGD |S/= *:PEN |SAR= *:SAR |SBD= *:SBD |SCR= *:SCR |SDG= *:SDG |SEK= *:SEK |SFr= *:CHF\
- |SGD= *:SGD |SHP= *:SHP |SI$= *:SBD |SLE= *:SLE |SLL= *:SLL |SOS= *:SOS |SR= -sc:SCR |SRD= *:SRD\
- |SSP= *:SSP |STD= *:STD |STN= *:STN |SYP= *:SYP |SZL= *:SZL |THB= *:THB |TH฿= *:THB |TJS= *:TJS |TL=\
- *:? -tr:TRY tr:TRY |TMT= *:TMT |TND= *:TND |TRY= *:TRY |TSh= *:TZS |TTD= *:TTD |TWD= *:TWD |TZS=\
- *:TZS |Tk= *:BDT |UAH= *:UAH |UGX= *:UGX |UK£= *:GBP |UM= -mr:MRU |US$= *:USD |USD= *:USD |USh=\
- *:UGX |UYU= *:UYU |UZS= *:UZS |VEF= *:VEF |VES= *:VES |VND= *:VND |VNĐ= *:VND |VT= -vu:VUV |VUV=\
- *:VUV |WS$= *:WST |WST= *:WST |XAF= *:XAF |XCD= *:XCD |XCG= *:XCG |XOF= *:XOF |XPF= *:XPF |YER=\
- *:YER |ZAR= *:ZAR |ZMW= *:ZMW |ZWG= *:ZWG |ZWL= *:ZWL |ZiG= *:ZWG |den= -mk:MKD mk:MKD |euro= *:EUR\
- |euros= *:EUR |kr= *:? -dk:DKK -fo:DKK -gl:DKK -is:ISK -no:NOK -se:SEK -sj:NOK da:DKK fo:DKK is:ISK\
- kl:DKK nb:NOK nn:NOK no:NOK sv:SEK |lei= *:RON |soʻm= *:UZS |zł= *:PLN |£= *:GBP -fk:FKP -gi:GIP\
- -sh:SHP -ss:SSP |£FK= *:FKP |£GB= *:GBP |£GI= *:GIP |£LB= *:LBP |¥= *:? -cn:CNY -jp:JPY bo:CNY\
- ja:JPY ug:CNY za:CNY zh:CNY |¥CN= *:CNY |đ= *:VND |КМ= *:BAM |Кч= *:CZK |ЛСЛ= *:LSL |ТМТ= *:TMT |Тл=\
- *:TRY |ден= *:MKD |дин= *:RSD |зл= *:PLN |лв= *:BGN |р= -ru:RUB ba:RUB ce:RUB ru:RUB tt:RUB |руб=\
- *:RUB |сом= *:KGS |сўм= *:UZS |щд= *:USD |֏= *:AMD |؋= *:AFN |أم= *:MRU |جس= *:SDG |جم= *:EGP |دأ=\
- *:JOD |دإ= *:AED |دب= *:BHD |دت= *:TND |دج= *:DZD |دع= *:IQD |دك= *:KWD |دل= *:LYD |دم= *:MAD |ر=\
- -pk:PKR sd:PKR ur:PKR |رإ= *:IRR |رس= *:SAR |رع= *:OMR |رق= *:QAR |ري= *:YER |ریال= *:IRR |فرانکCFA=\
- *:XOF |لس= *:SYP |لل= *:LBP |ރ= -mv:MVR dv:MVR |नेरू= *:NPR |৳= *:BDT |රු= *:LKR |සිෆ්එ= *:XOF |บาท=\
- *:THB |฿= *:THB |ብር= *:ETB |៛= *:KHR |₡= *:CRC |₦= *:NGN |₩= *:KRW |₪= *:ILS |₫= *:VND |€= *:EUR |₭=\
- *:LAK |₮= *:MNT |₱= *:PHP |₲= *:PYG |₴= *:UAH |₸= *:KZT |₹= *:INR |₺= *:TRY |₼= *:AZN |₽= *:RUB |₾=\
- *:GEL |₿= *:XBT |元= *:? -cn:CNY -tw:TWD bo:CNY ug:CNY za:CNY |円= *:JPY |원= *:KRW\
+ *:DJF |DKK= *:DKK |DOP= *:DOP |DT= -tn:TND |DZD= *:DZD |Db= -st:STN |Dhs= *:? -ae:AED |Dkr= *:DKK\
+ |E= -sz:SZL |EC$= *:XCD |EGP= *:EGP |EG£= *:EGP |ERN= *:ERN |ETB= *:ETB |EUR= *:EUR |Euro= *:EUR\
+ |FBu= *:BIF |FC= -cd:CDF ln:CDF |FCFA= *:? -bf:XOF -bj:XOF -cf:XAF -cg:XAF -ci:XOF -cm:XAF -ga:XAF\
+ -gq:XAF -gw:XOF -ml:XOF -ne:XOF -sn:XOF -td:XAF -tg:XOF sg:XAF wo:XOF |FCFP= *:XPF |FG= -gn:GNF\
+ |FJ$= *:FJD |FJD= *:FJD |FKP= *:FKP |Fdj= *:DJF |Fr= *:? -ch:CHF rm:CHF |Ft= *:? -hu:HUF hu:HUF |G=\
+ -ht:HTG ht:HTG |GBP= *:GBP |GB£= *:GBP |GEL= *:GEL |GHS= *:GHS |GH₵= *:GHS |GIP= *:GIP |GMD= *:GMD\
+ |GNF= *:GNF |GTQ= *:GTQ |GYD= *:GYD |Gs= -py:PYG gn:PYG |HK$= *:HKD |HKD= *:HKD |HNL= *:HNL |HRK=\
+ *:HRK |HTG= *:HTG |HUF= *:HUF |IDR= *:IDR |ILS= *:ILS |INR= *:INR |IQD= *:IQD |IRR= *:IRR |ISK=\
+ *:ISK |Ikr= *:ISK |JM$= *:JMD |JMD= *:JMD |JOD= *:JOD |JPY= *:JPY |JP¥= *:JPY |K= -mm:MMK -pg:PGK\
+ -zm:ZMW my:MMK |KD= -kw:KWD |KES= *:KES |KGS= *:KGS |KHR= *:KHR |KM= -ba:BAM bs:BAM |KMF= *:KMF\
+ |KPW= *:KPW |KRW= *:KRW |KR₩= *:KRW |KSh= *:KES |KWD= *:KWD |KYD= *:KYD |KZT= *:KZT |Kr= *:? -no:NOK\
+ nb:NOK nn:NOK no:NOK se:NOK |Ksh= *:KES |Kz= -ao:AOA |Kč= *:CZK |L= -hn:HNL -md:MDL |LAK= *:LAK\
+ |LBP= *:LBP |LE= -eg:EGP ar:EGP |LKR= *:LKR |LRD= *:LRD |LS= -sy:SYP |LSL= *:LSL |LYD= *:LYD |Le=\
+ -sl:SLE |Lekë= *:ALL |M= -ls:LSL |MAD= *:MAD |MDL= *:MDL |MGA= *:MGA |MK= -mw:MWK ny:MWK |MKD= *:MKD\
+ |MMK= *:MMK |MNT= *:MNT |MOP= *:MOP |MOP$= *:MOP |MRO= *:MRO |MRU= *:MRU |MTn= *:MZN |MUR= *:MUR\
+ |MVR= *:MVR |MWK= *:MWK |MX$= *:MXN |MXN= *:MXN |MYR= *:MYR |MZN= *:MZN |N= -ng:NGN yo:NGN |NAD=\
+ *:NAD |NAf= *:ANG |NGN= *:NGN |NIO= *:NIO |NIS= *:ILS |NOK= *:NOK |NPR= *:NPR |NT$= *:TWD |NZ$=\
+ *:NZD |NZD= *:NZD |NZD$= *:NZD |Nfk= *:ERN |Nkr= *:NOK |Nu= -bt:BTN dz:BTN |OMR= *:OMR |P= -bw:BWP\
+ |PAB= *:PAB |PEN= *:PEN |PGK= *:PGK |PHP= *:PHP |PKR= *:PKR |PLN= *:PLN |PYG= *:PYG |Php= *:PHP |Q=\
+ -gt:GTQ |QAR= *:QAR |QR= -qa:QAR |R= -ls:ZAR -na:ZAR -za:ZAR af:ZAR nr:ZAR ss:ZAR st:ZAR tn:ZAR\
+ ts:ZAR ve:ZAR xh:ZAR zu:ZAR |R$= *:BRL |RD$= *:DOP |RF= -rw:RWF rw:RWF |RM= *:MYR |RMB= *:CNY |RON=\
+ *:RON |RSD= *:RSD |RUB= *:RUB |RWF= *:RWF |Rf= -mv:MVR dv:MVR |Rp= *:IDR |Rs= *:? -in:INR -lk:LKR\
+ -mu:MUR -pk:PKR as:INR gu:INR hi:INR kn:INR ks:INR ml:INR mr:INR or:INR sa:INR si:LKR te:INR |S=\
+ -so:SOS so:SOS |S$= *:SGD |S/= *:PEN |SAR= *:SAR |SBD= *:SBD |SCR= *:SCR |SDG= *:SDG |SEK= *:SEK\
+ |SFr= *:CHF |SGD= *:SGD |SHP= *:SHP |SI$= *:SBD |SLE= *:SLE |SLL= *:SLL |SOS= *:SOS |SR= -sa:SAR\
+ -sc:SCR |SRD= *:SRD |SSP= *:SSP |STD= *:STD |STN= *:STN |SYP= *:SYP |SZL= *:SZL |THB= *:THB |TH฿=\
+ *:THB |TJS= *:TJS |TL= *:? -tr:TRY tr:TRY |TMT= *:TMT |TND= *:TND |TRY= *:TRY |TSh= *:TZS |TTD=\
+ *:TTD |TWD= *:TWD |TZS= *:TZS |Tk= *:BDT |Tsh= *:TZS |UAH= *:UAH |UGX= *:UGX |UK£= *:GBP |UM=\
+ -mr:MRU |US$= *:USD |USD= *:USD |USh= *:UGX |UYU= *:UYU |UZS= *:UZS |VEF= *:VEF |VES= *:VES |VND=\
+ *:VND |VNĐ= *:VND |VT= -vu:VUV |VUV= *:VUV |WS$= *:WST |WST= *:WST |XAF= *:XAF |XCD= *:XCD |XCG=\
+ *:XCG |XOF= *:XOF |XPF= *:XPF |YER= *:YER |ZAR= *:ZAR |ZMW= *:ZMW |ZWG= *:ZWG |ZWL= *:ZWL |ZiG=\
+ *:ZWG |den= -mk:MKD mk:MKD |euro= *:EUR |euros= *:EUR |kr= *:? -dk:DKK -fo:DKK -gl:DKK -is:ISK\
+ -no:NOK -se:SEK -sj:NOK da:DKK fo:DKK is:ISK kl:DKK nb:NOK nn:NOK no:NOK sv:SEK |lei= *:RON |soʻm=\
+ *:UZS |zł= *:PLN |£= *:GBP -fk:FKP -gi:GIP -sh:SHP -ss:SSP |£FK= *:FKP |£GB= *:GBP |£GI= *:GIP |£LB=\
+ *:LBP |¥= *:? -cn:CNY -jp:JPY bo:CNY ja:JPY ug:CNY za:CNY zh:CNY |¥CN= *:CNY |đ= *:VND |КМ= *:BAM\
+ |Кч= *:CZK |ЛСЛ= *:LSL |ТМТ= *:TMT |Тл= *:TRY |ден= *:MKD |дин= *:RSD |зл= *:PLN |лв= *:BGN |р=\
+ -ru:RUB ba:RUB ce:RUB ru:RUB tt:RUB |руб= *:RUB |сом= *:KGS |сўм= *:UZS |щд= *:USD |֏= *:AMD |؋=\
+ *:AFN |أم= *:MRU |جس= *:SDG |جم= *:EGP |دأ= *:JOD |دإ= *:AED |دب= *:BHD |دت= *:TND |دج= *:DZD |دع=\
+ *:IQD |دك= *:KWD |دل= *:LYD |دم= *:MAD |ر= -pk:PKR sd:PKR ur:PKR |رإ= *:IRR |رس= *:SAR |رع= *:OMR\
+ |رق= *:QAR |ري= *:YER |ریال= *:IRR |فرانکCFA= *:XOF |لس= *:SYP |لل= *:LBP |ރ= -mv:MVR dv:MVR |नेरू=\
+ *:NPR |৳= *:BDT |රු= *:LKR |සිෆ්එ= *:XOF |บาท= *:THB |฿= *:THB |ብር= *:ETB |៛= *:KHR |₡= *:CRC |₦=\
+ *:NGN |₩= *:KRW |₪= *:ILS |₫= *:VND |€= *:EUR |₭= *:LAK |₮= *:MNT |₱= *:PHP |₲= *:PYG |₴= *:UAH |₸=\
+ *:KZT |₹= *:INR |₺= *:TRY |₼= *:AZN |₽= *:RUB |₾= *:GEL |₿= *:XBT |元= *:? -cn:CNY -tw:TWD bo:CNY\
+ ug:CNY za:CNY |円= *:JPY |원= *:KRW\
 """

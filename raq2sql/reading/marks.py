@@ -11,6 +11,7 @@ BARS = frozenset("|｜•·")
 DASHES = frozenset("-–—")
 ONWARDS = frozenset("»›→")
 TRENDS = frozenset("▲▼△▽▴▾↑↓⬆⬇↗↘🔺🔻")
+_FALLS = frozenset("▼▽↓⬇↘🔻")
 LONGEST_LABEL = 60
 
 # Rules, bullets, arrows and dot leaders are spacers. A lone dash is not: it stands for "nil".
@@ -57,6 +58,15 @@ def is_sign(text: str) -> bool:
 def is_currency(text: str) -> bool:
     """Whether this is a currency's sign, short form or code."""
     return f"|{text.replace('.', '').strip()}=" in CURRENCY_SIGNS
+
+
+def takes_arrow(text: str, arrow: str) -> bool:
+    """Whether an arrow after it may be its sign. One after a year sorts, and a small one opens a menu."""
+    return text.endswith("%") or (arrow in _FALLS and is_figure(text) and not is_year(text))
+
+
+def is_year(text: str) -> bool:
+    return len(text) == 4 and text.isdigit() and text.startswith(("19", "20"))
 
 
 def is_bulleted(text: str) -> bool:

@@ -18,7 +18,7 @@ TIMES_AND_NOTES: Rewrites = (
     (rf"\b\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.? ?m\b)?{_ZONE}", " "),
     (r"\b\d\d?(?:\.\d\d)? ?(?:[ap]\.? ?m|uhr)\b|(?:\d\d? ?[時时点分秒시분초])+", " "),
     (r"\b\d\d? ?h(?: ?\d\d(?: min \d\d s)?)?\b", " "),
-    (r"(\d{4}\D* |[./]\d\d,? )\d\d?\.\d\d(?:\.\d\d)?(?: [a-z]+)?$", r"\1"),  # a time with points
+    (r"(\d{4}\D* |[./]\d\d,? )\d\d?\.\d\d(?:\.\d\d)?(?: [a-z]+)? ?(?:$|\[.*)", r"\1"),  # a time with points
     (
         rf"\[[^\]]{{1,20}}\]|\(\D*\d{{1,3}}(?:\)|[^\d)./-][^\d)]*\))|[{RAISED}{NOTE_LETTERS}]",
         " ",

@@ -34,6 +34,10 @@ CURRENCIES: Rewrites = (
     (rf"^({_LEAD})\.(\d{{3}} ?{_LARGE_UNITS})$", r"\1'\2"),
     (rf"(^|[^{LETTERS}])(?:{LETTERED})($|[^{LETTERS}])", r"\1¤\2"),
     (rf"^([-+( ]*)(?:{LOCAL})\.?( ?-?\d+[.,' ]\d\d)", r"\1¤\2"),
+    (
+        rf"^((?:\d|1[1-9]|[2-9]\d|\d[\d.,' ]{{2,}})[{RAISED}]{{2}} ?)(?:{LOCAL})\.?$",
+        r"\1¤",
+    ),  # 10¹² is a power
     (r"^([-+( ]*)R( \d|\d\d)", r"\1¤\2"),
     (f"[{CURRENCY_SIGNS}]", "¤"),
 )
@@ -59,16 +63,18 @@ FRACTIONS_AND_POWERS: Rewrites = (
     (r"^([-+]?\d\.\d+)[eE](\d\d?)", r"\1⏨\2"),
 )
 
-_TAX = r"(?:(?i:vat|tax(?:es)?|[ghp]st|iva|mwst|ust|tva|btw|kdv|moms|dph|pdv|shipping|delivery)\b|НДС|税)"
+_CHARGES = "vat|tax(?:es)?|[ghp]st|iva|mwst|ust|tva|btw|kdv|moms|dph|pdv|shipping|delivery|versand"
+_TAX = rf"(?:(?i:{_CHARGES})\b|НДС|税)"
 _RATE = r"\d\d?(?:[.,]\d\d?)? ?% ?"
 _FALL, _RISE = "[▼▽▾↓↘⬇🔻]", "[▲▴↑↗⬆🔺]"
 _PERCENTAGE = r"(\d[\d.,]* ?%)"
 NOTES: Rewrites = (
-    (rf"([\d{_SMALL}¤]) ?\+ ?(?:{_RATE})?({_TAX})", r"\1 \2"),
+    (rf"([\d{_SMALL}¤*]) ?\(?(?i:\+|plus|in[ck]|ex|zzgl)[^\d¤]*(?:{_RATE})?{_TAX}[^\d¤]*$", r"\1"),
     (rf"(¤.*[a-z.(] ?){_RATE}({_TAX})", r"\1\2"),
-    (rf"\[(?:[\d{RAISED}, -]+|[A-Za-z]{{1,2}}|[^\]]* (?:[\d{RAISED}]+|needed)|[^\]]*\?)\]", "*"),
-    (rf"[{RAISED}]+(?:(?:, ?|⁻)[{RAISED}]+)+|⁽[^⁾]*⁾(?:, ?⁽[^⁾]*⁾)*", "*"),
-    (rf"[{NOTE_LETTERS}†‡§](?:, ?[{NOTE_LETTERS}])*", "*"),
+    (rf"\[(?:[A-Za-z]{{1,2}}|[^\]]*(?:[\d{RAISED}]| needed)|[^\]]*\?)\]", "*"),
+    (rf"[{RAISED}]+(?:(?:, ?|⁻)[{RAISED}]+)+|⁽[^⁾]*⁾|[{NOTE_LETTERS}†‡§]", "*"),
+    (rf"([^{RAISED}])[{RAISED}]⁾", r"\1*"),
+    (rf"[*{RAISED}](?:, ?[*{RAISED}])+", "*"),
     (r"(\d\D*?) ?[(\[]([^\d()\[\]¤%]+)[)\]]$", r"\1 \2"),  # words in brackets are judged like any others
     # Beside a price, an arrow says only how it has changed. Beside a percentage, it is the sign.
     (rf"^{_FALL} ?-?{_PERCENTAGE}$", r"-\1"),
@@ -82,7 +88,8 @@ _CENTS = rf"([{RAISED}]{{2}}|[{LOWERED}]{{2}})"
 CENTS: Rewrites = (
     (r"(\d)[.,] ?[-—]+($|\D)", rf"\1{POINT}0\2"),  # 12,-
     (r"(\d) ?(?::-|/[-=])($|\D)", r"\1\2"),
-    (rf"^([-+( ]*{WHOLE})¤(\d\d)([^\d¤%{_SMALL}]*)$", rf"\1{POINT}\2¤\3"),  # 35€99
+    (rf"^([-+( ]*{WHOLE})¤[.,]?(\d\d)([^\d¤%{_SMALL}]*)$", rf"\1{POINT}\2¤\3"),  # 35€99
+    (rf"^([-+( ]*{WHOLE})(?:¤ (\d\d)|:(\d\d) ?¤)$", rf"\1{POINT}\2\3¤"),  # 35€ 99, 35:90 kr
     (rf"^([-+( ]*{WHOLE})[.,]? ?¤ ?{_CENTS}", rf"\1{POINT}\2¤"),
     (rf"^([-+( ]*{WHOLE})[.,]? ?{_CENTS}(\*? ?¤)", rf"\1{POINT}\2\3"),
     (rf"^([-+( ]*¤[-+(¤ ]*{WHOLE})[.,]? ?{_CENTS}", rf"\1{POINT}\2"),
@@ -107,13 +114,14 @@ SHAPE = rf"{_BEFORE}(?:(?:{_FIGURE})(?:⏨(?:{_POWER}|[-+]?\d\d?))?|\d{{1,3}}∔
 _WORDS = (
     r"[kb]|[bmt]l?n|mi[oa]s|mr?ds?|ts?d|tis|bi|[mt]kr|[kmt](?:eur|usd|[sdn][eko]k)|hundreds?|thousands?|"
     r"dozens?|grand|lakhs?|lacs?|cr|crores?|(?:m|b|tr|quadr)[ií]l+[ijhy]?(?:[oóõã]|[aá]r)\S*|rb|jt|tr|"
-    r"[ap]\.?m|uhr|st|nd|rd|th|ago|and|or|to|of|out|de|bis|plus|half"
+    r"[ap]\.?m|uhr|ago|and|or|to|of|out|de|bis|plus|half"
 )
 _UNSPACED = "[十百千万萬亿億兆京半月時时点點천만억조백월시]|พัน|หมื่น|แสน|ล้าน"  # in scripts with no spaces
 _SHORT_MAGNITUDES = "(?i:mm?|mi|t|l)"  # units beside a plain number, magnitudes beside money
 SPOILERS = "|".join(
     [
         rf"[\d /.¤*{_SMALL})](?:(?i:{_WORDS})(?:$|[^{LETTERS}])|{_UNSPACED})",
+        rf"\d ?(?i:st|nd|rd|th)(?:$|[^{LETTERS}])",
         rf"\d(?:[mtC-KN-UX-Z]| ?(?:MM?|T))(?:$|[^{LETTERS}/²³])",  # 5m, 12F, 5 M
         rf"¤.*\d[ )]*{_SHORT_MAGNITUDES}\b|\d[ )]*{_SHORT_MAGNITUDES}\.? ?(?:¤|dollar)",
         r"\d.*(?:[A-Z][a-z]+ [A-Z][a-z]+(?:$|[^A-Za-z])|(?: [^ ]+){5})",  # a name or a sentence is no unit

@@ -4,11 +4,10 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import fields, replace
 from itertools import product
 
 from raq2sql.model.geometry import SLACK, Rect
-from raq2sql.model.seen import Lines, Runs, Seen, Side
+from raq2sql.model.seen import Lines, Side
 from raq2sql.reading.marks import is_figure
 from raq2sql.reading.phrases.settings import (
     COPY_PIXELS,
@@ -25,14 +24,13 @@ _IDEOGRAPH = re.compile(r"[\u3400-\u9fff]")
 _CELL = 4 * COPY_PIXELS  # of the grid in which copies are sought
 
 
-def as_read(seen: Seen) -> Tree:
-    tree = Tree(seen)
-    if dropped := {*_copies(tree), *_ruby(tree)}:
-        tree = Tree(replace(seen, runs=_without(seen.runs, dropped)))
-    if crossed := set(_crossed_out(tree, list(_lines(tree, seen.lines)))):
-        struck = [is_struck or element in crossed for element, is_struck in enumerate(seen.elements.struck)]
-        tree.elements = replace(seen.elements, struck=struck)
-    return tree
+def extra_runs(tree: Tree) -> set[int]:
+    return {*_copies(tree), *_ruby(tree)}
+
+
+def struck_elements(tree: Tree, lines: Lines) -> list[bool]:
+    crossed = set(_crossed_out(tree, list(_lines(tree, lines))))
+    return [is_struck or element in crossed for element, is_struck in enumerate(tree.elements.struck)]
 
 
 def _copies(tree: Tree) -> Iterator[int]:
@@ -95,16 +93,6 @@ def _is_set_over(tree: Tree, run: int, word: int) -> bool:
             "inline"
         )
     )
-
-
-def _without(runs: Runs, dropped: set[int]) -> Runs:
-    """A run takes over the gap before those dropped."""
-    gaps = list(runs.gap)
-    for run in sorted(dropped - {len(gaps) - 1}):
-        gaps[run + 1] = max(gaps[run], gaps[run + 1])
-    kept = [run for run in range(len(gaps)) if run not in dropped]
-    columns = {each.name: getattr(runs, each.name) for each in fields(runs)} | {"gap": gaps}
-    return Runs(**{name: [column[run] for run in kept] for name, column in columns.items()})
 
 
 def _lines(tree: Tree, lines: Lines) -> Iterator[tuple[int, Rect]]:

@@ -5,11 +5,13 @@ Shops and ledgers cut one amount into several boxes, a float cuts a sentence, an
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK, in_line
 from raq2sql.model.seen import Gap
-from raq2sql.reading.marks import TRENDS, is_currency, is_figure, is_sign
+from raq2sql.reading.marks import TRENDS, is_currency, is_figure, is_sign, is_year, takes_arrow
 from raq2sql.reading.phrases import settings
 from raq2sql.reading.phrases.settings import APART, CLOSE, HANGING, TOUCHING
 from raq2sql.reading.tree import Tree, is_among
@@ -19,15 +21,26 @@ _LARGE_FIGURE = re.compile(r"(?:^|[^\d.,])(?:\d+(?:[.,]\d{3})*[.,]?|\d[.,]\d\d)$
 _CENTS = re.compile(r"(?P<before>\D{0,3}?)(?:\d\d|(?<=[.,])[-–]) ?(?P<after>\D*)")
 _FUEL = re.compile(r"[.,]\d\d$")
 _LAST_DECIMAL = re.compile(r"(?P<before>)9 ?(?P<after>\D*)")
-_UNIT = re.compile(r"\**|/ ?\w+\.?")
+_UNIT = re.compile(r"\**|(?:/|per |each|ea\b)\D*")
 _LETTER = re.compile(r"[^\W\d_]{2}")
 _LONGEST_SIGN = 4
+_FIGURE_ENDS = frozenset("0123456789.,")
 _MINUS = frozenset("-−")
 _CLOSERS = frozenset({")", "%", ")%", "%)", ") %"})
 
 
 def mended_gaps(tree: Tree) -> list[int]:
     return _Joints(tree).gaps
+
+
+def early_cents(tree: Tree) -> Iterator[int]:
+    """Cents that come before their figure in the source and after it on the page, as when they float."""
+    runs = tree.runs
+    for run, (text, whole) in enumerate(pairwise(runs.text)):
+        if whole[-1] in _FIGURE_ENDS and abs(runs.x1[run] - runs.x2[run + 1]) <= SLACK:
+            is_piece = _LARGE_FIGURE.search(whole) and _is_piece(_CENTS.fullmatch(text))
+            if is_piece and tree.is_smaller(run, run + 1) and tree.distance(run + 1, run) is not None:
+                yield run
 
 
 class _Joints:
@@ -45,7 +58,7 @@ class _Joints:
                 mend = self._across_blocks if gaps[run] else self._across_a_margin
                 gaps[run] = mend(run, distance / max(tree.font_size(run - 1), tree.font_size(run), 1))
         for run in joints:
-            if tree.is_smaller(run, run - 1) and _LARGE_FIGURE.search(self.texts[run - 1]):
+            if self.texts[run - 1][-1] in _FIGURE_ENDS and self._is_small(run, run - 1):
                 self._gather_price(run - 1)
 
     def _may_join(self, run: int) -> bool:
@@ -71,7 +84,7 @@ class _Joints:
             if distance >= APART or tree.elements.tag[one] == "svg":
                 return Gap.BLOCK
             return Gap.NONE if distance < TOUCHING and not (before[-1] + text[0]).isascii() else Gap.SPACE
-        if (before in TRENDS or text in TRENDS) and self._has_an_arrow(run, distance):
+        if (before in TRENDS or text in TRENDS) and self._has_an_arrow(run):
             return Gap.SPACE
         return self._beside_a_sign(run, distance)
 
@@ -111,25 +124,23 @@ class _Joints:
             return text[0].islower() and em > settings.DROP_CAPITAL * tree.font_size(run)
         return distance < TOUCHING and len(text) == 1 and (before + text).isdigit()
 
-    def _has_an_arrow(self, run: int, distance: float) -> bool:
-        """An arrow is the sign of the figure after it, or else of a percentage before it."""
-        texts = self.texts
-        if texts[run] in TRENDS:
-            is_last = run + 1 == len(texts) or not self._has_an_arrow_before(run + 1)
-            return (
-                is_last
-                and texts[run - 1].endswith("%")
-                and (distance < HANGING or self._are_cells(run - 1, run))
-            )
-        return self._has_an_arrow_before(run)
-
-    def _has_an_arrow_before(self, run: int) -> bool:
-        text, distance = self.texts[run], self.tree.distance(run - 1, run)
-        if distance is None or not (is_figure(text) or is_sign(text)):
+    def _has_an_arrow(self, run: int) -> bool:
+        """An arrow is the sign of the figure after it, or else of the one before it."""
+        before, text = self.texts[run - 1], self.texts[run]
+        distance = self.tree.distance(run - 1, run)
+        if distance is None:
             return False
-        if text.isdigit():  # perhaps a year, after a heading's sort arrow
-            return distance < CLOSE * self.tree.font_size(run) and not self._are_cells(run - 1, run)
-        return distance < HANGING * self.tree.font_size(run) or self._are_cells(run - 1, run)
+        is_near = distance < HANGING * self.tree.font_size(run)
+        if before in TRENDS:
+            are_cells = self._are_cells(run - 1, run)
+            if text.isdigit():  # perhaps the next heading, after a sort arrow
+                return is_near and not are_cells and not is_year(text)
+            return (is_figure(text) or is_sign(text)) and (is_near or are_cells)
+        if text not in TRENDS or (run + 1 < len(self.texts) and self._has_an_arrow(run + 1)):
+            return False
+        return takes_arrow(before, text) and (
+            is_near or (before[-1] == "%" and self._are_cells(run - 1, run))
+        )
 
     def _beside_a_sign(self, run: int, distance: float) -> Gap:
         """A currency sign, a bracket or a % goes with its figure, even from another column."""
@@ -164,10 +175,10 @@ class _Joints:
     def _gather_price(self, whole: int) -> None:
         """Small cents, a currency and a unit stand by a large figure, side by side or stacked."""
         texts, gaps = self.texts, self.gaps
-        pieces = self._pieces_beside(whole)
+        pieces = self._pieces_beside(whole) if _LARGE_FIGURE.search(texts[whole]) else []
         small = _LAST_DECIMAL if _FUEL.search(texts[whole]) else _CENTS
         cents = next((run for run in pieces[:2] if _is_piece(small.fullmatch(texts[run]))), None)
-        if cents is None or not self.tree.is_smaller(cents, whole):
+        if cents is None or not self._is_small(cents, whole):
             return
         if cents > whole + 1 and not (texts[whole + 1] in ".," or is_currency(texts[whole + 1])):
             return
@@ -179,6 +190,12 @@ class _Joints:
         distance = self.tree.distance(whole - 1, whole) if whole and is_currency(texts[whole - 1]) else None
         if distance is not None and distance < CLOSE * self.tree.font_size(whole):
             gaps[whole] = min(gaps[whole], Gap.SPACE)
+
+    def _is_small(self, run: int, whole: int) -> bool:
+        """By its type, or because it is scaled down."""
+        runs = self.tree.runs
+        height = (runs.first_y2[run] - runs.y1[run]) / (runs.first_y2[whole] - runs.y1[whole])
+        return height < settings.SCALED_DOWN or self.tree.is_smaller(run, whole)
 
     def _pieces_beside(self, whole: int) -> list[int]:
         runs, em = self.tree.runs, self.tree.font_size(whole)
@@ -221,4 +238,4 @@ def _is_piece(found: re.Match[str] | None) -> bool:
 
 
 def _is_suffix(text: str) -> bool:
-    return _UNIT.fullmatch(text) is not None or is_currency(re.split("[*/]", text)[0])
+    return _UNIT.fullmatch(text) is not None or is_currency(re.split("[*/ ]", text)[0])

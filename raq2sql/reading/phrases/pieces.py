@@ -7,7 +7,17 @@ from itertools import pairwise
 
 from raq2sql.model.geometry import SLACK
 from raq2sql.model.seen import Gap
-from raq2sql.reading.marks import BARS, COLONS, DASHES, DECORATION, ONWARDS, TRENDS, is_figure, is_sign
+from raq2sql.reading.marks import (
+    BARS,
+    COLONS,
+    DASHES,
+    DECORATION,
+    ONWARDS,
+    TRENDS,
+    is_figure,
+    is_sign,
+    takes_arrow,
+)
 from raq2sql.reading.phrases.leads import Stretch
 from raq2sql.reading.phrases.settings import APART, JUSTIFIED, MOST_NEARBY_RUNS
 from raq2sql.reading.phrases.text import Text
@@ -53,12 +63,11 @@ class Pieces:
         return DECORATION.fullmatch(text) is not None and not (text in TRENDS and self._is_a_sign(run))
 
     def _is_a_sign(self, arrow: int) -> bool:
-        """Beside a figure it is one. After a year, it is a heading's sort arrow."""
         texts, gaps = self.texts, self.text.gaps
         after = texts[arrow + 1] if arrow + 1 < len(gaps) and gaps[arrow + 1] <= Gap.SPACE else None
         before = texts[arrow - 1] if arrow and gaps[arrow] <= Gap.SPACE else ""
         opens = after is not None and (is_figure(after) or is_sign(after) or after in DASHES)
-        return opens or before == "%" or (is_figure(before) and not before.isdigit())
+        return opens or takes_arrow(before, texts[arrow])
 
     def link(self, run: int) -> int:
         element = self.runs.box_id[run]

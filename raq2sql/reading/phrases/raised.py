@@ -67,7 +67,8 @@ def _after_a_figure(tree: Tree, gaps: list[int], run: int, base: int, before: st
     goes_on = run + 1 < len(texts) and gaps[run + 1] == Gap.NONE and texts[run + 1][0].isdigit()
     counts_zeros = gaps[run] == Gap.NONE and goes_on and before.endswith((".0", ",0"))
     if text.isdigit() and (counts_zeros or LOWERED < -_lift(tree, run, base) < LOWEST):
-        return text.translate(_SUBSCRIPTS) if before[-1].isdigit() or before[-1] in "/⁄" else text
+        runs_in = before[-1].isdigit() or before[-1] in "/⁄" or (before[-1] in ".," and goes_on)
+        return text.translate(_SUBSCRIPTS) if runs_in else text
     are_cents = gaps[run] == Gap.NONE and before[-1].isdigit() and _CENTS.match(text)
     return text[:2].translate(_SUPERSCRIPTS) + text[2:] if are_cents else None
 

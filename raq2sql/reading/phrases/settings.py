@@ -4,6 +4,7 @@
 RAISED = 1 / 6  # from this lift above the baseline
 LOWERED = 1 / 10
 LOWEST = 1 / 2  # Lower text is on the next line.
+SCALED_DOWN = 0.75  # of the height of the text beside it
 RUBY = 0.7  # the largest size of a reading, as a share of its word's
 
 # Text that is drawn over
