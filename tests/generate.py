@@ -14,6 +14,7 @@ SOUGHT = [*LABELS, "Price", "Name", "Age", "prices", "Name.", "Age(s)"]
 PARAMETERS = {"label": "price:", "size": 15, "pattern": r"\d"}
 DIRECTIONS = ["right_of", "right_of", "left_of", "above", "below", "below", "in_column", "inside"]
 PATTERNS = [r"\d", "^[A-Z]", "(?i)price|age", r"(\d+)\.", r"^\w+:?$", r"\p{Nd}", "a|^$", r"(x)?\S+$"]
+PATTERNS += ["^Anna?", "^Price|e$"]
 EMBEDDED = [
     "",
     '<meta name=kind content=Ann><p itemscope itemtype=Offer><meta itemprop=price content="1.234"></p>',

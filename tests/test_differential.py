@@ -57,6 +57,16 @@ def test_engines_agree(database, seed):
     assert next(differences(database, seed), None) is None
 
 
+@pytest.mark.parametrize("direction", ["right_of", "left_of", "above", "below"])
+@pytest.mark.parametrize("anchors", ["*", 'text ~ "."'], ids=["phrases", "lead-ins"])
+def test_every_stored_neighbour_is_what_a_search_finds(database, anchors, direction):
+    query = (
+        f"for a in Text({anchors}) let b := next Text(*) {direction} a let c := next Text(*) {direction} b"
+    )
+    plan = check(f"{query} return {{b: b, x: b.x1, y: b.y1, c: c}}")
+    assert database.rows(duckdb_sql(compile_plan(plan, Scope()))) == reference_rows(database, plan)
+
+
 def test_most_generated_queries_find_something(database):
     plans = [check(generate.query(seed), generate.PARAMETERS) for seed in range(40)]
     results = [database.rows(duckdb_sql(compile_plan(plan, Scope()))) for plan in plans]

@@ -18,16 +18,7 @@ from raq2sql.compiler.sources import Layouts
 from raq2sql.compiler.stages import LAYOUT, Columns, Key, Stage, Statement
 from raq2sql.compiler.steps import StepCompiler
 from raq2sql.language.answers import gives_value
-from raq2sql.language.plan import (
-    Constant,
-    Plan,
-    Property,
-    Variable,
-    is_whole,
-    metadata_sought,
-    walk,
-    with_anchors,
-)
+from raq2sql.language.plan import Constant, Plan, Variable, is_whole, metadata_sought, with_anchors
 from raq2sql.language.sources import Source
 from raq2sql.model.scope import Scope
 
@@ -59,11 +50,7 @@ def compile_plan(
         statement.view("latest_snapshots") if by_view else _in_scope(statement, select_snapshots(scope))
     )
     # Lookups cost nothing more for each snapshot of a layout, so they can start from the snapshots.
-    is_direct = (
-        not (plan.otherwise or metadata_sought([plan.steps, [*plan.fields.values()]]))
-        and bool(plan.steps)
-        and all(step.variable.lookup for step in plan.steps)
-    )
+    is_direct = _only_looks_up(plan)
     select, row, order = _rows(plan, statement, snapshots, rules, layouts, snapshots if is_direct else None)
     first: list[Key] = _SNAPSHOT_ORDER
     if not whole_boxes and optimise(plan, {sort_snapshots_first} & {*rules}).numbers_snapshots:
@@ -146,6 +133,11 @@ def duckdb_sql(tree: Sql) -> str:
     return tree.sql("duckdb", comments=False, copy=False)
 
 
+def _only_looks_up(plan: Plan) -> bool:
+    has_more = plan.otherwise or metadata_sought([plan.steps, [*plan.fields.values()]])
+    return not has_more and bool(plan.steps) and all(step.variable.lookup for step in plan.steps)
+
+
 def _in_scope(statement: Statement, snapshots: exp.Select) -> Stage:
     return statement.add("in_scope", snapshots, lambda key: build.column(key[1]))
 
@@ -199,10 +191,7 @@ def _rows(
 def _branch(whole: Plan, index: int, compiler: StepCompiler) -> tuple[exp.Select, Columns, list[Sql]]:
     plan = compiler.strategy.plan
     finished = compiler.rows()
-    returned = (each for each in walk([*plan.fields.values()]) if isinstance(each, Property))
-    shown = [each.box for each in returned if each.name == "text" and each.box.source is Source.MATCH]
-    lists = {step.variable for step in plan.steps if step.pick == "all"}
-    late = dict.fromkeys(each for each in shown if compiler.strategy.text_last and each not in lists)
+    late = compiler.strategy.text_last
     select, rows = (
         (build.select(finished.table()), finished) if late else compiler.statement.continued(finished)
     )

@@ -8,6 +8,7 @@ from raq2sql.language.algebra import ANY, closure, cover
 from raq2sql.language.plan import (
     RA,
     Plan,
+    Property,
     Step,
     Test,
     Variable,
@@ -37,7 +38,7 @@ class Strategy:
     near_first: set[Variable] = field(default_factory=set)
     semi_joined: set[Variable] = field(default_factory=set)
     filtered_by_earlier: set[Variable] = field(default_factory=set)  # nothing bound before them is used again
-    text_last: bool = False
+    text_last: list[Variable] = field(default_factory=list)
     numbers_snapshots: bool = False
 
     @property
@@ -185,7 +186,14 @@ def semi_join_unreturned(strategy: Strategy) -> None:
 
 def fetch_text_last(strategy: Strategy) -> None:
     """An element's text is cut from the page's only for the rows that are returned."""
-    strategy.text_last = True
+    returned = [each for each in walk([*strategy.plan.fields.values()]) if isinstance(each, Property)]
+    strategy.text_last = [
+        step.variable
+        for step in strategy.steps
+        if step.variable.source is Source.MATCH
+        and step.pick != "all"
+        and Property(step.variable, "text") in returned
+    ]
 
 
 def sort_snapshots_first(strategy: Strategy) -> None:

@@ -60,18 +60,15 @@ def by_macro(name: str, boxes: list[Box], used: str) -> Sql | None:
 
 def _is_stored(variable: Variable, name: str) -> bool:
     """Whether the source's table has that column. Any other is worked out."""
-    worked_out = {Source.MATCH: ("text",), Source.TEXT: ("own", "text_length")}.get(
-        variable.source, ("text_length",)
-    )
-    return name not in (WHOLE, "markdown", *worked_out) and not name.startswith(("@", "each "))
+    # An element has its text's length and place, and any other box has its text.
+    worked_out = "text" if variable.source is Source.MATCH else "text_length"
+    is_reading = name == "own" and variable.source is Source.TEXT
+    return not (name in (WHOLE, "markdown", worked_out) or is_reading or name.startswith(("@", "each ")))
 
 
 def _name_of(variable: Variable) -> str:
-    return (
-        variable.lookup.labels[0].lower()
-        if variable.lookup and variable.lookup.labels and variable.is_inline
-        else variable.name
-    )
+    labels = variable.lookup.labels if variable.lookup and variable.is_inline else ()
+    return labels[0].lower() if labels else variable.name
 
 
 def box_of(columns: Columns, variable: Variable) -> Box:

@@ -163,6 +163,9 @@ def _dataframe(
         tables = _read(spark, folder, tables_read(tree))
         for name, stage in stages.items():
             tables[name] = _query(spark, stage, tables).localCheckpoint(eager=False)
+            # Spark Connect drops a checkpoint with its Python object, which the result does not hold.
+            if ".connect." in type(spark).__module__:
+                vars(spark).setdefault("_raq2sql_stages", []).append(tables[name])
         return _query(spark, last, tables)
 
 
