@@ -90,7 +90,7 @@ def compile_doubts(plan: Plan, scope: Scope, layouts: Layouts | None = None) -> 
     """
     statement = Statement()
     snapshots = _in_scope(statement, select_snapshots(scope))
-    found = []
+    found: list[tuple[exp.Select, Columns]] = []
     for branch in plan.branches:
         strategy = optimise(replace(branch, fields={}), ())
         compiler, steps = StepCompiler(statement, snapshots, layouts, strategy), strategy.every_step

@@ -1,6 +1,6 @@
 """`field("X")`, `r["X"]` and `r[2]`, from the stored answers. All the lookups of one owner share a scan."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from sqlglot import exp
@@ -47,13 +47,13 @@ class Lookups:
         select, stored = sources.scan(LABELS_TABLE, True)
         self._stored, self._by_macro = stored, statement.whole_boxes
         has_sides = any(len(each.labels) > 1 for each in group.values())
-        sought = {
+        sought: dict[str, Sequence[str | int]] = {
             "stem": sorted({stem(label) for lookup in group.values() for label in lookup.labels}),
             "position": sorted({each.position for each in group.values() if each.position is not None}),
         }
         build.restrict(
             select,
-            equal(stored("owner_kind"), OWNER_KINDS[owner and owner.source]),
+            equal(stored("owner_kind"), OWNER_KINDS[owner.source if owner else None]),
             build.either(
                 *(
                     sources.in_the_scan(build.one_of(stored(name), each))

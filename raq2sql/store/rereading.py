@@ -51,8 +51,9 @@ def read_some(connection: Connection, bar: ProgressBar) -> None:
     tables = building.arrow_tables(read)
     connection.begin()
     for table in schema.DERIVED_TABLES:
-        rows = schema.in_order(table, "FROM raq2sql_read")
-        connection.from_arrow(tables[table]).query("raq2sql_read", rows).insert_into(table)
+        connection.register("raq2sql_read", tables[table])
+        connection.execute(f"INSERT INTO {table} {schema.in_order(table, 'FROM raq2sql_read')}")
+    connection.unregister("raq2sql_read")
     connection.commit()
 
 
