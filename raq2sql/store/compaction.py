@@ -22,7 +22,7 @@ def compact_if_worthwhile(connection: Connection, path: Path) -> None:
         " WHERE database_name = current_database()"
     ).fetchall()
     has_remnants = schema.state(connection).has_remnants
-    if has_remnants or (used < _QUICK_BYTES and free > max(used / 5, 2**20)):
+    if has_remnants or (used < _QUICK_BYTES and free > max(used / 10, 2**20)):
         try:
             with explained():
                 compact(connection, path)
