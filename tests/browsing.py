@@ -8,8 +8,9 @@ from raq2sql.capture.launch import launch_options
 
 
 @contextmanager
-def launched():
-    with sync_playwright() as playwright, playwright.chromium.launch(**launch_options()) as browser:
+def launched(online=False):
+    options = launch_options(online=online)
+    with sync_playwright() as playwright, playwright.chromium.launch(**options) as browser:
         yield browser
 
 

@@ -7,7 +7,7 @@ import sys
 
 import click
 
-from raq2sql.cli import diffing, inspecting, learning, mending, querying, storing, structure
+from raq2sql.cli import diffing, inspecting, learning, mending, querying, storing, structure, studio
 from raq2sql.cli.terminal import say
 from raq2sql.model.errors import Error
 
@@ -33,6 +33,7 @@ for _command in (
     structure.fields,
     structure.tables,
     structure.records,
+    studio.studio,
     learning.learn,
     querying.run,
     storing.capture,

@@ -84,6 +84,11 @@ def _returns(fields: Mapping[str, Value]) -> str:
     values = {name: _value(value, False) for name, value in fields.items()}
     if all(_names_itself(name, value) for name, value in fields.items()):
         return f"return {', '.join(values.values())}"
+    return return_wording(values)
+
+
+def return_wording(values: Mapping[str, str]) -> str:
+    """A `return` that names each field, from the wording of their values."""
     items = [
         f"{name if re.fullmatch(r'[A-Za-z][A-Za-z0-9_]*', name) else quoted(name)}: {value}"
         for name, value in values.items()

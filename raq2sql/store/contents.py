@@ -110,6 +110,14 @@ def styled_phrases(database: Database, layout_id: int, parts: bool) -> list[Styl
     return styled_boxes(database, layout_id, "layout_phrases", "phrase_id", where=kinds)
 
 
+def own_fields(database: Database, layout_id: int) -> list[StyledBox]:
+    return styled_boxes(database, layout_id, "layout_fields", "field_id", "text", "own", {"label": "label"})
+
+
+def sections(database: Database, layout_id: int) -> list[StyledBox]:
+    return styled_boxes(database, layout_id, "layout_sections", "section_id", more={"heading": "heading"})
+
+
 def styled_boxes(
     database: Database,
     layout_id: int,

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -76,12 +77,23 @@ class Database:
         self._connection = connection
         self._release = release
         self._sessions: list[Connection] = []
+        self._reading: list[Connection] = []
         self._scratch: str | None = None
         self.catalog = connections.catalog(connection)
 
     def rows(self, sql: str) -> list[Row]:
         with explained(), self._session() as session:
-            return interruptible(session, lambda: session.execute(sql).fetchall())
+            self._reading.append(session)
+            try:
+                return interruptible(session, lambda: session.execute(sql).fetchall())
+            finally:
+                self._reading.remove(session)
+
+    def interrupt(self) -> None:
+        """Make the calls of `rows` that other threads are in fail."""
+        for session in [*self._reading]:
+            with suppress(InputError), explained():  # It may have just closed.
+                session.interrupt()
 
     def seen(self, layout_id: int) -> "Seen":
         """What the browser saw, untouched by any rule."""

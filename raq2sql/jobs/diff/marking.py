@@ -76,10 +76,11 @@ class _Side:
     def marks(self, index: int, change: Change) -> Marks:
         """A field that did not change is marked only while its cell is pointed at."""
         row, marks, differing = self.located[index], [], change.fields
+        is_blank = all(value is None for value in row.values)
         for name in self.rows[index]:
             for variable in row.behind(name):
                 is_value = variable in free_variables(row.branch.fields[name])
-                is_news = name in differing and (is_value or change.kind == "changed")
+                is_news = name in differing and (is_value or is_blank or change.kind == "changed")
                 mark = {
                     "colour": change.kind if is_news else "same",
                     "label": name if is_value else f"no {name}",

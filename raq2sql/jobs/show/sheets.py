@@ -12,7 +12,7 @@ from raq2sql.jobs.explain.hints import Reason
 from raq2sql.jobs.explain.labels import label_groups
 from raq2sql.jobs.explain.tracing import Point, Probe, Trace, presence, trace
 from raq2sql.jobs.show.locating import BoundBox, LocatedRow, located_rows
-from raq2sql.language.plan import Plan, Step, Variable, free_variables
+from raq2sql.language.plan import Call, Plan, Property, Step, Value, Variable, free_variables
 from raq2sql.model.wording import printable, shortened
 from raq2sql.output.values import as_text
 from raq2sql.store import Database
@@ -103,6 +103,7 @@ def result_data(plan: Plan, sheets: list[Sheet]) -> dict[str, Any]:
     numbers = {variable: number for number, variable in enumerate(variables)}
     return {
         "query": plan.text,
+        "is_list": any(branch.keys for branch in plan.branches),
         "variables": [
             {
                 "name": each.name,
@@ -114,6 +115,7 @@ def result_data(plan: Plan, sheets: list[Sheet]) -> dict[str, Any]:
             {
                 "name": name,
                 "type": plan.types[name].split()[0],
+                "reads": _reading(value),
                 "variable": next(map(numbers.get, free_variables(value)), None),
             }
             for name, value in plan.fields.items()
@@ -123,6 +125,12 @@ def result_data(plan: Plan, sheets: list[Sheet]) -> dict[str, Any]:
             for caption, sheet in zip(captions(sheets), sheets, strict=True)
         ],
     }
+
+
+def _reading(value: Value) -> str:
+    """Tell what is read of the box: its text, a number, a date or an address."""
+    name = value.name if isinstance(value, Call | Property) else ""
+    return name if name in ("number", "date", "href", "src") else "text"
 
 
 def _sheet_data(plan: Plan, sheet: Sheet, numbers: dict[Variable, int]) -> dict[str, Any]:
@@ -135,6 +143,7 @@ def _sheet_data(plan: Plan, sheet: Sheet, numbers: dict[Variable, int]) -> dict[
         {
             "texts": [*map(shown_value, row.values)],
             "bound": marked(row, [*row.places]),
+            "own": marked(row, [each for each in row.branch.keys[-1:] if each in row.places]),
             "behind": [marked(row, row.behind(name)) for name in plan.fields],
         }
         for row in sheet.rows

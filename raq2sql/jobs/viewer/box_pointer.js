@@ -2,7 +2,18 @@
 
 function readBoxes(boxes) {
   return boxes.map(([kind, number, text, x1, y1, x2, y2, surface, tag, font_size, color, others = {}]) => ({
-    kind, number, text, x1, y1, x2, y2, surface, tag, font_size, color, others,
+    kind,
+    number,
+    text,
+    x1,
+    y1,
+    x2,
+    y2,
+    surface,
+    tag,
+    font_size,
+    color,
+    others,
     key: (kind === "Part" ? "Text" : kind) + number,
   }));
 }
@@ -21,9 +32,7 @@ class BoxPointer {
     this.search.addEventListener("input", () => this.find(0));
     this.search.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.find(event.shiftKey ? -1 : 1);
-    });
-    // Tab goes from a match to the page, where Enter takes it.
-    this.search.addEventListener("keydown", (event) => {
+      // Tab goes from a match to the page, where Enter takes it.
       if (event.key !== "Tab" || event.shiftKey || !this.box || !this.search.value) return;
       event.preventDefault();
       view.scroller.focus();
@@ -47,7 +56,11 @@ class BoxPointer {
     const { view } = this;
     if (!view.page) return null;
     const at = view.pointAt(clientX, clientY);
-    const under = this.owner.boxes().filter((box) => holds(box, at)).reverse().sort((a, b) => areaOf(a) - areaOf(b));
+    const under = this.owner
+      .boxes()
+      .filter((box) => holds(box, at))
+      .reverse()
+      .sort((a, b) => areaOf(a) - areaOf(b));
     const lines = view.nearby.lines.filter((line) => holds(line, at));
     const top = least(lines, (line) => (view.uncovers ? -line.sight : line.sight));
     if (top) return this.owner.choose(under.filter((box) => box.surface === top.surface)) ?? null;
@@ -63,8 +76,9 @@ class BoxPointer {
     this.tip.hidden = !box;
     if (!box) return;
     const { x, y } = event ? { x: event.clientX, y: event.clientY } : this.view.onScreen({ x: box.x1, y: box.y2 });
-    const beside = (start, size, room) => Math.max(4, start + 14 + size < room ? start + 14 : Math.min(start, room) - 30 - size);
-    this.tip.style.left = `${beside(x, this.tip.offsetWidth, innerWidth)}px`;
+    const beside = (start, size, room) =>
+      Math.max(4, start + 14 + size < room ? start + 14 : Math.min(start, room) - 20 - size);
+    this.tip.style.left = `${beside(x, this.tip.offsetWidth, this.view.element.getBoundingClientRect().right)}px`;
     this.tip.style.top = `${beside(y, this.tip.offsetHeight, innerHeight)}px`;
   }
 
@@ -86,7 +100,8 @@ class BoxPointer {
 
   find(step) {
     const sought = this.search.value.trim().toLowerCase();
-    const found = sought && this.view.page ? this.owner.stops().filter((box) => box.text.toLowerCase().includes(sought)) : [];
+    const found =
+      sought && this.view.page ? this.owner.stops().filter((box) => box.text.toLowerCase().includes(sought)) : [];
     this.search.setAttribute("aria-invalid", Boolean(sought) && !found.length);
     this.match = found.at(step ? (found.indexOf(this.match) + step) % found.length : 0);
     if (this.match) this.goTo(this.match);
@@ -103,12 +118,20 @@ class BoxPointer {
 
   // Left and right follow the reading order. Up and down keep to a column where they can.
   neighbour(key) {
-    const stops = this.owner.stops(), frame = this.view.inView(), from = this.box;
+    const stops = this.owner.stops(),
+      frame = this.view.inView(),
+      from = this.box;
     if (!from || !overlap(from, frame)) return least(stops, (box) => (box.y1 < frame.y1 ? 1e9 - box.y1 : box.y1));
     const across = { ArrowRight: 1, ArrowLeft: -1 }[key];
-    if (across) return stops[stops.indexOf(least(stops, (box) => Math.hypot(box.x1 - from.x1, box.y1 - from.y1) + (box !== from))) + across];
+    if (across)
+      return stops[
+        stops.indexOf(least(stops, (box) => Math.hypot(box.x1 - from.x1, box.y1 - from.y1) + (box !== from))) + across
+      ];
     const gapTo = (box) => (key === "ArrowDown" ? centreOf(box).y - from.y2 : from.y1 - centreOf(box).y);
     const aside = (box) => Math.max(0, box.x1 - from.x2, from.x1 - box.x2) + Math.abs(box.x1 - from.x1) / 100;
-    return least(stops.filter((box) => gapTo(box) > 0), (box) => gapTo(box) + aside(box) / 2);
+    return least(
+      stops.filter((box) => gapTo(box) > 0),
+      (box) => gapTo(box) + aside(box) / 2,
+    );
   }
 }

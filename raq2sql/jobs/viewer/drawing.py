@@ -31,6 +31,7 @@ def drawing(seen: Seen) -> dict[str, Any]:
     lines = [*painter.lines()]
     return {
         "paper": painter.paper,
+        "width": max(seen.elements.x2[:1], default=0),
         "shapes": [*painter.shapes()],
         "lines": lines,
         "styles": [*painter.styles],

@@ -20,20 +20,40 @@ class PageView {
     this.caption = html("div", { class: "caption" });
     this.tools = html("div", { class: "tools" });
     this.uncover = button("Uncover", () => this.toggleHidden(), {
-      "aria-pressed": "false", hidden: true, title: "Show the text that is scrolled out of a panel or under an overlay",
+      "aria-pressed": "false",
+      hidden: true,
+      title: "Show the text that is scrolled out of a panel or under an overlay",
     });
-    this.fitButton = button("Fit", () => this.onZoom(this.zoom ? null : 1), { class: "fit", title: "Fit the page, or show it at its actual size" });
+    this.fitButton = button("Fit", () => this.onZoom(this.zoom ? null : 1), {
+      class: "fit",
+      title: "Fit the page, or show it at its actual size",
+    });
     const zoomBy = (factor) => () => this.onZoom(Math.min(4, Math.max(0.1, this.scale * factor)));
     const zoom = html(
-      "div", { class: "joined" },
-      button("−", zoomBy(1 / ZOOM_STEP), { "aria-label": "Zoom out" }), this.fitButton, button("+", zoomBy(ZOOM_STEP), { "aria-label": "Zoom in" }),
+      "div",
+      { class: "joined" },
+      button("−", zoomBy(1 / ZOOM_STEP), { "aria-label": "Zoom out" }),
+      this.fitButton,
+      button("+", zoomBy(ZOOM_STEP), { "aria-label": "Zoom in" }),
     );
-    this.layers = Object.fromEntries(["paper", "drawn", "photo", "uncovered", "marks", "lights"].map((name) => [name, svg("g", { class: name })]));
+    this.layers = Object.fromEntries(
+      ["paper", "drawn", "photo", "uncovered", "marks", "lights"].map((name) => [name, svg("g", { class: name })]),
+    );
     this.canvas = svg("svg", { class: "page" }, Object.values(this.layers));
     this.note = html("p", { class: "empty" });
-    this.scroller = html("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": label, onscroll: () => this.follow() }, this.canvas, this.note);
-    this.element = html("figure", { class: "view" }, html("figcaption", {}, this.caption, this.tools, this.uncover, zoom), this.scroller);
-    new ResizeObserver(() => this.page && this.zoomTo(this.zoom)).observe(this.scroller);
+    this.scroller = html(
+      "div",
+      { class: "scroller", tabindex: 0, role: "group", "aria-label": label, onscroll: () => this.follow() },
+      this.canvas,
+      this.note,
+    );
+    this.element = html(
+      "figure",
+      { class: "view" },
+      html("figcaption", {}, this.caption, this.tools, this.uncover, zoom),
+      this.scroller,
+    );
+    new ResizeObserver(() => this.scroller.clientWidth && this.zoomTo(this.zoom)).observe(this.scroller);
   }
 
   // Without a page, the note says why.
@@ -45,7 +65,10 @@ class PageView {
     this.canvas.toggleAttribute("hidden", !page);
     this.uncover.hidden = !page?.hiddenLines.length;
     if (!page) return;
-    this.extent = unionOf([page.extent, ...marks.filter((mark) => !overlap(mark, page.extent)).map((mark) => grown(mark, 8))]);
+    this.extent = unionOf([
+      page.extent,
+      ...marks.filter((mark) => !overlap(mark, page.extent)).map((mark) => grown(mark, 8)),
+    ]);
     fill(this.layers.paper, rectShape(this.extent, { fill: page.paper }));
     if (isNew) fill(this.layers.photo, page.screenshot && svg("image", page.screenshot));
     this.resize();
@@ -54,9 +77,11 @@ class PageView {
   }
 
   resize() {
-    const { x1, y1, x2, y2 } = this.extent, { fitted } = this.page;
+    const { x1, y1, x2, y2 } = this.extent,
+      { fitted } = this.page;
     const padding = 2 * parseFloat(getComputedStyle(this.scroller).paddingLeft);
-    this.scale = this.zoom ?? Math.min(1, Math.max(0.1, (this.scroller.clientWidth - padding - 1) / (fitted.x2 - fitted.x1)));
+    this.scale =
+      this.zoom ?? Math.min(1, Math.max(0.1, (this.scroller.clientWidth - padding - 1) / (fitted.x2 - fitted.x1)));
     this.canvas.setAttribute("viewBox", `${x1} ${y1} ${x2 - x1} ${y2 - y1}`);
     this.canvas.setAttribute("width", (x2 - x1) * this.scale);
     this.canvas.setAttribute("height", (y2 - y1) * this.scale);
@@ -67,7 +92,9 @@ class PageView {
   zoomTo(zoom) {
     this.zoom = zoom;
     if (!this.page) return;
-    const before = this.inView(), scale = this.scale, wasAtTop = this.scroller.scrollTop === 0;
+    const before = this.inView(),
+      scale = this.scale,
+      wasAtTop = this.scroller.scrollTop === 0;
     const kept = [this.outlined, ...this.aimed, ...this.lit].find((box) => box && overlap(box, before));
     const { x, y } = kept ? { x: kept.x1, y: kept.y1 } : centreOf(before);
     this.resize();
@@ -95,14 +122,21 @@ class PageView {
   }
 
   inView() {
-    const { left, top } = this.scroller.getBoundingClientRect(), { x, y } = this.pointAt(left, top);
-    return { x1: x, y1: y, x2: x + this.scroller.clientWidth / this.scale, y2: y + this.scroller.clientHeight / this.scale };
+    const { left, top } = this.scroller.getBoundingClientRect(),
+      { x, y } = this.pointAt(left, top);
+    return {
+      x1: x,
+      y1: y,
+      x2: x + this.scroller.clientWidth / this.scale,
+      y2: y + this.scroller.clientHeight / this.scale,
+    };
   }
 
   // The first box always ends in view, and the others do if they fit.
   reveal(boxes) {
     if (!this.page || !boxes.length) return;
-    const frame = this.inView(), margin = 16 / this.scale;
+    const frame = this.inView(),
+      margin = 16 / this.scale;
     const shift = (start, end) => {
       const room = frame[end] - frame[start] - 2 * margin;
       let [low, high] = [boxes[0][start], boxes[0][end]];
@@ -147,7 +181,10 @@ class PageView {
     // From here on, a box is searched for only among the lines nearby.
     const isNear = (each) => overlap(each, this.band);
     this.nearby = { lines: page.lines.filter(isNear), hiddenLines: page.hiddenLines.filter(isNear) };
-    fill(layers.marks, this.marks.filter(isNear).map((mark) => this.drawMark(mark, this.isHidden(mark) && "faint")));
+    fill(
+      layers.marks,
+      this.marks.filter(isNear).map((mark) => this.drawMark(mark, this.isHidden(mark) && "faint")),
+    );
     this.paintLights();
   }
 
@@ -159,7 +196,8 @@ class PageView {
 
   paintLights() {
     if (!this.page) return;
-    const lit = this.lit.filter((mark) => overlap(mark, this.band)), { outlined } = this;
+    const lit = this.lit.filter((mark) => overlap(mark, this.band)),
+      { outlined } = this;
     const patched = [...lit.slice(0, MOST_PATCHES), ...this.aimed, ...(outlined ? [outlined] : [])];
     fill(
       this.layers.lights,

@@ -9,7 +9,10 @@ const grown = (rect, x, y = x) => ({ x1: rect.x1 - x, y1: rect.y1 - y, x2: rect.
 
 const unionOf = (rects) =>
   rects.reduce((a, b) => ({
-    x1: Math.min(a.x1, b.x1), y1: Math.min(a.y1, b.y1), x2: Math.max(a.x2, b.x2), y2: Math.max(a.y2, b.y2),
+    x1: Math.min(a.x1, b.x1),
+    y1: Math.min(a.y1, b.y1),
+    x2: Math.max(a.x2, b.x2),
+    y2: Math.max(a.y2, b.y2),
   }));
 
 const rectShape = ({ x1, y1, x2, y2 }, attributes) =>

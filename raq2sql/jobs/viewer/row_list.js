@@ -12,14 +12,21 @@ class RowList {
     this.onPoint = onPoint;
     this.table = html("table", { role: "grid", "aria-label": label });
     this.scroller = html("div", { class: "rows", tabindex: -1, onscroll: () => this.countBelow() }, this.table);
-    this.more = button("", () => this.scroller.scrollBy(0, 0.8 * this.scroller.clientHeight), { class: "below", tabindex: -1, hidden: true });
+    this.more = button("", () => this.scroller.scrollBy(0, 0.8 * this.scroller.clientHeight), {
+      class: "below",
+      tabindex: -1,
+      hidden: true,
+    });
     this.element = html("div", { class: "row-list" }, this.scroller, this.more);
     onPointerMoved(this.table, (event) => {
       const at = this.placeOf(event.target);
       if (at && (!this.isHeld || at.row === this.current.row)) this.point(at);
     });
     this.table.addEventListener("click", (event) => this.hold(this.placeOf(event.target)));
-    this.table.addEventListener("focusin", (event) => event.target.matches(":focus-visible") && this.point(this.placeOf(event.target)));
+    this.table.addEventListener(
+      "focusin",
+      (event) => event.target.matches(":focus-visible") && this.point(this.placeOf(event.target)),
+    );
     this.table.addEventListener("keydown", (event) => this.press(event));
     new ResizeObserver(() => this.countBelow()).observe(this.scroller);
   }
@@ -32,7 +39,15 @@ class RowList {
       row.element = html("tr", { class: row.kind }, cells);
     }
     const head = headings.length > 0 && html("thead", {}, html("tr", {}, headings));
-    fill(this.table, head, html("tbody", {}, rows.map((row) => row.element)));
+    fill(
+      this.table,
+      head,
+      html(
+        "tbody",
+        {},
+        rows.map((row) => row.element),
+      ),
+    );
     this.tabStop = rows[0]?.element.cells[0];
     if (this.tabStop) this.tabStop.tabIndex = 0;
     this.countBelow();
@@ -88,7 +103,8 @@ class RowList {
 
   press(event) {
     if (!event.target.matches("tbody td") || event.altKey || event.ctrlKey || event.metaKey) return;
-    const at = this.placeOf(event.target), index = at.row.element.sectionRowIndex;
+    const at = this.placeOf(event.target),
+      index = at.row.element.sectionRowIndex;
     const down = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10, Home: -Infinity, End: Infinity }[event.key];
     const across = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
     if (event.key === "Escape") this.letGo();
@@ -112,11 +128,16 @@ class RowList {
       if (this.rows[middle].element.getBoundingClientRect().bottom > edge) high = middle;
       else low = middle + 1;
     }
-    const below = this.rows.slice(low), count = below.filter((row) => row.cells).length;
+    const below = this.rows.slice(low),
+      count = below.filter((row) => row.cells).length;
     this.more.hidden = !below.length;
     this.more.textContent = `↓ ${count ? counted(count, "more row") : "more"}`;
   }
 }
 
 const valueCell = (text, type = "") =>
-  html("td", { class: text === null ? `${type} null` : type }, html("div", { class: text?.length > 20 && "long" }, text ?? "null"));
+  html(
+    "td",
+    { class: text === null ? `${type} null` : type },
+    html("div", { class: text?.length > 20 && "long" }, text ?? "null"),
+  );
