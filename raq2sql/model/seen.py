@@ -115,6 +115,7 @@ class Runs:
     # How far it is raised above the largest text of its line; negative if it is lowered. Text in a block
     # of its own, such as a flex item, has its own line: compare `baseline` there.
     shift: list[int] = field(default_factory=list)
+    bolder: list[bool] = field(default_factory=list)  # bold unlike its element, as a ::before may be
     # Read this through `words`. Each line is [top, bottom, space, width, space, width, ...], from the
     # run's top left corner. It is empty for a single word.
     word_lines: list[Sequence[Sequence[int]]] = field(default_factory=list)
@@ -125,6 +126,7 @@ class Runs:
             bottom - (bottom - top) // 5 for top, bottom in zip(self.y1, self.first_y2, strict=True)
         ]
         self.shift = self.shift or [0] * len(self.text)
+        self.bolder = self.bolder or [False] * len(self.text)
         self.word_lines = self.word_lines or [()] * len(self.text)
 
     def words(self, run: int) -> Iterator[Word]:

@@ -163,7 +163,7 @@ def mark_labels(reading: Reading) -> dict[Phrase, tuple[Label, int]]:
         for phrase in (whole, *whole.parts):
             lead = phrase.parts[0] if phrase.is_divided and phrase.first in labels else phrase
             element = page.tree.runs.box_id[lead.first]
-            style = elements.bold[element], elements.font_size[element], elements.color[element]
+            style = page.tree.is_bold(lead.first), elements.font_size[element], elements.color[element]
             look = looks.setdefault((style, lead.ends_in_colon, lead.first in headings), len(looks))
             label = Label.IF_ALIKE if lead.first in labels or lead.first in headings else Label.NO
             if phrase.ends_in_colon and phrase.kind != Kind.REST and could_be_label(phrase.text):

@@ -100,6 +100,9 @@ class Tree:
     def holds(self, element: int, other: int) -> bool:
         return element <= other <= self.last_id[element]
 
+    def is_bold(self, run: int) -> bool:
+        return self.elements.bold[self.runs.box_id[run]] or self.runs.bolder[run]
+
     def font_size(self, run: int) -> float:
         return self.elements.font_size[self.runs.box_id[run]]
 

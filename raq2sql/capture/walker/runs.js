@@ -7,7 +7,7 @@ class Runs {
   constructor(onPage) {
     this.onPage = onPage;
     this.columns = emptyColumns("box_id text gap x1 y1 x2 y2 first_x1 first_x2 first_y2 last_x1 last_x2 last_y1 " +
-      "baseline shift word_lines");
+      "baseline shift bolder word_lines");
     this.lastBaselines = []; // of each run's last line
     this.gap = BLOCK; // since the last run
     this.hasSpace = false; // collapsible space since the last run
@@ -88,6 +88,7 @@ class Runs {
     columns.last_y1.push(last[1]);
     columns.baseline.push(baseline(lines[0]));
     columns.shift.push(0);
+    columns.bolder.push(text.font.bold && !box.font.bold);
     columns.word_lines.push(words > 1 ? wordLines(data, start, end, words, measureWord, rect) : []);
     this.lastBaselines.push(baseline(lines.at(-1)));
     this.gap = NONE;

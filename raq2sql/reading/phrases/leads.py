@@ -19,7 +19,7 @@ class LeadFinder:
         self.text = text
         self.tree = tree = text.tree
         self.box_id = tree.runs.box_id
-        self.bold = [tree.elements.bold[element] for element in self.box_id]
+        self.bold = list(map(tree.is_bold, range(len(self.box_id))))
 
     def find(self, first: int, last: int) -> list[Stretch]:
         """The labels on a line, in order. A line that is all label has none."""

@@ -93,12 +93,12 @@ class _Placer:
     def _style(self, first: int, last: int) -> Style:
         elements, texts, box_id = self.elements, self.runs.text, self.runs.box_id
         main = box_id[first]
-        bold = elements.bold[main]
+        bold = self.tree.is_bold(first)
         if first < last:
             runs = range(first, last + 1)
             words = [run for run in runs if any(map(str.isalnum, texts[run]))] or runs
             main = box_id[max(words, key=lambda run: len(texts[run]))]
-            bold = all(elements.bold[box_id[run]] for run in words)
+            bold = all(map(self.tree.is_bold, words))
         return Style(bold, elements.struck[main], elements.font_size[main], elements.color[main])
 
     def _href(self, holder: int, first: int, last: int) -> str | None:
