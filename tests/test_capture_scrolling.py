@@ -67,6 +67,9 @@ VIRTUAL = {
         """list.replaceChildren(...rows.map((n) => Object.assign(document.createElement('x-row').show(n),
             {style: `position:absolute;top:${n * H}px`})))""",
     ),
+    "emptied": virtual(
+        PANEL.format(TALL), f"for (const each of list.children) each.replaceChildren(); {BY_TOP}"
+    ),
     "frame": "<iframe src=/top width=600 height=760></iframe>",
 }
 PROSE = "<p>Some words that fill the page.</p>" * 90
@@ -86,6 +89,7 @@ FEED = """<div id=feed></div><script>let n = 0;
 OTHERS = {
     "feed": FEED,
     "holed": virtual(PANEL.format(TALL), f"rows = rows.filter((n) => n < 50 || n > 70); {BY_TOP}"),
+    "wide": virtual(PANEL.format(TALL.replace("height", "width:4000px;height")), BY_TOP),
     "claims": "<table aria-rowcount=500><tr><td>a<tr><td>b<tr><td>c</table>",
 }
 
@@ -121,9 +125,10 @@ def test_what_loads_as_it_is_scrolled_to_is_read(seen, name):
 
 def test_rows_that_were_not_read_are_reported(seen):
     assert len(rows(seen["feed"])) == 20
-    assert [seen[name].warnings for name in ("feed", "holed", "claims")] == [
+    assert [seen[name].warnings for name in ("feed", "holed", "wide", "claims")] == [
         ["a list grew as the page was scrolled, and may go on: --scroll reads it to its end"],
         ["some rows of a list that drops those out of view could not be read"],
+        ["some columns of a list that drops those out of view could not be read"],
         ["a list holds 3 of the 500 rows that it claims"],
     ]
 

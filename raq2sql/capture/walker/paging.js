@@ -55,6 +55,7 @@ const NAMES_OTHER_THING = lazyPattern("(?<!\\p{L})(" + [
 const FORWARD = /^[>›→⟩〉❯▶►▸➔➜⇒＞]$/u, FAST_FORWARD = /^(»|>>|››|≫)$/u;
 const CLICKABLE = "a, button, input[type=submit], input[type=button], input[type=image], [role=button], " +
   "[role=link], [onclick]";
+const TO_FILL_IN = "input:is(:not([type]), [type=text], [type=email], [type=password], [type=radio]), textarea";
 
 const squeezed = (element) => textOf(element).replace(/\s+/g, " ").trim();
 const wordsOf = (label) => label.replace(/[^\p{L}\p{M}]+/gu, " ").trim();
@@ -91,8 +92,8 @@ const PAGE_IN_ADDRESS = /(?<![a-z])(p|pg|page[a-z_]*|pagina|seite|offset|start|f
 // Whether it has one number that is one more than here, or that is 2 where this address has none.
 function countsUp(address) {
   const [here, there] = [location, address].map((url) => (url.pathname + url.search).match(/\d+|[^\W\d]+/g) ?? []);
-  const added = there.filter((piece, at) => piece !== here[at]);
-  if (here.length === there.length) return added.length === 1 && +added[0] === +here[there.findIndex((piece, at) => piece !== here[at])] + 1;
+  const [at, ...more] = [...there.keys()].filter((at) => there[at] !== here[at]);
+  if (here.length === there.length) return !more.length && +there[at] === +here[at] + 1;
   const others = there.filter((piece) => !here.includes(piece));
   return here.every((piece) => there.includes(piece)) && others.length <= 2 && others.includes("2");
 }
@@ -114,8 +115,10 @@ function pagerOf(control, partsRead) {
 
 // The one number that is marked as current, is no link, leads here, or is drawn unlike all the others.
 function currentOf(places, box) {
-  const chains = places.map(({ element }) => [element, ...around(element, 2)].filter((each) => each !== box && box.contains(each)));
-  const lookOf = (chain) => chain.map(getComputedStyle).map((style) => [style.backgroundColor, style.fontWeight, style.borderColor]).join();
+  const chains = places.map(({ element }) =>
+    [element, ...around(element, 2)].filter((each) => each !== box && box.contains(each)));
+  const lookOf = (chain) => chain.map((each) => getComputedStyle(each))
+    .map((style) => [style.backgroundColor, style.fontWeight, style.borderColor]).join();
   const looks = chains.map((chain) => lookOf(chain));
   for (const isCurrent of [
     (chain) => chain.some((each) => matches(each, "[aria-current]:not([aria-current=false]), [aria-selected=true]")),
@@ -134,7 +137,8 @@ function hasListAbove(box, control) {
   return [box, ...within(box, "*")].some((parent) => {
     if (childrenOf(parent).length < 2 || matches(parent, "nav, nav *")) return false;
     const rows = [...childrenOf(parent)].filter((each) => !each.contains(control) && hasText(each));
-    const like = rows.filter((each) => tagOf(each) === tagOf(rows[rows.length >> 1]) && tagOf(each) !== "p").map(boundsOf);
+    const like = rows.filter((each) => tagOf(each) === tagOf(rows[rows.length >> 1]) && tagOf(each) !== "p")
+      .map(boundsOf);
     const gap = like.length > 1 && boundsOf(control).top - like.at(-1).bottom;
     return gap !== false && like.at(-1).top >= like[0].bottom - 2 && like[0].height > 0 && gap > -8 && gap < 200;
   });
@@ -147,7 +151,8 @@ function isInCarousel(control, home) {
     const { scrollWidth, clientWidth } = metricsOf(box);
     const isCut = scrollWidth > clientWidth + 40 && clientWidth > 40 && getComputedStyle(box).overflowX !== "visible";
     return (isCut && !within(box, "table, [role=row]").length) ||
-      (slides.length > 2 && slides.filter(isDrawn).length === 1 && slides.every((each) => hasText(each) || matches(each, "img, :has(img)")));
+      (slides.length > 2 && slides.filter(isDrawn).length === 1 &&
+        slides.every((each) => hasText(each) || matches(each, "img, :has(img)")));
   };
   const boxes = around(control, 3).filter((box) => !matches(box, "body, main, html") && !hasListAbove(box, control));
   return isWithin(control, "[aria-roledescription*=carousel i], [aria-roledescription*=slide i]") ||
@@ -174,8 +179,11 @@ function wayFeatures(control, labels, { partsRead, wasLink }) {
   const pager = pagerOf(control, partsRead), counts = Boolean(address) && countsUp(address);
   const isNextNumber = Boolean(pager) && number === pager.current + 1 && (pager.numbers[0] <= 1 || hasPageAddress);
   if (number !== undefined && !isNextNumber && !isNamed) return null;
-  const strip = around(control, 4).findLast((box) => squeezed(box).length < 120 && boundsOf(box).height < 120) ?? control;
-  const home = [...ancestorsOf(strip)].find((box) => boundsOf(box).height > boundsOf(strip).height + 30) ?? rootElement();
+  // The strip is the bar that it stands in, and its home the box that this bar belongs to.
+  const strip = around(control, 4)
+    .findLast((box) => squeezed(box).length < 120 && boundsOf(box).height < 120) ?? control;
+  const home = [...ancestorsOf(strip)]
+    .find((box) => boundsOf(box).height > boundsOf(strip).height + 30) ?? rootElement();
   const isPaged = hasPageAddress || (counts && Boolean(pager));
   return {
     ...claims,
@@ -188,16 +196,16 @@ function wayFeatures(control, labels, { partsRead, wasLink }) {
     followsList: hasListAbove(home, control),
     shareOfPage: Math.min(1, (home.innerText?.length ?? 0) / (rootElement().innerText?.length || 1)),
     isFastForward: marks.some((mark) => FAST_FORWARD.test(mark)) && !claims.saysNext && !claims.saysNextPage &&
-      [...within(strip, CLICKABLE)].some((each) => FORWARD.test(squeezed(each)) || SAYS_NEXT.test(wordsOf(squeezed(each)))),
+      [...within(strip, CLICKABLE)].map(squeezed).some((text) => FORWARD.test(text) || SAYS_NEXT.test(wordsOf(text))),
     leadsElsewhere: Boolean(address) && !isPaged && !pager && !claims.saysNext && !claims.saysNextPage &&
       address.pathname !== location.pathname && (!claims.isRelNext || wordsOf(labels[0] ?? "").includes(" ")),
-    namesOtherThing: !claims.saysNextPage && !claims.saysLoadMore && (says(NAMES_OTHER_THING) || matches(control, "[rel~=prev i], [rel~=last i]")),
+    namesOtherThing: !claims.saysNextPage && !claims.saysLoadMore &&
+      (says(NAMES_OTHER_THING) || matches(control, "[rel~=prev i], [rel~=last i]")),
     isInCarousel: !address && isInCarousel(control, home),
     isAside: isWithin(control, `aside, [role=complementary], header, ${DIALOG}`),
     opensPanel: matches(control, "[aria-expanded], [aria-haspopup]"),
     sendsForm: control.type === "submit" && control.form?.method === "post" && !pager &&
-      within(control.form, "input:is(:not([type]), [type=text], [type=email], [type=password], [type=radio]), textarea").length > 0 &&
-      !hasListAbove(home, control),
+      within(control.form, TO_FILL_IN).length > 0 && !hasListAbove(home, control),
     isUnlikeLast: wasLink !== null && wasLink !== Boolean(address),
     isPromised: Boolean(pager?.numbers.includes(pager.current + 1)),
   };
@@ -220,7 +228,8 @@ function scoreWays(history) {
   // The head's <link> counts unless the page shows what it leads to.
   for (const control of selectAll(document, "link[rel~=next i][href]")) {
     const address = addressOf(control), isShown = ways.some((way) => addressOf(way.control)?.href === address?.href);
-    if (address && !isShown) ways.push({ control, features: {}, score: WAY_WEIGHTS.isRelNext + WAY_WEIGHTS.countsUp * countsUp(address) });
+    if (!address || isShown) continue;
+    ways.push({ control, features: {}, score: WAY_WEIGHTS.isRelNext + WAY_WEIGHTS.countsUp * countsUp(address) });
   }
   return ways.sort((one, other) => other.score - one.score);
 }
@@ -232,7 +241,8 @@ function findWayOn(history, isChosen) {
   const best = isChosen ? { control: chosenControl, features: {}, score: Infinity } : scoreWays(history)[0];
   if (!best?.control || best.score < LEAST_WAY || isDisabled(best.control)) return null;
   const { control, features } = best;
-  wayOn = [control, ...ancestorsOf(control)].find((each) => matches(each, CLICKABLE)) ?? within(control, CLICKABLE)[0] ?? control;
+  wayOn = [control, ...ancestorsOf(control)].find((each) => matches(each, CLICKABLE)) ??
+    within(control, CLICKABLE)[0] ?? control;
   if (isDisabled(wayOn)) return null;
   return {
     address: addressOf(wayOn)?.href ?? null,
@@ -246,7 +256,8 @@ function findWayOn(history, isChosen) {
 let chosenControl = null;
 function awaitChoice() {
   chosenControl = null;
-  addEventListener("raq2sql-chosen", (event) => (chosenControl = event.composedPath()[0]), { capture: true, once: true });
+  const note = (event) => (chosenControl = event.composedPath()[0]);
+  addEventListener("raq2sql-chosen", note, { capture: true, once: true });
 }
 
 // Clicks it, even under a banner. Says whether the browser is to follow its link.
@@ -258,7 +269,8 @@ function takeWayOn() {
   awaitFrames();
   if (wayOn instanceof HTMLLinkElement) return location.assign(address) ?? true;
   wayOn.removeAttribute("target");
-  const send = (type) => wayOn.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true }));
+  const send = (type) =>
+    wayOn.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true }));
   ["pointerdown", "mousedown", "pointerup", "mouseup"].forEach(send);
   return send("click") && Boolean(address);
 }

@@ -114,8 +114,8 @@ function* visitStops(scroller, stops) {
     const lists = yield* findVirtualLists(scroller, changes);
     if (lists.length) reached = yield* collectRows(scroller, lists);
     else scrolling.grew ||= scrollHeightOf(scroller) > extent && changes.some(lengthensList);
-    if (lists.length) missed = 0;
-    else if (changes.filter(({ removedNodes }) => removedNodes.length).length > 3 && emptyStretches(scroller).some(isPassed)) missed++;
+    const hasLost = changes.some(({ removedNodes }) => removedNodes.length);
+    missed = lists.length ? 0 : missed + (hasLost && emptyStretches(scroller).some(isPassed));
     changes = [];
   }
   if (missed > 1) scrolling.unread = "rows";

@@ -16,8 +16,8 @@ function heightOf(elements) {
   return Math.max(...bounds.map(({ bottom }) => bottom)) - Math.min(...bounds.map(({ top }) => top));
 }
 
-const tallestChild = (element) => shownChildren(element).map((child) => [heightOf([child, ...shownChildren(child)]), child])
-  .sort((one, other) => other[0] - one[0])[0]?.[1];
+const tallestChild = (element) => shownChildren(element)
+  .map((child) => [heightOf([child, ...shownChildren(child)]), child]).sort((one, other) => other[0] - one[0])[0]?.[1];
 
 function parentOfRows({ holder, depth }) {
   for (; depth && holder; depth--) holder = tallestChild(holder);
