@@ -1,8 +1,9 @@
 """Learn a query from example values.
 
-`finding` locates each value on its page, and `lists` the records that hold example rows. `routes` gives the
-ways to reach such a box, and `patterns` those to cut a value from it. `rules` tries them on the reference
-executor, cheapest first by `weights`. `learner` checks the best on the compiled engine, and tells its doubts.
+`finding` locates each value on its page, and `groups` the records that are like the example rows. `lists`
+gives the ways to name those, `routes` the ways to reach a box, and `patterns` those to cut a value from it.
+`rules` tries them on the reference executor, cheapest first by `weights`. `learner` checks the best on the
+compiled engine, and tells its doubts.
 """
 
 from raq2sql.jobs.learn.examples import Example, Pointer

@@ -47,9 +47,7 @@ class LoadedPage:
 
     @cached_property
     def title(self) -> Box | None:
-        return max(
-            self.page.readings, key=lambda box: ("h1" in box.tags.split(), box.font_size), default=None
-        )
+        return max(self.page.readings, key=_rank_as_title, default=None)
 
     def level_with(self, box: Box, source: Source) -> list[Box]:
         """The boxes at about the same height, which spares a pass over the page."""
@@ -76,6 +74,11 @@ class LoadedPage:
         }
         page.readings, page.children = page.boxes[Source.TEXT], {-1: page.boxes[Source.MATCH]}
         return Context(page, self.context.tallies)
+
+
+def _rank_as_title(box: Box) -> tuple[bool, float, bool]:
+    """A heading that is a link is often the site's name."""
+    return "h1" in box.tags.split(), box.font_size, not box.href
 
 
 def _bands_of(box: Box) -> range:

@@ -61,7 +61,7 @@ def same(found: object, wanted: Value) -> bool:
 
 
 def sightings(page: Page, value: Value) -> Sightings:
-    """A list is sighted where its first entry is."""
+    """The boxes that hold just the value come first. A list is sighted where its first entry is."""
     if isinstance(value, list):
         return sightings(page, value[0])
     found: Sightings = defaultdict(list)
@@ -78,7 +78,7 @@ def sightings(page: Page, value: Value) -> Sightings:
                         found[box].append(seen)
     for box, seen in _unseen_holders(page, value, bool(found)):
         found[box].append(seen)
-    return dict(found)
+    return dict(sorted(found.items(), key=lambda each: not each[1][0].is_whole))
 
 
 def closest(page: Page, value: Value) -> list[str]:

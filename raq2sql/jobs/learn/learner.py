@@ -13,7 +13,8 @@ from raq2sql.interpreter.boxes import Box
 from raq2sql.jobs.learn.cases import Case, LoadedPage, overlap
 from raq2sql.jobs.learn.examples import Example, Pointer, Value, as_date, field_names
 from raq2sql.jobs.learn.finding import closest, same, sightings
-from raq2sql.jobs.learn.lists import Listing, groups, listings, other_cases
+from raq2sql.jobs.learn.groups import groups
+from raq2sql.jobs.learn.lists import Listing, listings, other_cases
 from raq2sql.jobs.learn.pages import spread
 from raq2sql.jobs.learn.rules import Rule, Search
 from raq2sql.jobs.learn.traits import Vocabulary, property_of
@@ -211,8 +212,12 @@ class _Learner:
         for group in groups(cases) if any(not case.wrong for case in cases) else ():
             if group.cost >= best.cost:
                 continue
+            # One wrong value among several fields asks for another rule, and a wrong row for fewer rows.
+            right = {each.record for each in group.cases if not each.wrong}
             unwanted = [
-                each for each in group.cases if each.wrong and len(each.values) > (len(self.fields) > 1)
+                each
+                for each in group.cases
+                if each.record not in right and len(each.values) > (len(self.fields) > 1)
             ]
             found = listings(self.names, group, unwanted, self.like)
             if found and group.cost + found[0].cost < best.cost:

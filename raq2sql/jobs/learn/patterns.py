@@ -20,6 +20,7 @@ _WORDS = r"\pL[\pL .'-]*"
 _TOKEN = re.compile(rf"{_FIGURE}|[^\W\d_]+|.", re.DOTALL)
 _YEAR = re.compile(r"(19|20)\d\d")
 _MOST_TOKENS = 20
+_MOST_IN_A_CODE = 6  # tokens; a longer code is known by its start, as the rest varies
 _MOST_LETTERS = 14  # in a wordier text, figures are no sign of its kind
 
 
@@ -52,16 +53,18 @@ def shapes(text: str) -> Iterator[Pattern]:
                 re.sub(r"\d+(?:[.,\s]\d+)*", lambda _: _SPACED_FIGURE, escaped(text).replace("\\.", ".")),
                 ("shape",),
             )
-        parts = (
+        parts = [
             (r"\d{4}" if _YEAR.fullmatch(each) else r"\d+" if each.isdecimal() else _FIGURE)
             if each[0].isdecimal()
             else (r"\pL+" if each.isalpha() else escaped(each))
             for each in tokens
-        )
+        ]
         shape = re.sub(r"\\pL\+( \\pL\+)+", lambda _: _WORDS, "".join(parts))
         is_wordy = sum(each[0].isdecimal() for each in tokens) == 1 and re.search(r"[^\W\d]{4}", text)
         if is_wordy:
             shape = shape.replace(r"\pL+", _WORDS)
+        if " " not in text and len(tokens) > _MOST_IN_A_CODE:
+            shape = "".join(parts[:2]) + r"\S*"
         yield shape, ("loose_shape" if is_amount or is_wordy else "shape",)
         if " " not in text:
             yield r"\S*\d\S*", ("loose_shape",)

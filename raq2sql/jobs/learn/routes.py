@@ -57,7 +57,7 @@ class Place(NamedTuple):
     picks: tuple[Pick, ...] = ("first", "largest")
 
 
-def section_route(names: Vocabulary, case: Case, section: Box, field: str = "") -> Iterator[Route]:
+def section_routes(names: Vocabulary, case: Case, section: Box, field: str = "") -> Iterator[Route]:
     """By its heading, or by the words that it starts with where the rest may be data."""
     heading = section.heading.strip(":： ")
     opening = re.split(r"[\d(:]", heading)[0].strip() if re.search(r"[\d(:]", heading) else ""
@@ -91,7 +91,7 @@ class Routes:
         screens = 0 if is_local or not title else min(abs(box.y1 - title.y1) // _SCREEN, _MOST_SCREENS)
         shared: Features = ("far",) * screens + (
             "link_element" if box.tag == "a" and not record else "element",
-        ) * (box.source is Source.MATCH)
+        ) * (box.source is Source.MATCH and box is not record)
         shared += ("page_title",) * bool(title and not is_local and overlap(title, box))
         streams = [iter(sorted(self._named(case, box, is_local), key=lambda route: route.cost))] * (not many)
         if many or box.source in (Source.TEXT, Source.MATCH):
@@ -111,21 +111,24 @@ class Routes:
         if box is case.record:
             yield Route(("whole_record",), (), self.record)
         elif box.source is Source.SECTION and not is_local:
-            yield from section_route(self.names, case, box, self.field)
+            yield from section_routes(self.names, case, box, self.field)
         elif box.source is Source.FIELD:
             if is_local:
                 yield from self._lookups(case, box, case.record, Route((), (), self.record))
             else:
                 yield from self._lookups(case, box, None, Route(outside, (), self.record))
                 for section in case.page.around(box, Source.SECTION):
-                    for route in section_route(self.names, case, section, self.field):
+                    for route in section_routes(self.names, case, section, self.field):
                         yield from self._lookups(case, box, section, route)
             for label in () if is_local else self._labels(case, box):
                 yield from self._first_field(label, box.row_heading, outside)
 
     def _labels(self, case: Case, box: Box) -> list[str]:
-        spellings = case.page.spellings | {fold(box.label or ""): box.label}
-        return [spellings.get(label, label) for label in box.labels]
+        """As the page spells them."""
+        return [
+            box.label if each == fold(box.label) else case.page.spellings.get(each, each)
+            for each in box.labels
+        ]
 
     def _lookups(self, case: Case, box: Box, owner: Box | None, to_owner: Route) -> Iterator[Route]:
         def route(features: Features, labels: Sequence[str] = (), position: int | None = None) -> Route:
@@ -169,7 +172,7 @@ class Routes:
         ]
         options = [each for each in options if fold(label) not in map(fold, each)]
         for labels in product(*options) if options else ():
-            if all(self.names.as_label(each) is not None for each in labels):
+            if all(self.names.as_label(each) == () for each in (label, *labels)):
                 yield list(dict.fromkeys([label, *labels]))
 
     def _first_field(self, label: str, row: str | None, outside: Features) -> Iterator[Route]:
@@ -186,7 +189,7 @@ class Routes:
     def _traits(self, case: Case, box: Box) -> list[Trait]:
         """Those that every example could have."""
         traits = list(traits_of(box))
-        if not case.record and case.sightings[self.field][box][0].source == "text":
+        if not case.record and box.href and case.sightings[self.field][box][0].source == "text":
             traits = [
                 each._replace(features=("link_of_text",)) if each.name == "href" else each for each in traits
             ]
@@ -253,8 +256,9 @@ class Routes:
         self, case: Case, box: Box, direction: Direction, is_local: bool
     ) -> Iterator[tuple[Features, Step]]:
         """The closest texts on one side of a box that every page has."""
-        page = case.excerpt.page if is_local else case.page.page
-        around = [each for each in page.readings if is_placed(box, direction, each, None)]
+        screen = Box({"y1": box.y1 - _SCREEN, "y2": box.y2 + _SCREEN})
+        near = case.excerpt.page.readings if is_local else case.page.level_with(screen, Source.TEXT)
+        around = [each for each in near if is_placed(box, direction, each, None)]
         around.sort(key=lambda each: (reach(each, _OPPOSITE[direction])[0], each.kind != LEAD))
         found = 0
         for anchor in around[: 4 * _MOST_ANCHORS]:

@@ -22,6 +22,7 @@ from raq2sql.language.sources import Source
 
 _MOST_BOXES = 40  # of those where one example stands
 _MOST_TRIES = 1500
+_MOST_SCANNED = 250_000  # boxes, once a rule is found, so that a huge page takes no longer
 _MOST_CUTS = 12  # that fit the examples, for one route
 
 
@@ -52,13 +53,14 @@ class Search:
     def rules(self) -> list[Rule]:
         """The cheapest first. The search ends when no route that is left could come close to the best."""
         found: list[Rule] = []
-        tried, best = set(), WEIGHTS["unlearned"]
+        tried, best, scanned = set(), WEIGHTS["unlearned"], 0
         streams = [stream for case in self.shown[:2] for stream in self._streams(case)]
         for least, route, box, options in islice(merge(*streams, key=lambda each: each[0]), _MOST_TRIES):
-            if least > best + TIE:
+            if least > best + TIE or scanned > _MOST_SCANNED * (1 if found else 4):
                 break
             if (key := (*map(wording, route.steps), options[0])) not in tried:
                 tried.add(key)
+                scanned += 0 if route.is_local else len(self.shown[0].page.page.boxes[route.box.source])
                 found += islice(self._fitting(route, options, box), _MOST_CUTS)
                 best = min([best, *(rule.cost for rule in found[-_MOST_CUTS:])])
         return sorted(found, key=lambda rule: rule.cost)
@@ -73,10 +75,10 @@ class Search:
             for route in routes:
                 yield least + route.cost, route, box, options
 
-        sighted = sorted(case.sightings[self.field].items(), key=lambda each: not each[1][0].is_whole)
-        for box, sightings in sighted[:_MOST_BOXES]:
+        sighted = list(islice(case.sightings[self.field].items(), _MOST_BOXES))
+        for box, sightings in sighted:
             # An element that holds just the value marks its ends better than a pattern can.
-            is_marked = any(seen[0].is_whole and holds(box, other) for other, seen in sighted[:_MOST_BOXES])
+            is_marked = any(seen[0].is_whole and holds(box, other) for other, seen in sighted)
             extra = ("needless_cut",) * (is_marked and not sightings[0].is_whole)
             found = dict.fromkeys(
                 cut._replace(features=cut.features + extra)
@@ -141,7 +143,11 @@ class Search:
                 and not overlap(each, box)
                 for each in every.members
             )
-        is_bounded = route.is_local or "in_part" in route.features or last.pick == "nearest"
+        is_bounded = (
+            route.is_local
+            or last.pick == "nearest"
+            or ("in_part" in route.features and "section" not in route.features)
+        )
         return cost_of_share("rivals_in_record" if is_bounded else "rivals", count, len(self.shown))
 
     def _faults(self, route: Route, value: plan.Value, rows: dict[Case, Row]) -> float:

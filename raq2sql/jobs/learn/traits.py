@@ -39,7 +39,7 @@ class Trait(NamedTuple):
     """One filter, before it has a variable."""
 
     name: str  # a property, an @attribute, or "" for a label
-    operator: str  # =, ~, or "is" for "is not null"
+    operator: str  # =, ~, or "is", whose value says whether it has that property
     value: str | float | bool
     features: Features = ()
     negated: bool = False
@@ -51,7 +51,7 @@ class Trait(NamedTuple):
             case _, "~":
                 condition = plan.Search(subject, str(self.value))
             case _, "is":
-                condition = plan.Not(plan.IsNull(subject))
+                condition = plan.Not(plan.IsNull(subject)) if self.value else plan.IsNull(subject)
             case "", _:
                 condition = plan.HasLabel(box, str(self.value))
             case "text", _:
@@ -83,6 +83,8 @@ def traits_of(box: Box) -> Iterator[Trait]:
         if address := getattr(box, name):
             yield Trait(name, "is", True, ("link",))
             yield from (Trait(name, "~", each, ("address",)) for each in address_shapes(address))
+    if "h1" in box.tags.split() and not box.href:
+        yield Trait("href", "is", False, ("link",))
     yield Trait("bold", "=", True, ("emphasis",) if box.bold else ("plain_tag",), negated=not box.bold)
     yield Trait("struck", "=", True, ("emphasis",), negated=not box.struck)
     if itemprop := box.attrs.get("itemprop"):

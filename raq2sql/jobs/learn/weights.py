@@ -18,8 +18,9 @@ WEIGHTS = {
     "first_field": 1.5,  # a label that is not the page's own, or that has two values
     "section": 0.7,
     "heading_start": 0.3,
-    "outer_section": 0.3,
-    "subject": 1.5,  # a heading that says what the page is about, so it may differ on the next
+    "outer_section": 0.3,  # a smaller one holds the same records
+    "parent_section": 0.0,  # it holds most of a list, and the headings of its groups
+    "subject": 3.0,  # a heading that says what the page is about, so it may differ on the next
     "whole_record": 0.2,
     "table_column": 1.8,
     "card_column": 2.6,  # the parts of cards are numbered anew on each page
@@ -78,10 +79,14 @@ WEIGHTS = {
     "unread_label": 0.4,  # of a column that gives no field
     "main_list": 1.2,
     "any_list": 1.6,
-    "list_number": 4.5,
+    "list_number": 7.0,
     "minor_list": 1.5,
     "several_lists": 1.0,
-    "no_list": 5.0,
+    "first_word": 2.0,  # of a row that is marked as wrong
+    "whole_text": 4.0,
+    "like_records": 4.5,  # of whichever list
+    "like_phrases": 5.0,
+    "like_elements": 6.2,
     # What trying a rule shows. Each counts by the share of rows or pages that have it.
     "rivals": 2.6,  # other boxes pass the same filters, so order alone decides
     "rivals_in_record": 0.8,
@@ -89,9 +94,11 @@ WEIGHTS = {
     "unlike": 4.0,  # a value of another kind than the examples
     "stray": 8.0,  # a value from another column of its list
     "lost_rows": 12.0,
+    "rows_past_section": 1.0,
     "extra_rows": 10.0,
     "extra_like_rows": 0.5,
     "fragment": 20.0,
+    "fewer_values": 10.0,
     "shorter_list": 2.0,
     "at_all": 0.4,  # the least share that a fault counts for, however few rows have it
     "unlearned": 30.0,
@@ -100,6 +107,7 @@ WEIGHTS = {
 TIE = 0.6
 # A query that has one of these gets a doubt.
 LAST_RESORTS = {
+    "subject": "a heading that repeats the page's title",
     "class": "a class name",
     "size": "a size of type",
     "colour": "a colour",
