@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nlargest
 from typing import TYPE_CHECKING
 
-from raq2sql.interpreter.boxes import Box, Page
+from raq2sql.interpreter.boxes import Box, Page, Rows
 from raq2sql.interpreter.evaluate import Row
 from raq2sql.interpreter.geometry import is_placed
 from raq2sql.interpreter.operators import Context, Tally, build
@@ -15,6 +16,7 @@ from raq2sql.jobs.learn.examples import Value
 from raq2sql.language.plan import Step
 from raq2sql.language.sources import OWNER_KINDS, Source
 from raq2sql.model.folding import fold
+from raq2sql.model.snapshot import PHRASE
 
 if TYPE_CHECKING:
     from raq2sql.jobs.learn.finding import Sightings
@@ -47,7 +49,10 @@ class LoadedPage:
 
     @cached_property
     def title(self) -> Box | None:
-        return max(self.page.readings, key=_rank_as_title, default=None)
+        """The first h1 that is no link to the site, or else a phrase in larger type than any other."""
+        phrases = (box for box in self.page.readings if box.kind == PHRASE)
+        best = nlargest(2, phrases, key=lambda box: (is_h1(box), box.font_size, not box.href))
+        return best[0] if best and (is_h1(best[0]) or best[0].font_size > best[-1].font_size) else None
 
     def level_with(self, box: Box, source: Source) -> list[Box]:
         """The boxes at about the same height, which spares a pass over the page."""
@@ -57,7 +62,7 @@ class LoadedPage:
     def around(self, box: Box, source: Source) -> list[Box]:
         return [each for each in self.level_with(box, source) if holds(each, box)]
 
-    def entries(self, owner: Box | None) -> list[dict]:  # type: ignore[type-arg]
+    def entries(self, owner: Box | None) -> Rows:
         """What can be looked up in a record, a section or the page."""
         return self.page.labels.get((OWNER_KINDS[owner.source], owner.identity) if owner else (0, 0), [])
 
@@ -76,9 +81,8 @@ class LoadedPage:
         return Context(page, self.context.tallies)
 
 
-def _rank_as_title(box: Box) -> tuple[bool, float, bool]:
-    """A heading that is a link is often the site's name."""
-    return "h1" in box.tags.split(), box.font_size, not box.href
+def is_h1(box: Box) -> bool:
+    return "h1" in box.tags.split()
 
 
 def _bands_of(box: Box) -> range:

@@ -50,6 +50,7 @@ class _Draft(NamedTuple):
     cost: float
     listings: list[Listing]
     rules: dict[str, list[Rule]]
+    size: int = 0  # of the list on the pages searched, less the rows that are marked as wrong
 
     def plan(self, listing: Listing | None = None, **instead: Rule) -> Plan:
         rules = {field: instead.get(field, found[0]) for field, found in self.rules.items() if found}
@@ -195,6 +196,8 @@ class _Learner:
         for *values, _, snapshot_id, _ in self.database.rows(Survey(self.database, self.scope).compile(plan)):
             rows[snapshot_id].append(dict(zip(plan.fields, values, strict=True)))
         self._check(plan, rows)
+        if (count := sum(len(rows[each]) for each in self.examples)) < draft.size:
+            self._doubt("the rows", f"the query gives {count:,} of the list's {draft.size:,} records")
         query = "".join(f"# {each}\n" for each in self.comments.values()) + plan.text
         return Learned(plan, query, self.notices, rows, list(islice(draft.runners_up(), _MOST_RUNNERS_UP)))
 
@@ -228,6 +231,7 @@ class _Learner:
                     for each in other_cases(page, found[0], known)
                 ]
                 draft = self._draft(known, others, found, group.cost + found[0].cost)
+                draft = draft._replace(size=sum(map(len, group.records.values())) - len(unwanted))
                 best = min(best, draft, key=lambda each: each.cost)
         return best
 

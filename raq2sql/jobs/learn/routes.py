@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from raq2sql.interpreter.boxes import Box
 from raq2sql.interpreter.geometry import is_placed, reach
-from raq2sql.jobs.learn.cases import Case, holds, overlap
+from raq2sql.jobs.learn.cases import Case, holds, is_h1, overlap
 from raq2sql.jobs.learn.patterns import contexts, escaped
 from raq2sql.jobs.learn.traits import Trait, Vocabulary, features_of, trait_sets, traits_of, words
 from raq2sql.jobs.learn.weights import Features, cost_of
@@ -152,6 +152,9 @@ class Routes:
                     if not owner
                 )
                 features += ("repeated_label",) * (claims > 1)
+                features += ("subject",) * bool(
+                    case.page.title and fold(case.page.title.text) == entry["label"]
+                )
                 sections = case.page.around(box, Source.SECTION)
                 features += ("heading_as_label",) * any(
                     entry["label"] in each.labels
@@ -264,14 +267,21 @@ class Routes:
         for anchor in around[: 4 * _MOST_ANCHORS]:
             text = anchor.text.strip(":： ")
             features, traits = self.names.as_label(text, self.field), [Trait("text", "=", text)]
-            if features is None or any(fold(text) not in each.page.spellings for each in self.cases):
-                if "h1" not in anchor.tags.split() or is_local:
+            is_title = case.page.title and overlap(case.page.title, anchor)
+            if (
+                features is None
+                or is_title
+                or any(fold(text) not in each.page.spellings for each in self.cases)
+            ):
+                if not is_h1(anchor) or is_local:
                     continue
                 text, features, traits = "page title", ("title_anchor",), [_TITLE]
             elif not anchor.label and anchor.kind != LEAD:
                 is_confirmed = is_local or len(self.pages) > 1
                 features += ("plain_anchor",) + ("unconfirmed_anchor",) * (not is_confirmed)
                 features += ("odd_anchor",) * (len(words(text)) > 3)
+            is_item = not is_local and anchor.label < 2 and case.page.around(anchor, Source.RECORD)
+            features += ("anchor_in_list",) * bool(is_item)
             features += ("odd_anchor",) * (len(text) < 4 and direction != "right_of")
             name = self.names.name((*traits, is_local), text, "label" if traits[0].name == "text" else "")
             variable = self.names.variable(name, Source.TEXT, traits)

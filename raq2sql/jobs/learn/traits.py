@@ -6,7 +6,7 @@ from itertools import combinations, count
 from typing import NamedTuple
 
 from raq2sql.interpreter.boxes import Box
-from raq2sql.jobs.learn.cases import LoadedPage
+from raq2sql.jobs.learn.cases import LoadedPage, is_h1
 from raq2sql.jobs.learn.patterns import address_shapes, descriptions
 from raq2sql.jobs.learn.weights import Features, cost_of
 from raq2sql.language import plan
@@ -83,7 +83,7 @@ def traits_of(box: Box) -> Iterator[Trait]:
         if address := getattr(box, name):
             yield Trait(name, "is", True, ("link",))
             yield from (Trait(name, "~", each, ("address",)) for each in address_shapes(address))
-    if "h1" in box.tags.split() and not box.href:
+    if is_h1(box) and not box.href:
         yield Trait("href", "is", False, ("link",))
     yield Trait("bold", "=", True, ("emphasis",) if box.bold else ("plain_tag",), negated=not box.bold)
     yield Trait("struck", "=", True, ("emphasis",), negated=not box.struck)

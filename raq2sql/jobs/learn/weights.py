@@ -35,6 +35,7 @@ WEIGHTS = {
     "plain_anchor": 1.0,  # a text that does not look like a label
     "unconfirmed_anchor": 1.5,  # and that no other page or record shows to be constant
     "odd_anchor": 1.0,  # too long or too short for a label
+    "anchor_in_list": 1.5,  # it may be another row's name
     "title_anchor": 0.3,
     "group_heading": 3.0,
     "outside_record": 2.0,
