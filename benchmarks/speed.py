@@ -220,7 +220,10 @@ def reading_seconds(store: Store) -> float:
     """The processor time in which a page's phrases, structure and neighbours are worked out."""
     with store.target().open() as database:
         pages = [database.seen(row[0]) for row in database.rows("SELECT layout_id FROM snapshots LIMIT 10")]
-    return best_seconds(lambda: [*map(read, pages)], 1) / len(pages)
+    started = time.process_time()
+    for page in pages:
+        read(page)
+    return (time.process_time() - started) / len(pages)
 
 
 def main(source: Path | None = None) -> None:

@@ -66,5 +66,6 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_rule_is_described():
-    described = re.findall(r"^\| `(\w+)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"), re.M)
+    table = (ROOT / "docs/architecture.md").read_text("utf-8").split("| Rule |")[1].split("\n\n")[0]
+    described = re.findall(r"^\| `(\w+)` \|", table, re.M)
     assert described == [rule.__name__ for rule in RULES]

@@ -118,3 +118,18 @@ def test_a_query_loads_nothing_heavy(store):
         "sys.exit(' '.join({'pandas', 'pyarrow', 'playwright'} & set(sys.modules)) or 0)"
     )
     assert subprocess.run([sys.executable, "-c", script, store], check=False).returncode == 0
+
+
+FORKING = """
+import os, sys
+from raq2sql import Store
+
+assert len(Store(sys.argv[1]).snapshots())
+if not os.fork():
+    sys.exit(not len(Store(sys.argv[1]).snapshots()))
+sys.exit(os.wait()[1] != 0)
+"""
+
+
+def test_a_process_that_has_queried_can_fork(tmp_path):
+    subprocess.run([sys.executable, "-c", FORKING, stored(tmp_path / "pages.db", [1])], check=True)

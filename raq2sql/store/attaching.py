@@ -8,25 +8,34 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
 from hashlib import blake2b
 from pathlib import Path
 
 from raq2sql.store import connections
 from raq2sql.store.connections import Connection, literal
 
+_engines: dict[tuple[int, str | None], Connection] = {}
 _readers: Counter[tuple[Connection, Path]] = Counter()
 _lock = threading.RLock()  # the garbage collector may end a reader in the thread that holds it
 
 
-@cache
-def _engine(process: int, memory: str | None) -> Connection:
-    """A forked process needs its own, as it has none of its parent's threads."""
-    return connections.connect()
-
-
 def _key(path: Path) -> tuple[Connection, Path]:
-    return _engine(os.getpid(), os.environ.get("RAQ2SQL_MEMORY")), path
+    """A forked process needs a DuckDB of its own, as it has none of its parent's threads."""
+    setting = os.getpid(), os.environ.get("RAQ2SQL_MEMORY")
+    if setting not in _engines:
+        _engines[setting] = connections.connect()
+    return _engines[setting], path
+
+
+def _close_if_idle() -> None:
+    """A forked process would crash as it ends, when it closes the DuckDB that it inherited."""
+    with _lock:
+        while _engines and not _readers:
+            _engines.popitem()[1].close()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_if_idle)
 
 
 def is_attached(path: Path) -> bool:
@@ -51,8 +60,9 @@ def can_attach(path: Path) -> bool:
 @contextmanager
 def attached(path: Path) -> Iterator[Connection]:
     """A session that has the file in use, read-only."""
-    key, name = _key(path), f"store_{blake2b(os.fsencode(path), digest_size=6).hexdigest()}"
+    name = f"store_{blake2b(os.fsencode(path), digest_size=6).hexdigest()}"
     with _lock:
+        key = _key(path)
         session = key[0].cursor()
         if not _readers[key]:
             session.execute(f"ATTACH {literal(path)} AS {name} (TYPE duckdb, READ_ONLY)")

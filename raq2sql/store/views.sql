@@ -25,9 +25,7 @@ SELECT
 FROM snapshots AS s
 JOIN layouts AS l ON l.layout_id = s.layout_id
 JOIN layout_boxes AS e ON e.layout_id = s.layout_id
--- The grouping shows DuckDB that a query which reads no attribute can skip this join.
-LEFT JOIN (SELECT layout_id, attrs_id, any_value(attrs) AS attrs FROM layout_attributes GROUP BY ALL) AS a
-    ON a.layout_id = e.layout_id AND a.attrs_id = e.attrs_id;
+JOIN layout_attributes AS a ON a.layout_id = e.layout_id AND a.attrs_id = e.attrs_id;
 
 COMMENT ON VIEW boxes IS 'One row for each rendered element of each snapshot: what Match ranges over';
 COMMENT ON COLUMN boxes.snapshot_id IS 'The snapshot that shows it';
@@ -84,8 +82,7 @@ SELECT
     r.layout_id
 FROM snapshots AS s
 JOIN layout_phrases AS r ON r.layout_id = s.layout_id AND r.kind = 0
-LEFT JOIN (SELECT layout_id, attrs_id, any_value(attrs) AS attrs FROM layout_attributes GROUP BY ALL) AS a
-    ON a.layout_id = r.layout_id AND a.attrs_id = r.attrs_id
+JOIN layout_attributes AS a ON a.layout_id = r.layout_id AND a.attrs_id = r.attrs_id
 LEFT JOIN (
     SELECT
         layout_id, whole_id,
