@@ -88,7 +88,9 @@ def query(database: Database, sheet: Sheet, kind: str, number: int) -> str:
 def _fields_query(fields: list[StyledBox]) -> str:
     values: dict[str, Value] = {}
     by_label = {fold(each.style["label"]): each for each in fields}
-    if not 0 < len(by_label) <= _MOST_FIELDS:
+    # `field` is null where two values claim a label, so such a page gets a row for each value.
+    is_ambiguous = any(each.text != by_label[fold(each.style["label"])].text for each in fields)
+    if is_ambiguous or not 0 < len(by_label) <= _MOST_FIELDS:
         return "for f in Field(own)\nreturn {label: f.label, value: f}\n"
     for box in by_label.values():
         label = box.style["label"]

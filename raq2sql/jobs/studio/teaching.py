@@ -75,7 +75,10 @@ class Teacher:
         place = ("snapshot", "field", "record") if is_list else ("snapshot", "field")
         earlier = [each for each in draft.clicks if any(each[name] != click[name] for name in place)]
         draft, name = replace(draft, clicks=[*earlier, click]), click["field"]
-        learned = self._learn_field(draft, name, [], is_list)
+        try:
+            learned = self._learn_field(draft, name, [], is_list)
+        except InputError as error:
+            raise InputError("no rule was found for this value", error.reason.split("\n")[-1]) from error
         query = self._joined(name, learned, row) if self.plan else learned.plan.text
         if query is None and row is not None:  # Its rule does not suit our rows, so all is learned anew.
             example = Example(self.snapshot, {**_given(self.rows[row]), name: _pointer(click)})
