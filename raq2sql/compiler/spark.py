@@ -44,6 +44,8 @@ _SAME_ON_SPARK = (
         exp.Contains,
     ),
 )
+# A column that counts the copies of each snapshot, from 1.
+COPY_NUMBER = "row_number() OVER (PARTITION BY page, captured_at, snapshot_id ORDER BY layout_id) AS copy"
 _KEPT = "_kept"
 _MOST_SCANS_TO_REPEAT = 4
 

@@ -18,7 +18,7 @@ from sqlglot import exp
 from raq2sql import store
 from raq2sql.compiler.compiler import compile_plan
 from raq2sql.compiler.optimiser import RULES, Optimisation, search_near_first, sort_snapshots_first
-from raq2sql.compiler.spark import cut_out_stages, spark_sql, tables_read
+from raq2sql.compiler.spark import COPY_NUMBER, cut_out_stages, spark_sql, tables_read
 from raq2sql.compiler.statements import rows_in_scope
 from raq2sql.engine.targets import Target
 from raq2sql.language.plan import Plan
@@ -190,8 +190,7 @@ def _read(spark: "SparkSession", folder: str, wanted: Iterable[str]) -> dict[str
         if missing := names["snapshots"] - names[table]:
             raise InputError(f"the export in {folder} is not whole: {table}/{min(missing)} is missing")
     if len(names["snapshots"]) > 1:  # folders exported apart and then copied together may repeat a snapshot
-        copy = "row_number() OVER (PARTITION BY page, captured_at, snapshot_id ORDER BY layout_id) AS copy"
-        tables["snapshots"] = tables["snapshots"].selectExpr("*", copy).where("copy = 1").drop("copy")
+        tables["snapshots"] = tables["snapshots"].selectExpr("*", COPY_NUMBER).where("copy = 1").drop("copy")
     return tables
 
 
