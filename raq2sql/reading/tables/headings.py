@@ -169,6 +169,10 @@ def _features(tree: Tree, row: Row, index: int, above: Row | None, below: list[R
         "usual_labels": share(is_usual_label(text_of(cell)) for cell in later if cell.column % 2)
         * (not above),
         "empty_corner": bool(later and below and not row[0].phrases and below[0][0].phrases),
+        "follows_marked_headings": above is not None
+        and bool(later)
+        and not divides
+        and is_marked(tree, above[-1]) > is_marked(tree, later[-1]),
         "follows_whole_headings": is_headed and not divides,
         "amounts": sum(not is_numbering(cell) for cell in values) / max(len(over_figures), len(values), 1),
         "label_and_value": labels > weights.PLAIN_LABEL,

@@ -103,6 +103,7 @@ HEADING_ROW = {
     "prose": -1.5,
     "label_recurs": -3.0,  # its first text starts other rows too, as a label of several cards does
     "words_over_links": 1.1,
+    "follows_marked_headings": -1.5,  # and is not marked as they are
     "follows_whole_headings": -0.8,  # the row above has a heading for each column
 }
 
