@@ -7,6 +7,7 @@ from raq2sql.reading.marks import DIGIT, could_be_label, is_figure
 from raq2sql.reading.page import Page, Phrase
 from raq2sql.reading.structure import Cell, Field, Position, RowKind, Table, outermost_first
 
+_SERIES_SAMPLE = 32  # places; judging the whole of a very wide row for each cell would take minutes
 _NUMBERING = re.compile(r"^\d{1,2}(?:(?:\.\d{1,2})+\.?|[.)]) (?=[A-Z])")
 
 
@@ -49,8 +50,8 @@ class Grid:
 
     def starts_a_series(self, cell: Cell, label: Phrase) -> bool:
         """Whether the rest of its row holds more values like its own, so that none is the label's."""
-        row = self._places[self._tables[cell]][cell.row]
-        rest = [each.phrases[0] for each in dict.fromkeys(row[cell.column :]) if each.phrases]
+        row = self._places[self._tables[cell]][cell.row][cell.column : cell.column + _SERIES_SAMPLE]
+        rest = [each.phrases[0] for each in dict.fromkeys(row) if each.phrases]
         if len(rest) < 2 or not cell.phrases or any(each.ends_in_colon for each in rest):
             return False
         kinds = {(each.style, each.href is None, is_figure(each.text)) for each in rest}
