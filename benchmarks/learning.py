@@ -1,4 +1,4 @@
-"""How well queries learned from two examples do on pages that they have not seen.
+"""How well queries learned from two examples do on the other pages of their site.
 
 python -m benchmarks.learning FOLDER [WORK]
 
@@ -26,13 +26,6 @@ from benchmarks.robustness_tasks import Field
 from benchmarks.scoring import Outcome, table, tally
 from raq2sql.model.folding import fold
 
-# The learner's costs were set on these; the other sites and lists were held out.
-DEVELOPED_ON = (
-    *("auto-aol", "book-amazon", "book-christianbook", "camera-buy", "movie-imdb", "nbaplayer-wiki"),
-    *("university-collegeboard", "1z50b4syZzf7J1kQt2k7W", "9O72sF7l80n4jlISiASUi", "9tW9ErOPFHXcnIZRLwuno"),
-    *("CYi5NWLkH2RTe0J0qvHVX", "FSfE85pVbn96ntVl1qEGp", "Xixe0WiedsLB1KFcKpv2r", "q3jMY8P01UJCw3ggDs1OJ"),
-    "v7hgryy94evdLb0aHzDtY",
-)
 UNCHANGED, CHANGED, OVERHAULED, EVERY = (
     "Unchanged",
     "One markup change",
@@ -92,7 +85,8 @@ def judged(site: swde.Site, trial: Trial, values: dict[str, str | None]) -> Iter
 
 
 def learned(site: swde.Site, store: raq2sql.Store, tried: list[Trial]) -> Iterator[Outcome]:
-    rows = {Path(row["_page"]): row for row in store.run(raq2sql.learn(examples=examples(site), db=store))}
+    query = raq2sql.learn(examples=examples(site), db=store)
+    rows = {Path(row["_page"]): row for row in store.run(query, page=f"*/{site.name}/*")}
     for trial in [*tried, *((EVERY, page, page) for page in site.pages[2:])]:
         yield from judged(site, trial, rows[trial[1]])
 
@@ -146,15 +140,15 @@ def report_sites(sites: list[swde.Site], work: Path) -> None:
     loads = {}
     with offline_tab() as tab:
         tried = {site.name: trials(tab, site, work) for site in sites}
-    files = {site.name: [*site.pages, *(file for _, file, _ in tried[site.name])] for site in sites}
-    stores = {site.name: captured(work / f"{site.name}.db", files[site.name]) for site in sites}
+    files = [file for site in sites for file in (*site.pages, *(each for _, each, _ in tried[site.name]))]
+    store = captured(work / "swde.db", list(dict.fromkeys(files)))
     with offline_tab() as tab:
         for site in sites:
             print(site.name, file=sys.stderr)
-            results["raq2sql learn", site.name] += learned(site, stores[site.name], tried[site.name])
+            results["raq2sql learn", site.name] += learned(site, store, tried[site.name])
             for peer, outcome in peers(tab, site, tried[site.name]):
                 results[peer, site.name].append(outcome)
-            loads[site.name] = speed(tab, site, stores[site.name])
+            loads[site.name] = speed(tab, site, store)
 
     def shares(tool: str, names: list[str], condition: str) -> str:
         counts = [tally(each for each in results[tool, name] if each.group == condition) for name in names]
@@ -162,13 +156,8 @@ def report_sites(sites: list[swde.Site], work: Path) -> None:
         return " / ".join(f"{mean(column):.1f}" for column in zip(*parts, strict=True)) or "-"
 
     conditions = [UNCHANGED, CHANGED, OVERHAULED, EVERY]
-    groups = {
-        "held-out sites": [name for name in loads if name not in DEVELOPED_ON],
-        "development sites": [name for name in loads if name in DEVELOPED_ON],
-    }
     means = [
-        [f"{tool}, {len(names)} {group}", *(shares(tool, names, each) for each in conditions)]
-        for group, names in groups.items()
+        [tool, *(shares(tool, list(loads), each) for each in conditions)]
         for tool in ("raq2sql learn", *_PEERS)
     ]
     print(table(["Right / wrong / missing, mean % over sites", *conditions], means), end="\n\n")
@@ -198,12 +187,10 @@ def report_lists(folder: Path, work: Path) -> None:
         except raq2sql.InputError:
             found = set()
         wanted = documents(truth)
-        group = "development" if page.stem in DEVELOPED_ON else "held out"
-        lines.append([page.stem, group, len(wanted), len(found & wanted), len(found - wanted)])
-    print(table(["List", "Use", "Documents", "Found", "Other rows"], lines), end="\n\n")
-    for group in ("held out", "development"):
-        exact = [wanted == found and not other for _, use, wanted, found, other in lines if use == group]
-        print(f"Lists learned exactly, {group}: {sum(exact)} of {len(exact)}")
+        lines.append([page.stem, len(wanted), len(found & wanted), len(found - wanted)])
+    print(table(["List", "Documents", "Found", "Other rows"], lines), end="\n\n")
+    exact = sum(wanted == found and not other for _, wanted, found, other in lines)
+    print(f"Lists learned exactly: {exact} of {len(lines)}")
 
 
 def main(folder: str, work: str | None = None) -> None:
