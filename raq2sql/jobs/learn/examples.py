@@ -60,6 +60,10 @@ def field_names(rows: Iterable[Iterable[str]]) -> list[str]:
     return list(dict.fromkeys(name for row in rows for name in row))
 
 
+def entries_of(value: Value) -> list[Value]:
+    return value if isinstance(value, list) else [value]
+
+
 def as_date(value: object) -> Value:
     """The date or the list of dates that a value spells as 2026-03-01 does, or else None."""
     if isinstance(value, list):

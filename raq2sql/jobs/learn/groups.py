@@ -11,7 +11,7 @@ from raq2sql.jobs.learn.cases import Case, LoadedPage, holds
 from raq2sql.jobs.learn.finding import Sighting
 from raq2sql.jobs.learn.patterns import shapes
 from raq2sql.jobs.learn.traits import Trait, traits_of
-from raq2sql.jobs.learn.weights import WEIGHTS, cost_of, cost_of_share
+from raq2sql.jobs.learn.weights import WEIGHTS, cost_of, cost_of_share, present
 from raq2sql.language.sources import Source
 from raq2sql.model.snapshot import PHRASE
 
@@ -73,8 +73,7 @@ def _lists(page: LoadedPage, cases: list[Case]) -> Iterator[Group]:
     for choice, records in zip(choices, lists, strict=True):
         options = {case: [each for each in holders[case] if each.list_id in choice] for case in cases}
         if placed := _placed(options):
-            features = {"minor_list": not records[0].main, "several_lists": len(choice) > 1}
-            cost = cost_of(name for name, has in features.items() if has)
+            cost = cost_of(present(minor_list=not records[0].main, several_lists=len(choice) > 1))
             cost += WEIGHTS["shorter_list"] * (1 - len(records) / max(map(len, lists)))
             yield Group(cost, placed, {page: records})
 

@@ -11,27 +11,26 @@ from raq2sql.engine.native import load_page
 from raq2sql.engine.survey import Survey, snapshots_in
 from raq2sql.interpreter.boxes import Box
 from raq2sql.jobs.learn.cases import Case, LoadedPage, overlap
-from raq2sql.jobs.learn.examples import Example, Pointer, Value, as_date, field_names
-from raq2sql.jobs.learn.finding import closest, same, sightings
+from raq2sql.jobs.learn.doubts import Doubts
+from raq2sql.jobs.learn.examples import Example, Pointer, Value, as_date, entries_of, field_names
+from raq2sql.jobs.learn.finding import sightings
 from raq2sql.jobs.learn.groups import groups
 from raq2sql.jobs.learn.lists import Listing, listings, other_cases
 from raq2sql.jobs.learn.pages import spread
 from raq2sql.jobs.learn.rules import Rule, Search
 from raq2sql.jobs.learn.traits import Vocabulary, property_of
-from raq2sql.jobs.learn.weights import LAST_RESORTS, TIE, WEIGHTS
+from raq2sql.jobs.learn.weights import WEIGHTS
 from raq2sql.language.checker import plan_of
-from raq2sql.language.plan import Call, Plan, Variable, sought_labels, sought_texts
+from raq2sql.language.plan import Call, Plan, Variable
 from raq2sql.language.sources import Source
 from raq2sql.model.errors import InputError
 from raq2sql.model.scope import Scope
-from raq2sql.model.wording import shortened
 from raq2sql.output.results import Notice
 from raq2sql.store import Database
 
 # The search reads this many pages and rows. The query is then checked against all.
 _MOST_PAGES = 16
 _MOST_ROWS = 6
-_MOST_NAMED = 3
 _MOST_RUNNERS_UP = 8
 
 
@@ -78,14 +77,6 @@ def learn_on(
     return _Learner(database, examples, like, is_list).learned()
 
 
-def shown(value: object) -> str:
-    if isinstance(value, list):
-        return shortened(f"[{', '.join(map(shown, value))}]", 100)
-    if isinstance(value, str):
-        return '"' + shortened("".join(each if each.isprintable() else " " for each in value), 70) + '"'
-    return "null" if value is None else f"{value:.15g}" if isinstance(value, float) else str(value)
-
-
 class _Learner:
     def __init__(
         self, database: Database, examples: Sequence[Example], like: Sequence[str], is_list: bool | None
@@ -98,21 +89,16 @@ class _Learner:
         if absent := [each for each in ids if each not in self.snapshots]:
             raise InputError(f"there is no good snapshot {absent[0]}")
         self.load = cache(self._load)
-        self.notices: list[Notice] = []
-        self.comments: dict[str, str] = {}
+        self.doubts = Doubts()
         self.examples: dict[str, list[Example]] = defaultdict(list)
-        for example in self._with_dates(examples):
-            if example.values and example not in self.examples[example.snapshot_id]:
-                self.examples[example.snapshot_id].append(example)
+        for example in {repr(each): each for each in self._with_dates(examples) if each.values}.values():
+            self.examples[example.snapshot_id].append(example)
         counts = [sum(not each.wrong for each in rows) for rows in self.examples.values()]
         self.is_list = max(counts, default=0) > 1 if is_list is None else is_list
-        self.unfound: set[tuple[str, str, str]] = set()
         self.cases = [self._case(example) for example in self._searched()]
         self.like = [self.load(each) for each in like if each not in self.examples]
-        values = (each for case in self.cases for each in case.values.values())
-        self.names = Vocabulary(
-            self.fields, (v for each in values for v in (each if isinstance(each, list) else [each]))
-        )
+        values = (value for case in self.cases for value in case.values.values())
+        self.names = Vocabulary(self.fields, (entry for value in values for entry in entries_of(value)))
 
     def _load(self, snapshot_id: str) -> LoadedPage:
         layout_id, name = self.snapshots[snapshot_id]
@@ -153,10 +139,12 @@ class _Learner:
         if box is None:
             raise InputError(f"{page.name} has no {given.source.word} {given.id}")
         is_call = given.read in ("number", "date")
-        value = property_of(variable, "text" if is_call else given.read)
-        return page.context.judge.evaluate(
-            Call(given.read, [value]) if is_call else value, {variable: box}
-        ), box
+        value = (
+            Call(given.read, [property_of(variable, "text")])
+            if is_call
+            else property_of(variable, given.read)
+        )
+        return page.context.judge.evaluate(value, {variable: box}), box
 
     def _case(self, example: Example) -> Case:
         case = Case(self.load(example.snapshot_id), wrong=example.wrong)
@@ -169,37 +157,49 @@ class _Learner:
                     each: seen for each, seen in found.items() if not box or overlap(each, box)
                 }
             elif not example.wrong:
-                near = ", ".join(map(shown, closest(case.page.page, value)))
-                message = f"{field}: {shown(value)} is not on the page" + f"; the closest are {near}" * bool(
-                    near
-                )
-                self.notices.append(Notice(case.page.name, message, failed=True))
-                self.unfound.add((example.snapshot_id, field, repr(value)))
+                self.doubts.not_found(case.page, field, value)
         return case
 
     def learned(self) -> Learned:
-        draft = (
-            self._list() if self.is_list else self._draft(self.cases, [Case(page) for page in self.like], [])
-        )
+        doubts, others = self.doubts, [Case(page) for page in self.like]
+        draft = self._list() if self.is_list else self._draft(self.cases, others, [])
         for field in self.fields:
+            shown = [case for case in self.cases if case.sightings.get(field) and not case.wrong]
             if rules := draft.rules.get(field):
-                self._doubt_field(field, rules)
+                doubts.ambiguity(field, shown, rules)
+                doubts.last_resorts(field, rules[0].route.features)
             else:
-                self._explain_absence(field)
+                doubts.not_learned(field, shown)
         if not any(draft.rules.values()):
-            raise InputError(
-                "\n".join(["nothing could be learned", *(str(each) for each in self.notices if each.failed)])
-            )
+            reasons = (str(each) for each in doubts.notices if each.failed)
+            raise InputError("\n".join(["nothing could be learned", *reasons]))
         for listing in draft.listings[:1]:
-            self._doubt_features("the rows", listing.features)
-        plan, rows = draft.plan(), {each: list[dict[str, Any]]() for each in self.snapshots}
+            doubts.last_resorts("the rows", listing.features)
+        rows = self._checked_rows(plan := draft.plan())
+        if (count := sum(len(rows[each]) for each in self.examples)) < draft.size:
+            doubts.add("the rows", f"the query gives {count:,} of the list's {draft.size:,} records")
+        query = "".join(f"# {each}\n" for each in doubts.comments.values()) + plan.text
+        return Learned(plan, query, doubts.notices, rows, list(islice(draft.runners_up(), _MOST_RUNNERS_UP)))
+
+    def _checked_rows(self, plan: Plan) -> dict[str, list[dict[str, Any]]]:
+        """Run the query as `run` would, and hold it against every example."""
+        rows: dict[str, list[dict[str, Any]]] = {each: [] for each in self.snapshots}
         for *values, _, snapshot_id, _ in self.database.rows(Survey(self.database, self.scope).compile(plan)):
             rows[snapshot_id].append(dict(zip(plan.fields, values, strict=True)))
-        self._check(plan, rows)
-        if (count := sum(len(rows[each]) for each in self.examples)) < draft.size:
-            self._doubt("the rows", f"the query gives {count:,} of the list's {draft.size:,} records")
-        query = "".join(f"# {each}\n" for each in self.comments.values()) + plan.text
-        return Learned(plan, query, self.notices, rows, list(islice(draft.runners_up(), _MOST_RUNNERS_UP)))
+        for snapshot_id, examples in self.examples.items():
+            wanted = (
+                (
+                    {
+                        name: self._pointed(each, given)[0]
+                        for name, given in each.values.items()
+                        if name in plan.fields
+                    },
+                    each.wrong,
+                )
+                for each in examples
+            )
+            self.doubts.check(self.snapshots[snapshot_id][1], rows[snapshot_id], wanted)
+        return rows
 
     def _draft(
         self, cases: list[Case], others: list[Case], found: list[Listing], cost: float = 0.0
@@ -234,83 +234,3 @@ class _Learner:
                 draft = draft._replace(size=sum(map(len, group.records.values())) - len(unwanted))
                 best = min(best, draft, key=lambda each: each.cost)
         return best
-
-    def _doubt(self, subject: str, doubt: str, page: str | None = None, failed: bool = False) -> None:
-        self.comments.setdefault(subject, f"Check {subject}: {doubt}.")
-        self.notices.append(Notice(page, f"{subject}: {doubt}", failed=failed))
-
-    def _doubt_features(self, subject: str, features: Sequence[str]) -> None:
-        if means := [LAST_RESORTS[each] for each in dict.fromkeys(features) if each in LAST_RESORTS]:
-            self._doubt(subject, f"found by {' and '.join(means)}, which may differ on other pages")
-
-    def _doubt_field(self, field: str, rules: list[Rule]) -> None:
-        """Say so if the value stands in several places, and nothing tells which was meant."""
-        cases = [case for case in self.cases if case.sightings.get(field) and not case.wrong]
-        places: dict[Box, str] = {}
-        for rule in (each for each in rules if each.cost <= rules[0].cost + TIE):
-            steps = rule.route.steps
-            labels = [
-                text for step in steps for text in sought_labels(step.variable) + sought_texts(step.variable)
-            ]
-            place = f"by {' and '.join(map(shown, labels))}" if labels else f"in {shown(rule.box.text)}"
-            if not any(place == known or overlap(rule.box, other) for other, known in places.items()):
-                places[rule.box] = place
-        is_settled = (
-            len({repr(case.values[field]) for case in cases}) > 1 or "named_alike" in rules[0].route.features
-        )
-        if len(places) > 1 and not is_settled:
-            taken, *others = places.values()
-            doubt = f"{shown(cases[0].values[field])} is ambiguous; took the one {taken}, but it is also "
-            advice = "; add an example from a page where they differ"
-            self._doubt(field, doubt + " and ".join(others[:_MOST_NAMED]) + advice, cases[0].page.name)
-        self._doubt_features(field, rules[0].route.features)
-
-    def _explain_absence(self, field: str) -> None:
-        self.comments[field] = f"{field} was not learned."
-        places = [
-            f"in {shown(next(iter(found.values()))[0].text)} on {case.page.name}"
-            for case in self.cases
-            if (found := case.sightings.get(field))
-        ]
-        if places or not any(name == field for _, name, _ in self.unfound):
-            reason = f"no one rule fits its examples, which are {'; '.join(places[:_MOST_NAMED])}"
-            self.notices.append(
-                Notice(None, f"{field}: {reason if places else 'no example gives it a value'}", True)
-            )
-
-    def _check(self, plan: Plan, rows: dict[str, list[dict[str, Any]]]) -> None:
-        """Name each example that the compiled query misses, and each wrong one that it still gives."""
-        faults: dict[str, list[tuple[str, str]]] = defaultdict(list)
-        for snapshot_id, examples in self.examples.items():
-            page = self.snapshots[snapshot_id][1]
-            for example in examples:
-                wanted = {
-                    field: value
-                    for field, given in example.values.items()
-                    for value in [self._pointed(example, given)[0]]
-                    if field in plan.fields and (snapshot_id, field, repr(value)) not in self.unfound
-                }
-                row = _likest(rows[snapshot_id], wanted)
-                missed = [field for field, value in wanted.items() if not same(row.get(field), value)]
-                for field in missed * (not example.wrong):
-                    gives, has = shown(row.get(field)), shown(wanted[field])
-                    faults[field].append((page, f"the query gives {gives} where the example has {has}"))
-                for field in list(wanted)[:1] * (example.wrong and not missed):
-                    faults[field].append(
-                        (page, f"the query still gives {shown(wanted[field])}, which is wrong")
-                    )
-        for field, own in faults.items():
-            for page, fault in own[:_MOST_NAMED]:
-                self._doubt(field, fault, page, failed=True)
-            if own[_MOST_NAMED:]:
-                self._doubt(field, f"{len(own) - _MOST_NAMED} more examples differ", failed=True)
-
-
-def _likest(rows: list[dict[str, Any]], wanted: dict[str, Value]) -> dict[str, Any]:
-    best, most = {}, -1
-    for row in rows:
-        if (count := sum(same(row[field], value) for field, value in wanted.items())) > most:
-            best, most = row, count
-        if most == len(wanted):
-            break
-    return best

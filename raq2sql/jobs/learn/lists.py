@@ -14,10 +14,9 @@ from raq2sql.jobs.learn.pages import spread
 from raq2sql.jobs.learn.patterns import escaped
 from raq2sql.jobs.learn.routes import section_routes
 from raq2sql.jobs.learn.traits import Trait, Vocabulary, features_of, trait_sets
-from raq2sql.jobs.learn.weights import TIE, Features, cost_of, cost_of_share
+from raq2sql.jobs.learn.weights import TIE, Features, cost_of, cost_of_share, present
 from raq2sql.language.plan import Placed, Step, Test
 from raq2sql.language.sources import Source
-from raq2sql.model.folding import fold
 
 _SAMPLE = 16  # records of a page
 _MOST_LABELS = 5
@@ -114,41 +113,37 @@ def _misfit(
 
 
 def _sources(names: Vocabulary, group: Group, case: Case) -> Iterator[_Source]:
-    page, record, records = case.page, case.record, group.records[case.page]
+    page, record, sample = case.page, case.record, spread(group.records[case.page], _SAMPLE)
     assert record
     yield _Source(("any_list",))
     around = page.around(record, Source.SECTION)
     for section in around:
-        inside = [each for each in spread(records, _SAMPLE) if holds(section, each)]
+        inside = [each for each in sample if holds(section, each)]
         parts = {part for each in inside for part in page.around(each, Source.SECTION) if part not in around}
-        features = {
-            "outer_section": any(
-                each.identity > section.identity and holds(each, inside[-1]) for each in around if inside
-            ),
-            "parent_section": 4 * len(inside) > 3 * min(len(records), _SAMPLE) and len(parts) > 1,
-        }
+        smaller = (each for each in around if each.identity > section.identity)
+        features = present(
+            outer_section=inside and any(holds(each, inside[-1]) for each in smaller),
+            parent_section=4 * len(inside) > 3 * len(sample) and len(parts) > 1,
+        )
         for route in section_routes(names, case, section):
-            yield _Source(
-                (*route.features, *(name for name, has in features.items() if has)), (), route.steps[0]
-            )
+            yield _Source(route.features + features, (), route.steps[0])
     if record.source is not Source.RECORD:
         return
     yield _Source(("main_list",), (Trait("main", "=", True),))
     yield _Source(("list_number",), (Trait("list", "=", record.list_id),))
     # A label that few records have is another row's data.
-    sample = spread(records, _SAMPLE)
     counts = Counter(entry["label"] for each in sample for entry in page.entries(each))
     fields = (box for each in case.sightings.values() for box in each if box.source is Source.FIELD)
     read = {label for box in fields for label in box.labels}
     labels = [
-        Trait("", "=", text, (*own, *["unread_label"] * (fold(text) not in read)))
+        Trait("", "=", text, own + present(unread_label=label not in read))
         for label in sorted(record.labels, key=lambda each: each not in read)
         for text in [page.spellings.get(label, label)]
         if counts[label] > max(len(sample) / 2, 1) and (own := names.as_label(text)) is not None
     ]
     for size in (1, 2):
         for chosen in combinations(labels[:_MOST_LABELS], size):
-            yield _Source(("list_labels", *["one_list_label"] * (size == 1), *features_of(chosen)), chosen)
+            yield _Source(present(list_labels=True, one_list_label=size == 1) + features_of(chosen), chosen)
 
 
 def _exclusions(unwanted: Sequence[Case]) -> Iterator[Trait]:

@@ -9,7 +9,7 @@ from unicodedata import category
 
 from raq2sql.jobs.learn.examples import Value
 from raq2sql.jobs.learn.finding import DATE, Sighting
-from raq2sql.jobs.learn.weights import Features
+from raq2sql.jobs.learn.weights import Features, present
 
 Pattern = tuple[str, Features]
 
@@ -102,7 +102,7 @@ def address_shapes(address: str) -> Iterator[str]:
 
 
 def cuts(seen: Sighting, value: Value) -> Iterator[Cut]:
-    base: Features = ("attribute",) * seen.source.startswith("@") + ("joined",) * seen.runs_on
+    base = present(attribute=seen.source.startswith("@"), joined=seen.runs_on)
     if seen.is_whole:
         yield Cut(base, seen.source, joins=seen.runs_on, names=seen.names)
         return

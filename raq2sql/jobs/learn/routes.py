@@ -1,7 +1,7 @@
 """The ways in which a query can reach a box, cheapest first."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import merge
 from itertools import islice, product
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from raq2sql.interpreter.geometry import is_placed, reach
 from raq2sql.jobs.learn.cases import Case, holds, is_h1, overlap
 from raq2sql.jobs.learn.patterns import contexts, escaped
 from raq2sql.jobs.learn.traits import Trait, Vocabulary, features_of, trait_sets, traits_of, words
-from raq2sql.jobs.learn.weights import Features, cost_of
+from raq2sql.jobs.learn.weights import Features, cost_of, present
 from raq2sql.language.divided import choose_readings
 from raq2sql.language.plan import Direction, Lookup, Pick, Placed, Step, Variable
 from raq2sql.language.printer import looked_up
@@ -19,19 +19,16 @@ from raq2sql.language.sources import Source
 from raq2sql.model.folding import fold
 from raq2sql.model.snapshot import LEAD, REST
 
-_SIDES: dict[Direction, str] = {
-    "right_of": "beside",
-    "below": "under",
-    "left_of": "before",
-    "above": "before",
-}
-_OPPOSITE: dict[Direction, Direction] = {
-    "right_of": "left_of",
-    "left_of": "right_of",
-    "below": "above",
-    "above": "below",
+# The way back to the anchor, and the feature, for each direction.
+_SIDES: dict[Direction, tuple[Direction, str]] = {
+    "right_of": ("left_of", "beside"),
+    "below": ("above", "under"),
+    "left_of": ("right_of", "before"),
+    "above": ("below", "before"),
 }
 _TITLE = Trait("tag", "=", "h1")
+_BESIDE: tuple[Pick, ...] = ("next", "nearest")
+_MOST_REWORDINGS = 8
 _MOST_ANCHORS = 3  # on each side
 _SCREEN = 600  # pixels
 _MOST_SCREENS = 6
@@ -43,34 +40,27 @@ class Route(NamedTuple):
     box: Variable
     is_local: bool = False  # it stays in its record
 
-    @property
-    def cost(self) -> float:
-        return cost_of(self.features)
-
 
 class Place(NamedTuple):
     """Where a box is sought, with the steps that bind its anchors."""
 
     features: Features
     steps: tuple[Step, ...]
-    sides: list[list[Placed]]  # each `Placed` still has its anchor for its box
+    directions: list[tuple[Direction, Variable]]
     picks: tuple[Pick, ...] = ("first", "largest")
 
 
 def section_routes(names: Vocabulary, case: Case, section: Box, field: str = "") -> Iterator[Route]:
     """By its heading, or by the words that it starts with where the rest may be data."""
-    heading = section.heading.strip(":： ")
-    opening = re.split(r"[\d(:]", heading)[0].strip() if re.search(r"[\d(:]", heading) else ""
-    for text, trait in (
-        (heading, Trait("", "=", heading)),
-        (opening, Trait("heading", "~", f"^{escaped(opening)}")),
-    ):
+    heading, title = section.heading.strip(":： "), case.page.title
+    start = re.split(r"[\d(:]", heading)[0].strip()
+    traits = {start: Trait("heading", "~", f"^{escaped(start)}"), heading: Trait("", "=", heading)}
+    for text, trait in traits.items():
         if (features := names.as_label(text, field)) is not None:
-            title = case.page.title
-            features += ("subject",) * bool(title and set(words(text)) <= set(words(title.text)))
-            features += ("heading_start",) * (text is opening)
+            is_subject = title and set(words(text)) <= set(words(title.text))
+            features += present(section=True, subject=is_subject, heading_start=text != heading)
             variable = names.variable(names.name(trait, text, "section"), Source.SECTION, [trait])
-            yield Route(("section", *features), (Step(variable, "first"),), variable)
+            yield Route(features, (Step(variable, "first"),), variable)
 
 
 class Routes:
@@ -87,13 +77,15 @@ class Routes:
         """With `many`, the routes take a list of boxes that starts with this one."""
         record = case.record
         is_local = bool(record and record.source is Source.RECORD and holds(record, box))
-        title = case.page.title
-        screens = 0 if is_local or not title else min(abs(box.y1 - title.y1) // _SCREEN, _MOST_SCREENS)
-        shared: Features = ("far",) * screens + (
-            "link_element" if box.tag == "a" and not record else "element",
-        ) * (box.source is Source.MATCH and box is not record)
-        shared += ("page_title",) * bool(title and not is_local and overlap(title, box))
-        streams = [iter(sorted(self._named(case, box, is_local), key=lambda route: route.cost))] * (not many)
+        title = None if is_local else case.page.title
+        is_element, is_link = box.source is Source.MATCH and box is not record, box.tag == "a" and not record
+        shared = present(
+            element=is_element and not is_link,
+            link_element=is_element and is_link,
+            page_title=title and overlap(title, box),
+        )
+        shared += ("far",) * (min(abs(box.y1 - title.y1) // _SCREEN, _MOST_SCREENS) if title else 0)
+        streams: list[Iterable[Route]] = [] if many else [sorted(self._named(case, box, is_local), key=_cost)]
         if many or box.source in (Source.TEXT, Source.MATCH):
             sets = trait_sets(self._traits(case, box))
             streams += [
@@ -102,101 +94,83 @@ class Routes:
                 for pick in (("all",) if many else place.picks)
                 if pick != "largest" or box.is_text
             ]
-        for route in merge(*streams, key=lambda route: route.cost):
+        for route in merge(*streams, key=_cost):
             yield route._replace(features=route.features + shared, is_local=is_local)
 
     def _named(self, case: Case, box: Box, is_local: bool) -> Iterator[Route]:
         """The routes that need no search: a label, a column, a heading, or the record itself."""
-        outside: Features = ("outside_record",) * bool(case.record and not is_local)
+        outside = present(outside_record=case.record)
         if box is case.record:
             yield Route(("whole_record",), (), self.record)
+        elif box.source is Source.FIELD and is_local:
+            yield from self._lookups(case, box, case.record, Route((), (), self.record))
+        elif box.source is Source.FIELD:
+            yield from self._lookups(case, box, None, Route(outside, (), self.record))
+            for section in case.page.around(box, Source.SECTION):
+                for route in section_routes(self.names, case, section, self.field):
+                    yield from self._lookups(case, box, section, route)
+            for label, row in product(box.labels, {None: None, box.row_heading: None}):
+                yield from self._first_field(_spelt(case, box, label), row, outside)
         elif box.source is Source.SECTION and not is_local:
             yield from section_routes(self.names, case, box, self.field)
-        elif box.source is Source.FIELD:
-            if is_local:
-                yield from self._lookups(case, box, case.record, Route((), (), self.record))
-            else:
-                yield from self._lookups(case, box, None, Route(outside, (), self.record))
-                for section in case.page.around(box, Source.SECTION):
-                    for route in section_routes(self.names, case, section, self.field):
-                        yield from self._lookups(case, box, section, route)
-            for label in () if is_local else self._labels(case, box):
-                yield from self._first_field(label, box.row_heading, outside)
-
-    def _labels(self, case: Case, box: Box) -> list[str]:
-        """As the page spells them."""
-        return [
-            box.label if each == fold(box.label) else case.page.spellings.get(each, each)
-            for each in box.labels
-        ]
 
     def _lookups(self, case: Case, box: Box, owner: Box | None, to_owner: Route) -> Iterator[Route]:
         def route(features: Features, labels: Sequence[str] = (), position: int | None = None) -> Route:
             variable = looked_up(Lookup(tuple(labels), to_owner.box if owner else None, position))
             return Route(to_owner.features + features, (*to_owner.steps, Step(variable, "lookup")), variable)
 
-        for entry in case.page.entries(owner):
-            if entry["field_id"] != box.field_id or entry["label"] is entry["position"] is None:
-                continue
-            if owner and entry["label"] is None:
-                yield route(
-                    ("table_column" if owner.table_id else "card_column",), position=entry["position"]
-                )
-                continue
-            label = box.label if fold(box.label or "") == entry["label"] else None
-            label = label or case.page.spellings.get(entry["label"], entry["label"])
+        for entry in (each for each in case.page.entries(owner) if each["field_id"] == box.field_id):
+            if owner and entry["position"] is not None:
+                yield route(("table_column" if owner.table_id else "card_column",), (), entry["position"])
+            label = _spelt(case, box, entry["label"] or "")
             if (features := self.names.as_label(label, self.field)) is not None:
-                claims = sum(
-                    (each.own or not each.record_id) and entry["label"] in each.labels
-                    for each in case.page.page.fields.values()
-                    if not owner
-                )
-                features += ("repeated_label",) * (claims > 1)
-                features += ("subject",) * bool(
-                    case.page.title and fold(case.page.title.text) == entry["label"]
-                )
-                sections = case.page.around(box, Source.SECTION)
-                features += ("heading_as_label",) * any(
-                    entry["label"] in each.labels
-                    and each.text_key == box.text_key
-                    and each.y2 - each.y1 > 2 * each.font_size
-                    for each in sections
-                )
-                yield route(("label", *features), [label])
-                for labels in islice(self._rewordings(case, label), 4):
-                    yield route(("label", *features, *["another_label"] * (len(labels) - 1)), labels)
+                features += ("label", *_risks_of_label(case, box, entry["label"], owner))
+                for labels in ([label], *self._rewordings(case, label)):
+                    yield route(features + ("another_label",) * (len(labels) - 1), labels)
 
     def _rewordings(self, case: Case, label: str) -> Iterator[list[str]]:
-        """The label, with those that the value has on the other pages."""
-        options = [
-            [box.label for box in other.sightings[self.field] if box.source is Source.FIELD and box.label]
-            for other in self.cases
-            if other.page is not case.page
-        ]
-        options = [each for each in options if fold(label) not in map(fold, each)]
-        for labels in product(*options) if options else ():
-            if all(self.names.as_label(each) == () for each in (label, *labels)):
-                yield list(dict.fromkeys([label, *labels]))
+        """The label, with those that the value has on the other pages. One with a figure is data."""
+        found = (
+            tuple(
+                {
+                    box.label: None
+                    for box in each.sightings[self.field]
+                    if box.source is Source.FIELD and box.label
+                }
+            )
+            for each in self.cases
+            if each.page is not case.page
+        )
+        options = [each for each in dict.fromkeys(found) if fold(label) not in map(fold, each)]
+        for labels in islice(product([label], *options), _MOST_REWORDINGS if options else 0):
+            if all(self.names.as_label(each) == () for each in labels):
+                yield list(dict.fromkeys(labels))
 
     def _first_field(self, label: str, row: str | None, outside: Features) -> Iterator[Route]:
-        for heading in {None: None, row: None}:
-            found = [self.names.as_label(each, self.field) for each in (label, heading) if each]
-            if None not in found:
-                traits = [Trait("", "=", label), *[Trait("row", "=", heading or "")] * bool(heading)]
-                name = self.names.name((label, heading), label, "field")
-                variable = self.names.variable(name, Source.FIELD, traits)
-                features = (name for each in found for name in each or ())
-                kind = "cell" if heading else "first_field"
-                yield Route((kind, *outside, *features), (Step(variable, "first"),), variable)
+        of_label = self.names.as_label(label, self.field)
+        of_row = self.names.as_label(row, self.field) if row else ()
+        if of_label is not None and of_row is not None:
+            traits = [Trait("", "=", label), *([Trait("row", "=", row)] if row else [])]
+            variable = self.names.variable(
+                self.names.name((label, row), label, "field"), Source.FIELD, traits
+            )
+            features = "cell" if row else "first_field", *outside, *of_label, *of_row
+            yield Route(features, (Step(variable, "first"),), variable)
 
     def _traits(self, case: Case, box: Box) -> list[Trait]:
         """Those that every example could have."""
-        traits = list(traits_of(box))
-        if not case.record and box.href and case.sightings[self.field][box][0].source == "text":
-            traits = [
-                each._replace(features=("link_of_text",)) if each.name == "href" else each for each in traits
-            ]
-        for seen in case.sightings[self.field][box]:
+
+        def is_shared(trait: Trait, other: Case) -> bool:
+            boxes = other.sightings[self.field]
+            return any(each.source is box.source and trait.fits(other.page, each) for each in boxes)
+
+        sightings = case.sightings[self.field][box]
+        is_link_optional = not case.record and box.href and sightings[0].source == "text"
+        traits = [
+            each._replace(features=("link_of_text",)) if is_link_optional and each.name == "href" else each
+            for each in traits_of(box)
+        ]
+        for seen in sightings:
             if seen.source == "text":
                 traits += [Trait("text", "~", *pattern) for pattern in contexts(seen)]
             elif seen.source.startswith("@"):
@@ -205,93 +179,88 @@ class Routes:
                 traits.append(Trait("text", "=", box.text, ("wording", *features)))
         if box.source is Source.FIELD and box.label:
             traits.append(Trait("", "=", box.label, ("label",)))
-        return [
-            trait
-            for trait in traits
-            if not self.names.spells_data(trait)
-            and all(
-                any(
-                    each.source is box.source and trait.fits(other.page, each)
-                    for each in other.sightings[self.field]
-                )
-                for other in self.cases
-            )
-        ]
+        usable = (trait for trait in traits if not self.names.spells_data(trait))
+        return [trait for trait in usable if all(is_shared(trait, other) for other in self.cases)]
 
     def _picked(self, box: Box, place: Place, pick: Pick, sets: list[tuple[Trait, ...]]) -> Iterator[Route]:
-        own: Features = ("largest",) * (pick == "largest") + ("past_others",) * (pick == "nearest")
         for traits in sets:
             variable = self.names.variable(self.names.fields[self.field], box.source, traits)
-            sides = [
-                [Placed(variable, each.direction, each.anchor, None) for each in side] for side in place.sides
-            ]
-            steps = choose_readings([*place.steps, Step(variable, pick, sides)], [variable])
-            bare: Features = ("unfiltered",) * (not traits and pick in ("first", "nearest", "all"))
-            yield Route(place.features + own + bare + features_of(traits), tuple(steps), variable)
+            side = [Placed(variable, direction, anchor, None) for direction, anchor in place.directions]
+            steps = choose_readings([*place.steps, Step(variable, pick, [side])], [variable])
+            is_bare = not traits and pick not in ("next", "largest")
+            own = present(largest=pick == "largest", past_others=pick == "nearest", unfiltered=is_bare)
+            yield Route(place.features + own + features_of(traits), tuple(steps), variable)
 
     def _places(self, case: Case, box: Box, is_local: bool) -> Iterator[Place]:
-        record, outside = case.record, ("outside_record",) * bool(case.record and not is_local)
-        within = [_at("inside", self.record)] * is_local
+        record, title = case.record, case.page.title
+        outside = present(outside_record=record and not is_local)
+        within: list[tuple[Direction, Variable]] = [("inside", self.record)] if is_local else []
         if not (box.is_text and box.kind == REST):
-            yield Place(("anywhere", *outside) * (not is_local), (), [within])
-            if not is_local and (title := case.page.title) and title is not box and holds(title, box):
-                variable = self.names.variable(
-                    self.names.name((_TITLE, False), "page title"), Source.TEXT, [_TITLE]
-                )
-                yield Place(
-                    ("in_part", "title_anchor"), (Step(variable, "first"),), [[_at("inside", variable)]]
-                )
-            for source in (Source.FIELD, Source.SECTION):
-                for part in case.page.around(box, source):
-                    for route in self._named(case, part, is_local) if part is not box else ():
-                        yield Place(("in_part", *route.features), route.steps, [[_at("inside", route.box)]])
-        if box.source not in (Source.TEXT, Source.MATCH):
-            return
-        for direction, side in _SIDES.items():
+            yield Place(present(anywhere=not is_local) + outside, (), within)
+            if not is_local and title and title is not box and holds(title, box):
+                step = self._anchor(_TITLE, is_local)
+                yield Place(("in_part", "title_anchor"), (step,), [("inside", step.variable)])
+            for part in (*case.page.around(box, Source.FIELD), *case.page.around(box, Source.SECTION)):
+                for route in self._named(case, part, is_local) if part is not box else ():
+                    yield Place(("in_part", *route.features), route.steps, [("inside", route.box)])
+        for direction, (_, side) in _SIDES.items() if box.source in (Source.TEXT, Source.MATCH) else ():
             if record and not is_local and is_placed(box, direction, record, None):
                 kind = "group_heading" if record.source is Source.RECORD else side
-                yield Place((kind,), (), [[_at(direction, self.record)]], ("next", "nearest"))
-            for features, step in self._anchors(case, box, direction, is_local):
-                sides = [[_at(direction, step.variable), *within]]
-                yield Place((side, *features, *outside), (step,), sides, ("next", "nearest"))
+                yield Place((kind,), (), [(direction, self.record)], _BESIDE)
+            for features, trait in islice(self._anchors(case, box, direction, is_local), _MOST_ANCHORS):
+                step = self._anchor(trait, is_local)
+                yield Place(
+                    (side, *features, *outside), (step,), [(direction, step.variable), *within], _BESIDE
+                )
+
+    def _anchor(self, trait: Trait, is_local: bool) -> Step:
+        wanted = ("page", "title") if trait is _TITLE else (str(trait.value), "label")
+        variable = self.names.variable(self.names.name((trait, is_local), *wanted), Source.TEXT, [trait])
+        return Step(variable, "first", [[Placed(variable, "inside", self.record, None)] if is_local else []])
 
     def _anchors(
         self, case: Case, box: Box, direction: Direction, is_local: bool
-    ) -> Iterator[tuple[Features, Step]]:
-        """The closest texts on one side of a box that every page has."""
-        screen = Box({"y1": box.y1 - _SCREEN, "y2": box.y2 + _SCREEN})
-        near = case.excerpt.page.readings if is_local else case.page.level_with(screen, Source.TEXT)
+    ) -> Iterator[tuple[Features, Trait]]:
+        """The closest texts on one side of a box that every page has. The title's words are data."""
+        page, screen = case.page, Box({"y1": box.y1 - _SCREEN, "y2": box.y2 + _SCREEN})
+        near = case.excerpt.page.readings if is_local else page.level_with(screen, Source.TEXT)
         around = [each for each in near if is_placed(box, direction, each, None)]
-        around.sort(key=lambda each: (reach(each, _OPPOSITE[direction])[0], each.kind != LEAD))
-        found = 0
+        around.sort(key=lambda each: (reach(each, _SIDES[direction][0])[0], each.kind != LEAD))
         for anchor in around[: 4 * _MOST_ANCHORS]:
-            text = anchor.text.strip(":： ")
-            features, traits = self.names.as_label(text, self.field), [Trait("text", "=", text)]
-            is_title = case.page.title and overlap(case.page.title, anchor)
-            if (
-                features is None
-                or is_title
-                or any(fold(text) not in each.page.spellings for each in self.cases)
-            ):
-                if not is_h1(anchor) or is_local:
-                    continue
-                text, features, traits = "page title", ("title_anchor",), [_TITLE]
-            elif not anchor.label and anchor.kind != LEAD:
-                is_confirmed = is_local or len(self.pages) > 1
-                features += ("plain_anchor",) + ("unconfirmed_anchor",) * (not is_confirmed)
-                features += ("odd_anchor",) * (len(words(text)) > 3)
-            is_item = not is_local and anchor.label < 2 and case.page.around(anchor, Source.RECORD)
-            features += ("anchor_in_list",) * bool(is_item)
-            features += ("odd_anchor",) * (len(text) < 4 and direction != "right_of")
-            name = self.names.name((*traits, is_local), text, "label" if traits[0].name == "text" else "")
-            variable = self.names.variable(name, Source.TEXT, traits)
-            yield (
-                features,
-                Step(variable, "first", [[Placed(variable, "inside", self.record, None)] * is_local]),
-            )
-            if (found := found + 1) == _MOST_ANCHORS:
-                return
+            text, is_plain = anchor.text.strip(":： "), not anchor.label and anchor.kind != LEAD
+            features = self.names.as_label(text, self.field)
+            is_constant = all(fold(text) in each.page.spellings for each in self.cases)
+            if features is not None and is_constant and not (page.title and overlap(page.title, anchor)):
+                features += present(
+                    plain_anchor=is_plain,
+                    unconfirmed_anchor=is_plain and not is_local and len(self.pages) == 1,
+                    long_anchor=is_plain and len(words(text)) > 3,
+                    short_anchor=len(text) < 4 and direction != "right_of",
+                    anchor_in_list=not is_local and anchor.label < 2 and page.around(anchor, Source.RECORD),
+                )
+                yield features, Trait("text", "=", text)
+            elif is_h1(anchor) and not is_local:
+                yield ("title_anchor",), _TITLE
 
 
-def _at(direction: Direction, anchor: Variable) -> Placed:
-    return Placed(anchor, direction, anchor, None)
+def _cost(route: Route) -> float:
+    return cost_of(route.features)
+
+
+def _spelt(case: Case, field: Box, label: str) -> str:
+    """A folded label, as the page prints it."""
+    is_own = field.label and fold(field.label) == label
+    return str(field.label) if is_own else case.page.spellings.get(label, label)
+
+
+def _risks_of_label(case: Case, field: Box, label: str, owner: Box | None) -> Features:
+    page = case.page
+    rivals = () if owner else page.page.fields.values()
+    sections = (each for each in page.around(field, Source.SECTION) if each.text_key == field.text_key)
+    return present(
+        repeated_label=sum((each.own or not each.record_id) and label in each.labels for each in rivals) > 1,
+        subject=page.title and fold(page.title.text) == label,
+        heading_as_label=any(
+            label in each.labels and each.y2 - each.y1 > 2 * each.font_size for each in sections
+        ),
+    )

@@ -10,11 +10,12 @@ from typing import NamedTuple
 from raq2sql.interpreter.boxes import Box
 from raq2sql.interpreter.evaluate import Row
 from raq2sql.jobs.learn.cases import Case, holds, overlap, rows_of
+from raq2sql.jobs.learn.examples import entries_of
 from raq2sql.jobs.learn.finding import same
 from raq2sql.jobs.learn.patterns import Cut, cuts
 from raq2sql.jobs.learn.routes import Route, Routes
 from raq2sql.jobs.learn.traits import Vocabulary, property_of
-from raq2sql.jobs.learn.weights import TIE, WEIGHTS, cost_of, cost_of_share
+from raq2sql.jobs.learn.weights import TIE, WEIGHTS, cost_of, cost_of_share, present
 from raq2sql.language import plan
 from raq2sql.language.plan import Call, Constant, Variable
 from raq2sql.language.printer import wording
@@ -48,7 +49,7 @@ class Search:
         self.cases = self.shown + [case for case in cases if field in case.values and case not in self.shown]
         values = [case.values[field] for case in self.shown]
         self.is_list = any(isinstance(each, list) for each in values)
-        self.entries = [entry for each in values for entry in (each if isinstance(each, list) else [each])]
+        self.entries = [entry for each in values for entry in entries_of(each)]
 
     def rules(self) -> list[Rule]:
         """The cheapest first. The search ends when no route that is left could come close to the best."""
@@ -73,13 +74,13 @@ class Search:
             else:
                 routes = self.routes.to(case, box, self.is_list or options[0].joins)
             for route in routes:
-                yield least + route.cost, route, box, options
+                yield least + cost_of(route.features), route, box, options
 
         sighted = list(islice(case.sightings[self.field].items(), _MOST_BOXES))
         for box, sightings in sighted:
             # An element that holds just the value marks its ends better than a pattern can.
             is_marked = any(seen[0].is_whole and holds(box, other) for other, seen in sighted)
-            extra = ("needless_cut",) * (is_marked and not sightings[0].is_whole)
+            extra = present(needless_cut=is_marked and not sightings[0].is_whole)
             found = dict.fromkeys(
                 cut._replace(features=cut.features + extra)
                 for seen in sightings
@@ -107,7 +108,9 @@ class Search:
                 if risk is None:
                     rows |= {case: self._row(route, case) for case in self.others}
                     risk = self._rivals(route)
-                cost = route.cost + cost_of(cut.features) + risk + self._faults(route, value, rows)
+                cost = (
+                    cost_of(route.features) + cost_of(cut.features) + risk + self._faults(route, value, rows)
+                )
                 yield Rule(cost, route, value, rows[self.shown[0]][route.box] or box)
 
     def _row(self, route: Route, case: Case) -> Row:

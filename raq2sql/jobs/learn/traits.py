@@ -8,7 +8,7 @@ from typing import NamedTuple
 from raq2sql.interpreter.boxes import Box
 from raq2sql.jobs.learn.cases import LoadedPage, is_h1
 from raq2sql.jobs.learn.patterns import address_shapes, descriptions
-from raq2sql.jobs.learn.weights import Features, cost_of
+from raq2sql.jobs.learn.weights import Features, cost_of, present
 from raq2sql.language import plan
 from raq2sql.language.plan import Condition, Constant, Variable
 from raq2sql.language.sources import Source
@@ -97,7 +97,7 @@ def traits_of(box: Box) -> Iterator[Trait]:
 
 
 def trait_sets(traits: Iterable[Trait], most: int = 2) -> list[tuple[Trait, ...]]:
-    """Every choice of a few, cheapest first. A price is never the struck-out one, unless it is said to be."""
+    """Every choice of a few, cheapest first."""
     listed = list(dict.fromkeys(traits))
     sets = [each for size in range(most + 1) for each in combinations(listed, size)]
     return sorted(sets, key=lambda each: cost_of(features_of(each)))
@@ -150,12 +150,9 @@ class Vocabulary:
             return None
         if sum(map(str.isdecimal, own)) > 1:  # a date, a time or a range
             return None
-        is_alike = any(len(word) > 2 and word in own for word in words(field))
-        features = {
-            "figure_in_label": any(map(str.isdecimal, own)),
-            "example_word": any(
-                f" {word} " in f" {each} " for word in own[1:] if len(word) > 3 for each in self._data
-            ),
-            "named_alike": is_alike,
-        }
-        return tuple(name for name, holds in features.items() if holds)
+        data = [f" {each} " for each in self._data]
+        return present(
+            figure_in_label=any(map(str.isdecimal, own)),
+            example_word=any(f" {word} " in each for word in own[1:] if len(word) > 3 for each in data),
+            named_alike=any(len(word) > 2 and word in own for word in words(field)),
+        )

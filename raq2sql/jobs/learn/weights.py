@@ -34,7 +34,8 @@ WEIGHTS = {
     "past_others": 0.7,  # `nearest`, which can borrow another field's value
     "plain_anchor": 1.0,  # a text that does not look like a label
     "unconfirmed_anchor": 1.5,  # and that no other page or record shows to be constant
-    "odd_anchor": 1.0,  # too long or too short for a label
+    "long_anchor": 1.0,
+    "short_anchor": 1.0,  # such as "or", unless the value follows it
     "anchor_in_list": 1.5,  # it may be another row's name
     "title_anchor": 0.3,
     "group_heading": 3.0,
@@ -115,6 +116,11 @@ LAST_RESORTS = {
     "card_column": "its place among its record's parts",
     "list_number": "the number of the list",
 }
+
+
+def present(**features: object) -> Features:
+    """The names of those that hold."""
+    return tuple(name for name, holds in features.items() if holds)
 
 
 def cost_of(features: Iterable[str]) -> float:
