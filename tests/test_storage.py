@@ -57,7 +57,8 @@ def test_an_unchanged_page_adds_a_snapshot_but_no_boxes(store):
     assert rows(store, "SELECT count(*) FROM layout_seen") == [(2,)]
 
 
-def test_rows_stay_in_the_order_of_their_layouts(store, tmp_path, monkeypatch):
+def test_only_a_few_layouts_have_their_rows_mixed(store, tmp_path, monkeypatch):
+    monkeypatch.setattr(schema, "_LAYOUTS_SORTED_TOGETHER", 3)
     stored(store, range(5), size=300)
     for numbers in ([7, 5, 6], [6, 9], [8]):
         spool_only(store, numbers, monkeypatch)
@@ -65,8 +66,8 @@ def test_rows_stay_in_the_order_of_their_layouts(store, tmp_path, monkeypatch):
     import_(store, tmp_path / "out")
     prune(store, page="1[05]/*")
     for table in schema.LAYOUT_TABLES:
-        steps = f"SELECT layout_id - lag(layout_id) OVER (ORDER BY rowid) AS step FROM {table}"
-        assert rows(store, f"FROM ({steps}) WHERE step < 0") == []
+        steps = f"SELECT layout_id - max(layout_id) OVER (ORDER BY rowid) AS step FROM {table}"
+        assert rows(store, f"FROM ({steps}) WHERE step <= -3") == []
     pages = rows(store, "SELECT DISTINCT page, layout_id FROM snapshots WHERE page LIKE '%/50' ORDER BY 2")
     assert [page for page, _ in pages] == ["7/50", "5/50", "6/50", "9/50", "8/50"]
 
