@@ -130,7 +130,9 @@ def _sources(names: Vocabulary, group: Group, case: Case) -> Iterator[_Source]:
     if record.source is not Source.RECORD:
         return
     yield _Source(("main_list",), (Trait("main", "=", True),))
-    yield _Source(("list_number",), (Trait("list", "=", record.list_id),))
+    # After a redesign the number is some other list's, which the tag may keep out.
+    yield _Source(("list_number",), (Trait("list", "=", record.list_id), Trait("tag", "=", record.tag)))
+    yield _Source(("list_number", "any_tag"), (Trait("list", "=", record.list_id),))
     # A label that few records have is another row's data.
     counts = Counter(entry["label"] for each in sample for entry in page.entries(each))
     fields = (box for each in case.sightings.values() for box in each if box.source is Source.FIELD)

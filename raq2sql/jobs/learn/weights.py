@@ -82,13 +82,14 @@ WEIGHTS = {
     "main_list": 1.2,
     "any_list": 1.6,
     "list_number": 7.0,
+    "any_tag": 1.0,
     "minor_list": 1.5,
     "several_lists": 1.0,
     "first_word": 2.0,  # of a row that is marked as wrong
     "whole_text": 4.0,
     "like_records": 4.5,  # of whichever list
     "like_phrases": 5.0,
-    "like_elements": 6.2,
+    "like_elements": 5.6,
     # What trying a rule shows. Each counts by the share of rows or pages that have it.
     "rivals": 2.6,  # other boxes pass the same filters, so order alone decides
     "rivals_in_record": 0.8,
