@@ -5,7 +5,8 @@ BIN := .venv/bin
 .PHONY: demo test lint test-spark bench robustness browser
 
 demo: browser
-	$(BIN)/raq2sql run examples/product.raq examples/kettle.html
+	$(BIN)/raq2sql fields examples/kettle.html
+	$(BIN)/raq2sql records examples/shop.html
 	$(BIN)/raq2sql run examples/delivery.raq examples/kettle.html
 
 test: browser .venv/with-dev

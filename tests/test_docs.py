@@ -1,4 +1,4 @@
-"""The examples in the README and the language manual run, and show what they say."""
+"""The examples in the README, the tutorial and the language manual run, and show what they say."""
 
 import json
 import os
@@ -35,7 +35,8 @@ def test_a_query_gives_the_rows_shown(kettle, query):
     assert fields(kettle.run(query)) == json.loads(query.split("# gives")[1].replace("\n#", ""))
 
 
-def test_the_readme_runs_from_top_to_bottom(tmp_path):
+@pytest.mark.parametrize("page", ["README.md", "docs/tutorial.md"])
+def test_a_page_runs_from_top_to_bottom(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
@@ -46,13 +47,13 @@ def test_the_readme_runs_from_top_to_bottom(tmp_path):
         assert done.returncode in (0, 1) and "Traceback" not in done.stderr, done.stderr
         return done.stdout + done.stderr
 
-    steps = re.split(r"^\$ ", "".join(blocks("README.md", "console")), flags=re.M)[1:]
+    steps = re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]
     assert len(steps) > 3
     for step in steps:
         command, *shown = step.splitlines()
         printed = output("bash", "-c", command)
         assert [line for line in shown if line.rstrip(" …") not in printed] == [], printed
-    for program in blocks("README.md", "python"):
+    for program in blocks(page, "python"):
         assert re.findall(r"^# (.*)", program, re.M) == output("python", "-c", program).splitlines()
 
 
