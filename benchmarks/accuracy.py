@@ -17,21 +17,18 @@ from lxml import html
 
 from benchmarks import coverage_history, swde
 from benchmarks.redesigns import offline_tab
-from benchmarks.scoring import Outcome, label_query, table, tally
+from benchmarks.scoring import Outcome, table, tally
 from raq2sql import Store
 
-EACH_FILE = """
-for name_head in Text("Module"), count_head in Text("statements"), name in Text(*)
-where name in_column name_head
-let count := nearest Text(*) right_of name and below count_head
-return {name: name, count: number(count)}
-"""
-TOTAL = """
-let row := first Text("Total")
-let column := first Text("statements")
-let total := nearest Text(*) right_of row and below column
-return {total: number(total)}
-"""
+BY_LABEL = {
+    "by `field`": "return {value: field($label)}",
+    "by `first` and `next`": """
+        let label := first Text($label)
+        let value := next Text(*) right_of label or below label
+        return value""",
+}
+EACH_FILE = 'for r in Record("Module") return {name: r["Module"], count: number(r["statements"])}'
+TOTAL = 'let total := first Field("statements", row="Total") return {total: number(total)}'
 FIRST_FIGURE = r"""
 for label in Text(*)
 let figure := nearest Text(text ~ "\d") right_of label
@@ -58,17 +55,12 @@ def labelled_values(folder: Path, capture: Capture) -> Iterator[Outcome]:
             continue
         store = capture(site.pages)
         for field, label in site.labels.items():
-            for group, anchor in (
-                ("the label alone", f'Text("{label}")'),
-                ("four anchors narrowed", site.anchor(field)),
-            ):
-                for row in store.run(label_query(anchor)):
+            for way, query in BY_LABEL.items():
+                for row in store.run(query, params={"label": label}):
                     page = Path(row["_page"])
                     if field in site.labelled_on(page):
                         truth = site.truth[page][field]
-                        yield Outcome(
-                            f"swde: labelled values, {group}", f"{page} {anchor}", truth, row["value"]
-                        )
+                        yield Outcome(f"swde: {way}", f"{page} {label}", truth, row["value"])
 
 
 def coverage_reports(folder: Path, capture: Capture) -> Iterator[Outcome]:

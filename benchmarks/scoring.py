@@ -28,14 +28,6 @@ def tally(outcomes: Iterable[Outcome]) -> tuple[int, int, int]:
     return counts["right"], counts["wrong"], counts["missing"]
 
 
-def label_query(anchor: str) -> str:
-    """The one query that reads every labelled value."""
-    return f"""
-        let label := first {anchor}
-        let value := next Text(*) right_of label or below label
-        return value"""
-
-
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     lines = [headings, ["---", *["---:"] * (len(headings) - 1)], *rows]
     return "\n".join("| " + " | ".join(map(str, line)) + " |" for line in lines)

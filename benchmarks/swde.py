@@ -25,13 +25,6 @@ LABELS = {
     "nbaplayer-wiki": {"height": "Listed height", "weight": "Listed weight"},
     "restaurant-fodors": {"address": "Address", "cuisine": "Cuisine", "phone": "Phone"},
 }
-# Anchors for labels that vary, or also stand earlier on the page for something else.
-NARROWER = {
-    ("book-amazon", "publisher"): 'Text("Publisher", bold=true)',
-    ("camera-buy", "price"): 'Text(text ~ "^(Our Price:|Price)$")',
-    ("movie-imdb", "genre"): 'Text("Genres", bold=true)',
-    ("movie-imdb", "director"): 'Text(text ~ "^Directors?:$")',
-}
 
 
 @dataclass
@@ -51,9 +44,6 @@ class Site:
             for field, label in self.labels.items()
             if self.truth[page][field] and label.split(" (")[0].encode() in source
         }
-
-    def anchor(self, field: str) -> str:
-        return NARROWER.get((self.name, field), f'Text("{self.labels[field]}")')
 
     @property
     def labels(self) -> dict[str, str]:
