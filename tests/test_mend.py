@@ -89,6 +89,9 @@ PAGES = {
     "cases": table(HEADS, CASES),
     "later cases": table(HEADS, LATER),
     "dockets": table(("Docket No.", "Parties", "Fee"), LATER),
+    "numbered": table(HEADS, [(f"2-19-0{row[0][3:]}", *row[1:]) for row in CASES]),
+    "renumbered": table(("Docket No.", *HEADS[1:]), [(f"2-21-0{row[0][3:]}", *row[1:]) for row in LATER]),
+    "lines": f"{MENU}<h1>Decisions</h1><ul>" + "".join(f"<li>{b} (2026), case {a}" for a, b, _ in LATER),
     "all renamed": table(("Ref", "Title", "Amount"), LATER),
     "fines": table(("Case No.", "Parties", "Fine"), [(*row[:2], "$9" + row[2][1:]) for row in CASES]),
     "feeless": table(HEADS[:2], [row[:2] for row in LATER]),
@@ -104,6 +107,7 @@ PAGES = {
 PRODUCT = "# The shop\nreturn {price: number(field(\"Price\")),  weight: field('Weight')}  # as shown\n"
 ANCHORED = 'let label := first Text("Price")\nlet price := next Text(*) right_of label\nreturn price\n'
 LIST = 'for r in Record("Case No.", "Fee")\nreturn {docket: r["Case No."], fee: number(r["Fee"])}\n'
+DOCKETS = 'for r in Record("Case No.") return {docket: r["Case No."]}'
 PARTS = "for r in Record(main)\nreturn {docket: r[1], parties: r[2]}\n"
 CHEAP = 'for r in Record("Fee")\nwhere number(r["Fee"]) < 20\nreturn {docket: r["Case No."], court: "High"}\n'
 SECTION = 'let part := first Section("You need")\nlet items := all Record(*) inside part\nreturn items\n'
@@ -145,6 +149,7 @@ def history(folder):
         (PRODUCT, ["kettle", "down", "you pay", "you pay more"], {'"Price"': "You pay", "'Weight'": "Heft"}),
         (ANCHORED, ["kettle", "cost"], {'"Price"': "Cost"}),
         (LIST, ["cases", "dockets"], {'"Case No."': "Docket No."}),
+        (LIST, ["numbered", "renumbered"], {'"Case No."': "Docket No."}),
         (LIST, ["cases", "all renamed"], {'"Case No."': "Ref", '"Fee"': "Amount"}),
         (SECTION, ["recipe", "ingredients"], {'"You need"': "Ingredients"}),
     ],
@@ -167,6 +172,7 @@ def test_a_reworded_label_is_added_and_nothing_else_changes(query, versions, edi
         (PARTS, ["cases", "swapped"], LATER_PARTS),
         (PARTS, ["cases", "later cases", "cards"], LATER_PARTS),
         (PARTS, ["headless", "headless swapped"], LATER_PARTS),
+        (DOCKETS, ["cases", "lines"], [{"docket": row[0]} for row in LATER]),
         (PRODUCT, ["kettle", "big price"], [{"price": 13, "weight": "3 kg"}]),
     ],
     ids=lambda value: value[-1] if isinstance(value, list) and isinstance(value[0], str) else "",

@@ -27,7 +27,7 @@ _STEM = 5  # the letters of a word that are compared, as its ending may vary
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|\S")
 _ADDRESS = re.compile(r"\w+://\S+|\S+@\S+\.\w+")
 _DATE = re.compile(
-    r"(\w+,? )?(\d{4}([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(\d\d){1,2}"
+    r"(\w+,? )?(\d{4}([-/.])\d\d?\3\d\d?|\d\d?([-/.])\d\d?\4(19|20)?\d\d"
     r"|(\d\d?\w{0,2}\.?[ -][^\W\d]{3,}\.?|[^\W\d]{3,}\.? \d\d?\w{0,2}),?[ -]\d{4})([ ,T].{,16})?"
 )
 _NUMBER = re.compile(r"([A-Z]{3} )?\W*\d[\d.,' ]*(\W*|\s[^\W\d]{1,3}\W*)")

@@ -11,9 +11,9 @@ from statistics import fmean
 
 from raq2sql.interpreter.boxes import Box
 from raq2sql.jobs.mend.offers import Cells, Column, Offers, Run
-from raq2sql.jobs.mend.scoring import LEAST_MARGIN, LEAST_SCORE, Match, Unsure, compared, require_sure
+from raq2sql.jobs.mend.scoring import FIT, LEAST_MARGIN, LEAST_SCORE, Match, Unsure, compared, require_sure
 from raq2sql.model.folding import stem
-from raq2sql.model.shapes import outline
+from raq2sql.model.shapes import Shape, outline
 
 _MOST_EXAMINED = 12
 _MOST_LISTS = 30
@@ -21,7 +21,7 @@ _GROUPING_SLACK = 0.6
 _TWIN_LIKENESS = 0.85
 _LEAST_AGREEMENT = 0.85
 _LEAST_USUAL = 0.15
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|[^\s-]")
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+|.")
 _LONGEST_CUT = 30
 _LEAST_IN_A_LIST = 0.55  # The other fields of a list vouch for its weakest one.
 
@@ -124,40 +124,48 @@ def _singles(field: Sought, page: Offers) -> list[Column]:
     return [Column(cells, label) for box, label in page.singles for cells in _texts(field, [[box]])]
 
 
-def pattern_of(column: Column) -> str | None:
-    """A regular expression that finds such codes, dates or amounts in longer texts."""
+def pattern_of(column: Column, is_loose: bool = False) -> str | None:
+    """A regular expression that finds such codes, dates or amounts in longer texts.
+
+    A loose one lets dashes and spaces come and go, so that `S16685` finds `S-19400`.
+    """
     if column.shape.kind not in ("code", "date", "number", "mixed") or column.shape.length > _LONGEST_CUT:
         return None
 
-    tokens = [_TOKEN.findall(each) for each in column.values]
+    tokens = [[at for at in _TOKEN.findall(each) if not (is_loose and at in "- ")] for each in column.values]
     constant = set(tokens[0]).intersection(*tokens) if len(column.keys) > 2 else set()
 
     def general(token: str) -> str:
         if token[0].isdigit():
             return r"\d+(?:[.,]\d+)*"
         if token in constant or not (token.isalpha() and token.isascii()):
-            return re.escape(token)
+            return token if token in " -" else re.escape(token)
         return "[A-Z]+" if token.isupper() else "[A-Za-z]+"
 
-    forms = Counter("[- ]?".join(map(general, each)) for each in tokens if each[1:])
+    forms = Counter(("[- ]?" * is_loose).join(map(general, each)) for each in tokens if each[1:])
     usual = [form for form, count in forms.items() if count >= _LEAST_USUAL * len(tokens)]
     return "|".join(sorted(usual, key=len, reverse=True)) or None
 
 
 @lru_cache(64)
-def _cutter(column: Column) -> re.Pattern[str] | None:
-    pattern = pattern_of(column)
-    return re.compile(rf"(?<!\w)(?:{pattern})(?!\w)") if pattern else None
+def _cutters(column: Column) -> list[re.Pattern[str]]:
+    patterns = filter(None, (pattern_of(column), pattern_of(column, is_loose=True)))
+    return [re.compile(rf"(?<!\w)(?:{each})(?!\w)") for each in patterns]
 
 
 def _texts(field: Sought, columns: Sequence[Cells]) -> Iterator[tuple[str | None, ...]]:
     """What the field could read in each column: the whole cells, or the part of each that has its form."""
-    cut, found = _cutter(field.column), dict[tuple[str | None, ...], None]()
+    found: dict[tuple[str | None, ...], None] = {}
     for boxes in columns:
         cells = tuple(_read(box, field.read) if box else None for box in boxes)
-        parts = tuple(hit[0] if cut and cell and (hit := cut.search(cell)) else None for cell in cells)
-        found |= dict.fromkeys((cells, parts))
+        cuts = (tuple(_cut(each, cell) for cell in cells) for each in _cutters(field.column))
+        found |= dict.fromkeys((cells, next(filter(any, cuts), ())))
     return (cells for cells in found if any(cells))
+
+
+def _cut(pattern: re.Pattern[str], text: str | None) -> str | None:
+    found = pattern.search(text or "")
+    return found[0] if found else None
 
 
 def _read(box: Box, read: str) -> str | None:
@@ -189,8 +197,15 @@ def _score(found: Found) -> float:
 
 def _fit(old: Column, new: Column, wants_all: bool) -> float:
     """Tells apart the columns that hold the field: the best has all of it and nothing else."""
-    same = len(old.keys & new.keys) / len(old.keys | new.keys)
-    return old.shape.likeness(new.shape) + 0.2 * same + 0.04 * wants_all * log2(len(new.keys))
+    kept, fresh = len(old.keys & new.keys), sorted({*new.values} - {*old.values})
+    strays = len(fresh) / len(new.values) * (1 - old.shape.likeness(Shape(fresh))) if fresh else 0
+    features = {
+        "alike": old.shape.likeness(new.shape),
+        "kept": kept / len(old.keys),
+        "strays": strays,
+        "doublings": wants_all * log2(len(new.keys)),
+    }
+    return sum(FIT[name] * value for name, value in features.items())
 
 
 def _sure(name: str, matches: list[Match], least: float) -> Match:

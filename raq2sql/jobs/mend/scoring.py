@@ -26,6 +26,8 @@ FEATURES = {
     "stood_there": (-1, "the old page had it too, beside the field"),
     "error_page": (-0.5, "the page tells of an error"),
 }
+# Among columns that all hold the field, the best has its shape, its old values, few odd ones and many rows.
+FIT = {"alike": 1, "kept": 0.2, "strays": -0.3, "doublings": 0.04}
 LEAST_SCORE = 0.8
 LEAST_MARGIN = 0.15
 
