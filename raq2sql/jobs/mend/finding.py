@@ -117,7 +117,16 @@ class Finder:
 def _is_free(old: Column, match: Match, others: list[Column]) -> bool:
     """A column is not the field if it is more like something else of the old page, such as its menu."""
     ours = compared(old, match.column).score
-    return all(compared(each, match.column).score <= ours for each in others)
+    return all(
+        compared(each, match.column).score <= ours + _GROUPING_SLACK / 2 * _is_more_of(old, each)
+        for each in others
+    )
+
+
+def _is_more_of(old: Column, other: Column) -> bool:
+    """Whether it holds more of the same things. Amounts, dates and names are too common in shape to tell."""
+    is_distinctive = old.shape.kind in ("code", "mixed") and len(old.values) > 1
+    return is_distinctive and old.label == other.label and old.shape.likeness(other.shape) > _TWIN_LIKENESS
 
 
 def _singles(field: Sought, page: Offers) -> list[Column]:
