@@ -63,7 +63,10 @@ class Finder:
         slack = _GROUPING_SLACK if took_all else LEAST_MARGIN
         variants = [each for each in tops if _score(best) - _score(each) < slack and _is_part(each, best)]
         variants.sort(key=lambda each: -sum(_fit(at.column, each[at.name].column, took_all) for at in fields))
-        whole = variants[0] if took_all else best
+        # A piece of a list stands for the whole list, if that is a sure match too.
+        wholes = [each for each in tops if _score(each) >= LEAST_SCORE and _is_list_around(each, variants[0])]
+        variants[:0] = wholes[:1]
+        whole = variants[0] if took_all or wholes else best
         for other in (each for each in tops if not _is_part(each, whole) and not _is_part(each, best)):
             if _score(best) - _score(other) < LEAST_MARGIN:
                 name = fields[0].name
@@ -196,6 +199,17 @@ def _is_part(one: Found, other: Found) -> bool:
     return all(_are_related(one[name].column, other[name].column) for name in one)
 
 
+def _is_list_around(whole: Found, piece: Found) -> bool:
+    return all(
+        match.features["listed"]
+        and len(match.column.keys) > len(piece[name].column.keys)
+        and piece[name].column.keys <= match.column.keys
+        and match.features["shape"] > piece[name].features["shape"] - 2 * LEAST_MARGIN
+        and (not piece[name].features["listed"] or piece[name].features["sparse"] > 0)
+        for name, match in whole.items()
+    )
+
+
 def _tops(ranked: dict[str, list[Match]]) -> Found:
     return {name: matches[0] if matches else Match(Column([]), {}) for name, matches in ranked.items()}
 
@@ -212,6 +226,7 @@ def _fit(old: Column, new: Column, wants_all: bool) -> float:
         "alike": old.shape.likeness(new.shape),
         "kept": kept / len(old.keys),
         "strays": strays,
+        "sparse": 1 - len(new.values) / len(new.cells),
         "doublings": wants_all * log2(len(new.keys)),
     }
     return sum(FIT[name] * value for name, value in features.items())

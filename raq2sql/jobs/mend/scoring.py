@@ -27,7 +27,7 @@ FEATURES = {
     "error_page": (-0.5, "the page tells of an error"),
 }
 # Among columns that all hold the field, the best has its shape, its old values, few odd ones and many rows.
-FIT = {"alike": 1, "kept": 0.2, "strays": -0.3, "doublings": 0.04}
+FIT = {"alike": 1, "kept": 0.2, "strays": -0.3, "sparse": -0.1, "doublings": 0.04}
 LEAST_SCORE = 0.8
 LEAST_MARGIN = 0.15
 
