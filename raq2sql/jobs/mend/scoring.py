@@ -23,7 +23,7 @@ FEATURES = {
     "differs": (-0.15, "its values differ, while those around it do not"),
     "fewer": (-0.3, "it has far fewer values"),
     "sparse": (-0.4, "many of its rows have no value"),
-    "stood_there": (-1, "the old page had it too, beside the field"),
+    "stood_there": (-2, "the old page had it too, beside the field"),
     "error_page": (-0.5, "the page tells of an error"),
 }
 # Among columns that all hold the field, the best has its shape, its old values, few odd ones and many rows.
