@@ -24,7 +24,7 @@ _LONGEST_MESSAGE = 200
 _FAR = 10**9
 _ERROR = re.compile(
     r"\b(error|fehler|erreur|errore|erro|went wrong|again later|(service|temporarily) unavailable"
-    r"|access denied|forbidden|page not found|404|timed out|(for|under|scheduled) maintenance"
+    r"|access denied|forbidden|page not found|^404|timed out|(for|under|scheduled) maintenance"
     r"|too many requests|bad gateway|captcha|you are (a )?human|session (has )?expired|(sign|log) in to"
     r"|(n.t|not|failed to|unable to|problem) (be )?(load|connect|retriev|fetch)\w*)\b",
     re.IGNORECASE,
@@ -95,7 +95,8 @@ class Comparison:
             return None
         if len(now) == 1 and _ERROR.search(now[0]):
             return f"{name} is the message {quoted(now[0])}"
-        if self._has_shrunk and self._error:
+        # A list of bug reports tells of errors too.
+        if self._has_shrunk and self._error and not any(map(_ERROR.search, now)):
             return self._error
         if len(was) < _FEWEST_VALUES:
             return None
