@@ -134,7 +134,7 @@ def test_run_says_why_it_found_nothing(store, page, query, said):
     ("query", "said"),
     [
         ('return {a: field("Net prize")}', 'the closest label is "Net price"'),
-        ('return {a: field("Zebra")}', 'own labels are "Net price", "Size", "Weight"'),
+        ('return {a: field("Zebra")}', 'own labels are "Net price", "Weight", "Post"'),
         ('return {a: field("Size")}', 'two different values claim that label: "S" and "L"'),
         ('return {a: field("Cost")}', """a label of a list's records: write for r in Record("Cost")"""),
         ('return {a: field("Kettle")}', 'is a heading: write first Section("Kettle")'),

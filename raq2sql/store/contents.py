@@ -66,11 +66,13 @@ def phrases(database: Database, layout_id: int) -> list[StoredPhrase]:
 
 def owned_labels(database: Database, layout_id: int) -> list[OwnedLabel]:
     rows = database.rows(
-        "SELECT owner_kind, owner_id, coalesce(label, ''), position, unnest(coalesce(rivals, [text]))"
+        "SELECT owner_kind, owner_id, coalesce(label, ''), position, coalesce(rivals, [text])"
         f" FROM layout_labels WHERE layout_id = {layout_id:d} AND (label IS NOT NULL OR stem IS NULL)"
         " ORDER BY field_id, label"
     )
-    return [OwnedLabel(*row) for row in rows]
+    return [
+        OwnedLabel(kind, owner, label, at, text) for kind, owner, label, at, texts in rows for text in texts
+    ]
 
 
 def labels_of(database: Database, layout_id: int, table: str) -> list[str]:
