@@ -89,4 +89,4 @@ def test_a_set_becomes_few_comparisons():
         "for t in Match(*), c in Match(*)"
         " where RA(t, c, [x:equal, y:meets_inverse or before_inverse]) return c"
     )
-    assert "AND b.x1 = a.t_x1\n    AND b.x2 = a.t_x2\n    AND b.y1 >= a.t_y2\n)" in sql
+    assert "AND a.x1 = b.t.x1\n    AND a.x2 = b.t.x2\n    AND a.y1 >= b.t.y2\n)" in sql

@@ -49,9 +49,9 @@ def varying_parts(lists: list[RecordList]) -> set[int]:
         )
         for record in (record for record in each.records if 2 < len(record.phrases) <= MOST_CARD_TEXTS):
             styles = [phrase.style for phrase in record.phrases]
-            if is_odd and len(styles) == 3:
-                columns[each, 1].append(record.phrases[1])
             name = next((phrase for phrase in record.phrases if could_be_label(phrase.text)), None)
+            if is_odd and len(styles) == 3 and record.phrases[1] is not name:
+                columns[each, 1].append(record.phrases[1])
             for part in record.parts:
                 # Several texts of one look in a record may be the labels of a group of facts.
                 own = (one for one in part.phrases if one is not name and styles.count(one.style) == 1)
