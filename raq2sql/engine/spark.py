@@ -123,9 +123,13 @@ def session(master: str | None = None) -> "SparkSession":
         (quiet := Path(scratch, "log4j2.properties")).write_text(_NO_LOG)
         settings: dict[str, Any] = {
             "spark.driver.extraJavaOptions": f"-Dlog4j2.configurationFile={quiet.as_uri()}",
-            "spark.driver.memory": "2g",
+            "spark.driver.memory": "4g",
             "spark.sql.shuffle.partitions": 2 * (os.cpu_count() or 1),
             "spark.ui.enabled": "false",
+            # Each broadcast table takes a whole page, and Spark keeps the text of its last plans.
+            "spark.buffer.pageSize": "1m",
+            "spark.sql.ui.retainedExecutions": 1,
+            "spark.sql.maxPlanStringLength": 10_000,
         }
         return builder.config(map=settings).getOrCreate()
 
