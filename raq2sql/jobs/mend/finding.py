@@ -167,10 +167,11 @@ def _cutters(column: Column) -> list[re.Pattern[str]]:
 
 def _texts(field: Sought, columns: Sequence[Cells]) -> Iterator[tuple[str | None, ...]]:
     """What the field could read in each column: the whole cells, or the part of each that has its form."""
+    cutters = _cutters(field.column)
     found: dict[tuple[str | None, ...], None] = {}
     for boxes in columns:
         cells = tuple(_read(box, field.read) if box else None for box in boxes)
-        cuts = (tuple(_cut(each, cell) for cell in cells) for each in _cutters(field.column))
+        cuts = (tuple(_cut(each, cell) for cell in cells) for each in cutters)
         found |= dict.fromkeys((cells, next(filter(any, cuts), ())))
     return (cells for cells in found if any(cells))
 
